@@ -1,0 +1,1 @@
+"""The GTO Desk application: its window and its commands."""

@@ -1,0 +1,1 @@
+"""A solver for heads-up postflop poker."""

@@ -1,0 +1,1 @@
+"""Discounted CFR and exact best responses, on vectorised kernels."""

@@ -1,0 +1,16 @@
+"""The errors that name a cause the user can mend."""
+
+
+class InputError(ValueError):
+    """Bad input. The message names the cause and is fit to show as it is.
+
+    `field` is the spot file's key for the input at fault, such as "oop" or "turn.ip_bet", if there is one.
+    """
+
+    def __init__(self, message: str, field: str | None = None) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+class Cancelled(Exception):
+    """Long work was stopped on request, and left nothing half done."""

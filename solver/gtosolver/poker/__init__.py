@@ -1,0 +1,1 @@
+"""Cards, decks, ranges, hand strength and equity."""

@@ -1,0 +1,1 @@
+"""Reading a strategy node by node, and the runner that owns a solver."""

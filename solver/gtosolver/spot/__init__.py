@@ -1,0 +1,1 @@
+"""The inputs of a solve: the spot, its bet sizes, its betting tree and its file."""
