@@ -1,0 +1,92 @@
+"""Reading text as people really save it, and writing files that are never left half done."""
+
+import codecs
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from gtosolver.errors import InputError
+
+MAX_TEXT_BYTES = 20_000_000
+
+AnyPath = str | os.PathLike[str]
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def _encoding(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    start = data[:400]
+    if start.count(0) > len(start) / 4:
+        return "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
+    return "utf-8"
+
+
+def clean_text(text: str) -> str:
+    """Plain newlines, and neither byte-order marks nor the end-of-file mark of DOS."""
+    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+
+
+def decode_text(data: bytes, name: str = "This") -> str:
+    """Text in UTF-8, UTF-16, UTF-32 or Windows-1252, with plain newlines."""
+    for encoding in (_encoding(data), "cp1252"):
+        with suppress(UnicodeDecodeError):
+            text = data.decode(encoding)
+            if "\0" not in text:
+                return clean_text(text)
+    raise InputError(f"{name} is not a text file.")
+
+
+@contextmanager
+def open_to_read(path: AnyPath) -> Iterator[BinaryIO]:
+    """Open a file, and turn any failure to read it into an InputError."""
+    try:
+        if Path(path).is_dir():
+            raise InputError(f"Cannot read {path}: it is a folder.")
+        with open(path, "rb") as file:
+            yield file
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
+
+
+def read_text(path: AnyPath, limit: int = MAX_TEXT_BYTES) -> str:
+    with open_to_read(path) as file:
+        data = file.read(limit + 1)
+    if len(data) > limit:
+        raise InputError(f"{path} is too large: the limit is {limit / 1e6:g} MB.")
+    return decode_text(data, str(path))
+
+
+@contextmanager
+def atomic_write(path: AnyPath) -> Iterator[BinaryIO]:
+    """A file that replaces `path` once the block ends well. Otherwise `path` stays as it was."""
+    target = Path(os.path.realpath(path))
+    temporary = target.parent / f".{secrets.token_hex(6)}.part"
+    try:
+        if target.exists() and not target.is_file():
+            raise InputError(f"Cannot write {path}: it is a folder or a device, not a file.")
+        with open(temporary, "xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(temporary, target)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
+    finally:
+        with suppress(OSError):
+            temporary.unlink()
+
+
+def write_text(path: AnyPath, text: str) -> None:
+    with atomic_write(path) as file:
+        file.write(text.encode(errors="replace"))
