@@ -1,0 +1,160 @@
+"""Usual preflop situations at 100 big blinds, with starter ranges: rough starting points, not solved."""
+
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache
+from itertools import combinations
+from typing import Any
+
+from gtosolver.errors import InputError
+from gtosolver.paths import resource_path
+
+SIX_MAX, HEADS_UP = "Six-max", "Heads-up"
+SEATS = {SIX_MAX: ("UTG", "HJ", "CO", "BTN", "SB", "BB"), HEADS_UP: ("BTN", "BB")}
+"""Each game's seats, in the order that they act before the flop."""
+
+STARTING_STACK = 100.0
+STARTER_NOTICE = "Starter ranges are rough starting points, not solved."
+
+_POSTFLOP_ORDER = ("SB", "BB", "UTG", "HJ", "CO", "BTN")
+_BLINDS = {SIX_MAX: {"SB": 0.5, "BB": 1.0}, HEADS_UP: {"BTN": 0.5, "BB": 1.0}}
+
+
+class PotType(Enum):
+    SINGLE_RAISED = "single-raised pot"
+    THREE_BET = "three-bet pot"
+    FOUR_BET = "four-bet pot"
+
+
+@dataclass(frozen=True, slots=True)
+class StarterRange:
+    game: str
+    seat: str
+    name: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Situation:
+    """Two seats, in either order, and how much they raised. The seat that acts first is the one that opened."""
+
+    game: str
+    seats: tuple[str, str]
+    pot_type: PotType
+
+    def __post_init__(self) -> None:
+        known = SEATS[self.game]
+        if len(set(self.seats) & set(known)) != 2:
+            raise InputError(f"Choose two different seats of {', '.join(known)}.")
+
+    @property
+    def opener(self) -> str:
+        return min(self.seats, key=SEATS[self.game].index)
+
+    @property
+    def defender(self) -> str:
+        return max(self.seats, key=SEATS[self.game].index)
+
+    @property
+    def names(self) -> tuple[str, str]:
+        """The seats out of position and in position."""
+        oop, ip = sorted(self.seats, key=_POSTFLOP_ORDER.index)
+        return oop, ip
+
+    @property
+    def title(self) -> str:
+        oop, ip = self.names
+        return f"{oop} vs {ip}, {'heads-up ' if self.game == HEADS_UP else ''}{self.pot_type.value}"
+
+    @property
+    def invested(self) -> float:
+        """The last raise, which both players have paid, in big blinds."""
+        if self.game == HEADS_UP:
+            raises = (2.5, 10.0, 24.0)
+        elif self.opener == "SB":
+            raises = (3.0, 9.0, 22.0)
+        else:
+            raises = (2.5, 11.0, 24.0) if self.defender in _BLINDS[self.game] else (2.5, 7.5, 20.0)
+        return raises[list(PotType).index(self.pot_type)]
+
+    @property
+    def pot(self) -> float:
+        dead = sum(blind for seat, blind in _BLINDS[self.game].items() if seat not in self.seats)
+        return 2 * self.invested + dead
+
+    @property
+    def stack(self) -> float:
+        return STARTING_STACK - self.invested
+
+    @property
+    def ranges(self) -> tuple[StarterRange, StarterRange]:
+        """OOP's and IP's."""
+        opening, defending = self._ranges_by_role()
+        return (opening, defending) if self.names[0] == self.opener else (defending, opening)
+
+    def table(self) -> dict[str, Any]:
+        """A spot file's keys, all but the board."""
+        oop, ip = self.ranges
+        return {
+            "title": self.title,
+            "names": list(self.names),
+            "pot": self.pot,
+            "stack": self.stack,
+            "big_blind": 1,
+            "oop": oop.text,
+            "ip": ip.text,
+            **default_sizes(),
+        }
+
+    def _ranges_by_role(self) -> tuple[StarterRange, StarterRange]:
+        game, opener, defender = self.game, self.opener, self.defender
+        texts = next(
+            matchup
+            for matchup in _starters()["matchup"]
+            if matchup["game"] == game and opener in matchup["openers"] and defender in matchup["defenders"]
+        )
+        opening, defending = {
+            PotType.SINGLE_RAISED: (
+                ("Open", _starters()["open"][game][opener]),
+                (f"Call {opener} open", texts["call"]),
+            ),
+            PotType.THREE_BET: (
+                (f"Call {defender} three-bet", texts["call_three_bet"]),
+                (f"Three-bet {opener}", texts["three_bet"]),
+            ),
+            PotType.FOUR_BET: (
+                (f"Four-bet {defender}", texts["four_bet"]),
+                (f"Call {opener} four-bet", texts["call_four_bet"]),
+            ),
+        }[self.pot_type]
+        return StarterRange(game, opener, *opening), StarterRange(game, defender, *defending)
+
+
+def default_sizes() -> dict[str, Any]:
+    """The street and rule tables of a spot that has no others."""
+    return {
+        "flop": {"bet": "33%", "raise": "60%"},
+        "turn": {"bet": "66%", "raise": "60%", "donk": ""},
+        "river": {"bet": "75%", "raise": "60%", "donk": ""},
+        "rules": {"add_all_in": "150%", "force_all_in": "20%"},
+    }
+
+
+def situations() -> Iterator[Situation]:
+    for game, seats in SEATS.items():
+        for pair in combinations(seats, 2):
+            for pot_type in PotType:
+                yield Situation(game, pair, pot_type)
+
+
+def starter_ranges() -> list[StarterRange]:
+    """Every starter range once, by game and seat."""
+    unique = dict.fromkeys(starter for situation in situations() for starter in situation.ranges)
+    return sorted(unique, key=lambda r: (list(SEATS).index(r.game), SEATS[r.game].index(r.seat)))
+
+
+@cache
+def _starters() -> dict[str, Any]:
+    return tomllib.loads(resource_path("ranges", "starters.toml").read_text(encoding="utf-8"))
