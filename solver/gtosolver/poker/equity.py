@@ -1,0 +1,106 @@
+"""How hands fare against an opposing range when nobody bets again.
+
+Each figure is a hand-by-hand table times the opposing reach. Nothing is ever subtracted, so a zero is exact
+and a tiny reach beside a large one loses no precision. The tables are kept for the boards last asked about.
+"""
+
+import functools
+from typing import NamedTuple
+
+import numpy as np
+
+from gtosolver.arrays import AnyArray, Bools, Floats, Ints, frozen
+from gtosolver.poker.deck import IP, OOP, PLAYERS, Deck, Runout
+
+_BYTE_LIMIT = 255
+
+
+def can_meet(deck: Deck) -> Bools:
+    """(OOP hands, IP hands): whether the two hands share no card."""
+    oop, ip = (_card_masks(deck.hands(player)) for player in PLAYERS)
+    meet: Bools = (oop[:, None] & ip) == 0
+    return meet
+
+
+def matchups(deck: Deck, player: int, opponent_reach: Floats) -> Floats:
+    """The opposing reach that each of the player's hands does not block. Takes (k, hands) stacks too."""
+    meetings = _meetings(deck)
+    return opponent_reach @ (meetings.T if player == OOP else meetings)
+
+
+def showdown_shares(deck: Deck, dealt: Runout, player: int, opponent_reach: Floats) -> Floats:
+    """The opposing reach that each hand beats, plus half of what it ties, averaged over the cards to come.
+
+    Hands that hold a dealt card count for nothing on either side. Takes (k, hands) stacks too.
+    """
+    points = _later_points(deck, tuple(sorted(dealt))) if dealt else _first_points(deck, ())
+    shares: Floats = opponent_reach @ (points.tables[player] / points.most)
+    return shares
+
+
+def equities(deck: Deck, dealt: Runout, player: int, opponent_reach: Floats) -> Floats:
+    """Each hand's share of the pot; NaN for a hand that is blocked or has no opponent left."""
+    opponents = matchups(deck, player, opponent_reach * deck.alive(1 - player, dealt))
+    shares = showdown_shares(deck, dealt, player, opponent_reach)
+    defined = (opponents > 0) & deck.alive(player, dealt)
+    equity: Floats = np.divide(shares, opponents, out=np.full(shares.shape, np.nan), where=defined)
+    return np.minimum(equity, 1.0)
+
+
+def _card_masks(cards: Ints) -> Ints:
+    masks: Ints = (1 << cards).sum(axis=1)
+    return masks
+
+
+@functools.lru_cache(maxsize=2)
+def _meetings(deck: Deck) -> Floats:
+    return frozen(can_meet(deck).astype(np.float64))
+
+
+def _runouts(deck: Deck, dealt: Runout) -> Ints:
+    """Every set of cards that completes `dealt`, each in one order only."""
+    runouts = [dealt]
+    for _ in range(len(dealt), deck.streets - 1):
+        runouts = [(*runout, card) for runout in runouts for card in deck.next_cards(runout)]
+    return np.array(sorted({tuple(sorted(runout)) for runout in runouts}), np.int64)
+
+
+class _Points(NamedTuple):
+    """Two points for each runout won and one for each tie: (opposing hands, hands) for each player."""
+
+    tables: tuple[AnyArray, AnyArray]
+    most: int
+
+
+def _count_points(deck: Deck, dealt: Runout) -> _Points:
+    runouts = _runouts(deck, dealt)
+    strengths = [deck.strengths(player, runouts) + 1 for player in PLAYERS]
+    live = [(_card_masks(runouts)[:, None] & _card_masks(deck.hands(player))) == 0 for player in PLAYERS]
+    unbeatable = max(int(strength.max()) for strength in strengths) + 1
+    narrow = np.min_scalar_type(unbeatable)
+    # A blocked hand neither wins nor loses: it is the worst hand as a winner and the best as a loser.
+    winners = [np.where(live[player], strengths[player], 0).astype(narrow) for player in PLAYERS]
+    losers = [np.where(live[player], strengths[player], unbeatable).astype(narrow) for player in PLAYERS]
+    lead = _count_wins(winners[OOP], losers[IP]) - _count_wins(winners[IP], losers[OOP]).T
+    meet = (_meetings(deck) > 0) & deck.alive(OOP, dealt)[:, None] & deck.alive(IP, dealt)
+    # Any two hands that meet leave as many runouts as any other two.
+    oop, ip = np.unravel_index(meet.argmax(), meet.shape)
+    even = max(1, int(np.count_nonzero(live[OOP][:, oop] & live[IP][:, ip])))
+    return _Points((frozen(((even + lead) * meet).T), frozen((even - lead) * meet)), 2 * even)
+
+
+def _count_wins(winners: AnyArray, losers: AnyArray) -> AnyArray:
+    """(winning hands, losing hands): on how many runouts the first is stronger. Bytes add fastest."""
+    wins = np.zeros((winners.shape[1], losers.shape[1]), np.int16)
+    for start in range(0, len(winners), _BYTE_LIMIT):
+        batch = slice(start, start + _BYTE_LIMIT)
+        count = np.zeros(wins.shape, np.uint8)
+        for winner, loser in zip(winners[batch], losers[batch], strict=True):
+            count += (winner[:, None] > loser).view(np.uint8)
+        wins += count
+    return wins
+
+
+# Apart, so that a walk over every turn card does not push out the flop's tables, which cost the most.
+_first_points = functools.lru_cache(maxsize=2)(_count_points)
+_later_points = functools.lru_cache(maxsize=6)(_count_points)
