@@ -38,7 +38,7 @@ class StarterRange:
 
 @dataclass(frozen=True, slots=True)
 class Situation:
-    """Two seats, in either order, and how much they raised. The seat that acts first is the one that opened."""
+    """Two seats, in either order, and how much they raised. The seat that acts first opened."""
 
     game: str
     seats: tuple[str, str]

@@ -1,0 +1,158 @@
+"""The user's saved ranges and size presets, in folders."""
+
+import json
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from gtosolver.errors import InputError
+from gtosolver.files import read_text, write_text
+from gtosolver.paths import data_folder
+
+FORMAT_VERSION = 1
+MAX_LIBRARY_BYTES = 200_000_000
+
+Place = tuple[str, ...]
+"""Folder names, then an item's own name."""
+
+Items = dict[Place, Any]
+"""What is at each place: a range's text, a preset's table, or None for a folder."""
+
+
+class Library:
+    """One file of items. Every change starts from what is on disk, so two windows keep each other's work.
+
+    A file that cannot be read is never written over.
+    """
+
+    _writing = threading.Lock()
+
+    def __init__(self, file: Path, kind: type[str] | type[dict[str, Any]]) -> None:
+        self.file = file
+        self._kind = kind
+
+    def items(self) -> Items:
+        """Everything, folders before their contents."""
+        if not self.file.exists():
+            return {}
+        try:
+            return self._parse(json.loads(read_text(self.file, MAX_LIBRARY_BYTES)))
+        except (json.JSONDecodeError, KeyError, TypeError, RecursionError):
+            raise InputError(f"The library {self.file} is damaged. Mend it or move it away.") from None
+
+    def save(self, place: Place, value: Any, *, replace: bool = False) -> None:
+        """Store an item, or make a folder if `value` is None."""
+        with self._changing() as items:
+            if replace and items.get(place) is not None:
+                del items[place]
+            _insert(items, place, value)
+
+    def add_all(self, folder: str, entries: Iterable[tuple[Place, Any]]) -> Place:
+        """Put imported items in a new folder, and return it. Names that repeat are numbered."""
+        with self._changing() as items:
+            root = _free_place(items, (folder,))
+            _insert(items, root, None)
+            for place, value in entries:
+                _insert(items, _free_place(items, _among_folders(items, root + place)), value)
+        return root
+
+    def move(self, place: Place, target: Place) -> None:
+        """Rename or move an item, or a folder with all in it."""
+        if target == place:
+            return
+        if _is_inside(target, place):
+            raise InputError("A folder cannot move into itself.")
+        with self._changing() as items:
+            for old, value in _take(items, place).items():
+                _insert(items, target + old[len(place) :], value)
+
+    def delete(self, place: Place) -> Items:
+        """Remove an item or a folder. Returns what went, for `restore`."""
+        with self._changing() as items:
+            return _take(items, place)
+
+    def restore(self, deleted: Items) -> None:
+        with self._changing() as items:
+            for place, value in deleted.items():
+                if value is not None or place not in items:
+                    _insert(items, _free_place(items, place), value)
+
+    def _parse(self, stored: Any) -> Items:
+        if stored["version"] > FORMAT_VERSION:
+            raise InputError(f"The library {self.file} was written by a newer version of GTO Desk.")
+        items: Items = {}
+        for entry in stored["items"]:
+            place, value = tuple(entry["path"]), entry.get("value")
+            if not all(isinstance(name, str) for name in place) or not isinstance(value, self._kind | None):
+                raise TypeError(place)
+            if value is not None or place not in items:
+                _insert(items, place, value)
+        return items
+
+    @contextmanager
+    def _changing(self) -> Iterator[Items]:
+        with self._writing:
+            items = self.items()
+            yield items
+            entries = [{"path": place, "value": value} for place, value in items.items()]
+            try:
+                self.file.parent.mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise InputError(f"Cannot make the folder {self.file.parent}: {error.strerror}.") from error
+            write_text(self.file, json.dumps({"version": FORMAT_VERSION, "items": entries}, indent=1))
+
+
+def range_library() -> Library:
+    return Library(data_folder() / "library" / "ranges.json", str)
+
+
+def size_library() -> Library:
+    return Library(data_folder() / "library" / "sizes.json", dict)
+
+
+def place_from_text(text: str) -> Place:
+    """Read "Folder/Name"."""
+    return tuple(name.strip() for name in text.split("/"))
+
+
+def _is_inside(place: Place, folder: Place) -> bool:
+    return place[: len(folder)] == folder
+
+
+def _insert(items: Items, place: Place, value: Any) -> None:
+    if not place or not all(name.strip() for name in place):
+        raise InputError("A name in the library cannot be empty.")
+    if place in items:
+        raise InputError(f'The library already has "{"/".join(place)}".')
+    for depth in range(1, len(place)):
+        if items.setdefault(place[:depth], None) is not None:
+            raise InputError(f'"{"/".join(place[:depth])}" is not a folder.')
+    items[place] = value
+
+
+def _take(items: Items, place: Place) -> Items:
+    if place not in items:
+        raise InputError(f'The library no longer has "{"/".join(place)}".')
+    return {inner: items.pop(inner) for inner in list(items) if _is_inside(inner, place)}
+
+
+def _numbered(place: Place, is_taken: Callable[[Place], bool]) -> Place:
+    candidate, number = place, 1
+    while is_taken(candidate):
+        number += 1
+        candidate = (*place[:-1], f"{place[-1]} ({number})")
+    return candidate
+
+
+def _free_place(items: Mapping[Place, Any], place: Place) -> Place:
+    return _numbered(place, items.__contains__)
+
+
+def _among_folders(items: Mapping[Place, Any], place: Place) -> Place:
+    """The same place, with any folder renumbered whose name an item has taken."""
+    folder: Place = ()
+    for name in place[:-1]:
+        folder = _numbered((*folder, name), lambda candidate: items.get(candidate) is not None)
+    return (*folder, place[-1])

@@ -1,0 +1,79 @@
+"""A range as the 13x13 editor sees it, and what painting does to it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gtosolver.arrays import Floats, Ints
+from gtosolver.poker.cards import CELL_NAMES, CELL_OF_COMBO, COMBO_CARDS, COMBO_COUNT, COMBO_NAMES
+from gtosolver.poker.ranges import Range
+
+EMPTY_RANGE = Range(np.zeros(COMBO_COUNT))
+FULL_RANGE = EMPTY_RANGE.inverted()
+
+CELL_COMBOS: tuple[Ints, ...] = tuple(np.flatnonzero(cell == CELL_OF_COMBO)[::-1] for cell in range(169))
+"""Each cell's combos, spades first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """One hand class. `weights` are those of the combos that the board leaves."""
+
+    name: str
+    combos: Ints
+    weights: Floats
+    blocked: int
+
+    @property
+    def weight(self) -> float:
+        return float(self.weights.mean()) if len(self.weights) else 0.0
+
+    @property
+    def suits_differ(self) -> bool:
+        return bool(len(self.weights) and np.ptp(self.weights) > 0)
+
+    @property
+    def blocked_share(self) -> float:
+        return self.blocked / (self.blocked + len(self.combos))
+
+    @property
+    def summary(self) -> str:
+        lines = [f"{self.name}: {number_text(self.weights.sum())} of {len(self.combos)} combos"]
+        if self.blocked:
+            lines.append(f"{self.blocked} more blocked by the board")
+        if self.suits_differ:
+            pairs = zip(self.combos, self.weights, strict=True)
+            lines += [f"{COMBO_NAMES[combo]}  {number_text(100 * weight)}%" for combo, weight in pairs]
+        return "\n".join(lines)
+
+
+def number_text(number: float) -> str:
+    """At most two decimals, with a point in every locale."""
+    return f"{number:.2f}".rstrip("0").rstrip(".")
+
+
+def cells_of(hands: Range, board: Iterable[int]) -> list[Cell]:
+    is_live = ~np.isin(COMBO_CARDS, list(board)).any(axis=1)
+    cells = []
+    for name, combos in zip(CELL_NAMES, CELL_COMBOS, strict=True):
+        live = combos[is_live[combos]]
+        cells.append(Cell(name, live, hands.weights[live], len(combos) - len(live)))
+    return cells
+
+
+def painted(hands: Range, combos: ArrayLike, weight: float) -> Range:
+    weights = hands.weights.copy()
+    weights[np.asarray(combos)] = weight
+    return Range(weights)
+
+
+def stroke_weight(hands: Range, combos: ArrayLike, weight: float) -> float:
+    """What a stroke that starts on these combos paints: it erases if they already have the weight."""
+    return 0.0 if np.allclose(hands.weights[np.asarray(combos)], weight) else weight
+
+
+def count_text(hands: Range, board: Iterable[int]) -> str:
+    """The weighted combos that the board leaves, and the whole range's share of all hands."""
+    return f"{number_text(hands.without(board).total)} combos · {hands.total / COMBO_COUNT:.1%}"
