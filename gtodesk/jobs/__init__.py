@@ -1,0 +1,1 @@
+"""The bridge from worker threads to the window."""

@@ -1,0 +1,26 @@
+"""The pages of the window, in the order of the navigation rail.
+
+A page is a widget, imported and built on the first visit. A page of a study is made as `Page(desk, study)`,
+once for each tab, and any other as `Page(desk)`.
+"""
+
+import pkgutil
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True, slots=True)
+class PageEntry:
+    key: str  # also the name of its icon
+    title: str
+    location: str  # "module:Class"
+    of_study: bool = False
+
+    def load(self) -> Any:
+        return pkgutil.resolve_name(self.location)
+
+
+PAGES: list[PageEntry] = [
+    # Pages of a study: setup, explore, exploit.
+    # Pages of no study.
+]

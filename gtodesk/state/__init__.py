@@ -1,0 +1,1 @@
+"""What the user has open. Plain Python, with no Qt."""

@@ -1,0 +1,102 @@
+"""The user's settings, kept between runs in one JSON file."""
+
+import contextlib
+import json
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+from gtodesk.state.events import Event
+from gtodesk.state.units import Money, Units
+from gtosolver.paths import data_folder
+
+FORMAT_VERSION = 1
+_Value = TypeVar("_Value")
+
+
+class _Stakes(Protocol):
+    @property
+    def pot(self) -> int: ...
+    @property
+    def big_blind(self) -> int | None: ...
+    def money(self, chips: float) -> float: ...
+
+
+class Preferences:
+    """`changed` announces what alters how things are shown: the units and the theme."""
+
+    def __init__(self) -> None:
+        self.changed = Event()
+        self._values: dict[str, Any] = {}
+
+    @property
+    def units(self) -> Units:
+        return Units.__members__.get(self.recall("units", ""), Units.CHIPS)
+
+    @units.setter
+    def units(self, units: Units) -> None:
+        self._change("units", units.name)
+
+    @property
+    def dark(self) -> bool:
+        return self.recall("dark", True)
+
+    @dark.setter
+    def dark(self, dark: bool) -> None:
+        self._change("dark", dark)
+
+    @property
+    def colour_blind(self) -> bool:
+        return self.recall("colour_blind", False)
+
+    @colour_blind.setter
+    def colour_blind(self, colour_blind: bool) -> None:
+        self._change("colour_blind", colour_blind)
+
+    @property
+    def target(self) -> float:
+        """The exploitability to solve to, in percent of the pot."""
+        return max(0.0, self.recall("target", 0.3))
+
+    @property
+    def threads(self) -> int | None:
+        """None means every core."""
+        return max(0, self.recall("threads", 0)) or None
+
+    def money(self, spot: _Stakes, pot: float | None = None) -> Money:
+        """The formatter for a spot's amounts. Percentages are of `pot`, or else of the starting pot."""
+        big_blind = spot.money(spot.big_blind) if spot.big_blind else None
+        return Money(self.units, big_blind, pot or spot.money(spot.pot))
+
+    def recall(self, key: str, default: _Value) -> _Value:
+        """What was remembered under `key`, if it is of the same type as `default`."""
+        value: _Value = self._values.get(key, default)
+        return value if default is None or type(value) is type(default) else default
+
+    def remember(self, key: str, value: object) -> None:
+        self._values[key] = value
+
+    def load(self) -> None:
+        """Settings are a convenience: a missing or damaged file means the defaults."""
+        try:
+            stored = json.loads(_path().read_bytes())
+        except (OSError, ValueError):
+            stored = {}
+        self._values = stored if isinstance(stored, dict) else {}
+        self.changed.emit()
+
+    def save(self) -> None:
+        with contextlib.suppress(OSError):
+            _path().parent.mkdir(parents=True, exist_ok=True)
+            _path().write_text(json.dumps({**self._values, "version": FORMAT_VERSION}, indent=1), "utf-8")
+
+    def _change(self, key: str, value: object) -> None:
+        if self._values.get(key) != value:
+            self.remember(key, value)
+            self.changed.emit()
+
+
+def _path() -> Path:
+    return data_folder() / "preferences.json"
+
+
+preferences = Preferences()

@@ -1,0 +1,1 @@
+"""The look: colours, fonts, icons, cards and the style sheet."""

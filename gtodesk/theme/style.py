@@ -1,0 +1,80 @@
+"""Puts the chosen theme on the application, and keeps it there as the choice changes."""
+
+import dataclasses
+from string import Template
+
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication, QWidget
+
+from gtodesk.state.events import Event
+from gtodesk.state.preferences import preferences
+from gtodesk.theme.colours import Theme, make_theme, mix
+from gtodesk.theme.fonts import font
+from gtosolver.paths import resource_path
+
+theme_changed = Event()
+
+
+def current_theme() -> Theme:
+    return make_theme(preferences.dark, preferences.colour_blind)
+
+
+def install_look(app: QApplication) -> None:
+    def follow_preferences() -> None:
+        nonlocal shown
+        if current_theme() is not shown:
+            shown = current_theme()
+            _apply(app, shown)
+            theme_changed.emit()
+
+    app.setStyle("Fusion")
+    app.setFont(font())
+    shown = current_theme()
+    _apply(app, shown)
+    preferences.changed.connect(follow_preferences)
+
+
+def set_property(widget: QWidget, name: str, value: object) -> None:
+    """Set a property that the style sheet selects on. Qt does not restyle the widget by itself."""
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+        widget.update()
+
+
+def _apply(app: QApplication, theme: Theme) -> None:
+    app.setPalette(_palette(theme))
+    app.setStyleSheet(_style_sheet(theme))
+    for widget in app.allWidgets():
+        QWidget.update(widget)
+
+
+def _style_sheet(theme: Theme) -> str:
+    colours = {field.name: getattr(theme, field.name) for field in dataclasses.fields(theme)}
+    colours["accent_hover"] = theme.accent.lighter(112)
+    colours["stripe"] = mix(theme.panel, theme.raised, 0.4)
+    for level in ("warning", "danger"):
+        colours[f"{level}_soft"] = mix(theme.panel, colours[level], 0.14)
+    names = {name: colour.name() for name, colour in colours.items() if isinstance(colour, QColor)}
+    template = Template(resource_path("style.qss").read_text("utf-8"))
+    return template.substitute(names, icons=resource_path("icons").as_posix())
+
+
+def _palette(theme: Theme) -> QPalette:
+    role = QPalette.ColorRole
+    inks = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.HighlightedText)
+    palette = QPalette(theme.raised, theme.window)
+    for roles, colour in (
+        (inks, theme.text),
+        ((role.Base,), theme.panel),
+        ((role.AlternateBase, role.ToolTipBase), theme.raised),
+        ((role.Highlight,), theme.accent_soft),
+        ((role.Link, role.Accent), theme.accent),
+        ((role.PlaceholderText,), theme.faint),
+    ):
+        for each in roles:
+            palette.setColor(each, colour)
+    for each in inks:
+        palette.setColor(QPalette.ColorGroup.Disabled, each, theme.faint)
+    return palette

@@ -1,0 +1,1 @@
+"""Parts that draw and emit signals."""

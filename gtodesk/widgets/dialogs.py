@@ -1,0 +1,107 @@
+"""Every question that waits for the user. Call them as `dialogs.ask(...)`, so that tests can answer."""
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPlainTextEdit, QVBoxLayout, QWidget
+
+from gtodesk.state.preferences import preferences
+from gtodesk.widgets.basics import Label, button, row
+
+
+class Question(QDialog):
+    """A heading, some text and a button for each choice. Enter takes the first choice, and Escape none."""
+
+    def __init__(
+        self,
+        parent: QWidget | None,
+        title: str,
+        text: str,
+        choices: Sequence[str],
+        extra: QWidget | None = None,
+    ) -> None:
+        super().__init__(parent)
+        self.choice: str | None = None
+        self.setWindowTitle("GTO Desk")
+        self.setMinimumWidth(460)
+        message = Label(text, "muted", wrap=True)
+        message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(22, 20, 22, 18)
+        layout.setSpacing(10)
+        layout.addWidget(Label(title, "title", wrap=True))
+        layout.addWidget(message)
+        if extra is not None:
+            layout.addWidget(extra, 1)
+        layout.addSpacing(6)
+        self.buttons = {choice: button(choice, self._chooser(choice)) for choice in choices}
+        layout.addLayout(row(None, *reversed(self.buttons.values()), spacing=8))
+        for each in self.buttons.values():
+            each.setAutoDefault(True)
+        self.buttons[choices[0]].setDefault(True)
+        (extra or self.buttons[choices[0]]).setFocus()
+
+    def answer(self) -> str | None:
+        self.exec()
+        self.deleteLater()
+        return self.choice
+
+    def choose(self, choice: str) -> None:
+        self.choice = choice
+        self.accept()
+
+    def _chooser(self, choice: str) -> Callable[[], None]:
+        return lambda: self.choose(choice)
+
+
+def ask(parent: QWidget | None, title: str, text: str, choices: Sequence[str]) -> str | None:
+    return Question(parent, title, text, choices).answer()
+
+
+def tell(parent: QWidget | None, title: str, text: str, details: str = "") -> None:
+    Question(
+        parent, title, text, ["OK"], QPlainTextEdit(details, readOnly=True) if details else None
+    ).answer()
+
+
+def ask_text(parent: QWidget | None, title: str, label: str, text: str = "") -> str | None:
+    field = QLineEdit(text)
+    field.selectAll()
+    return field.text() if Question(parent, title, label, ["OK", "Cancel"], field).answer() == "OK" else None
+
+
+def open_path(parent: QWidget | None, title: str, filters: str) -> Path | None:
+    return _chosen(QFileDialog.getOpenFileName(parent, title, _last_folder(), filters)[0])
+
+
+def folder_path(parent: QWidget | None, title: str) -> Path | None:
+    return _chosen(QFileDialog.getExistingDirectory(parent, title, _last_folder()))
+
+
+def save_path(parent: QWidget | None, title: str, name: str, filters: str) -> Path | None:
+    """A name typed without an ending gets the chosen filter's, before the dialog asks about replacing."""
+
+    def follow_filter(chosen: str) -> None:
+        ending = re.search(r"\*\.(\w+)", chosen)
+        dialog.setDefaultSuffix(ending[1] if ending else "")
+
+    dialog = QFileDialog(parent, title, str(Path(_last_folder(), name)), filters)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.filterSelected.connect(follow_filter)
+    follow_filter(filters)
+    accepted = dialog.exec()
+    dialog.deleteLater()
+    return _chosen(dialog.selectedFiles()[0]) if accepted else None
+
+
+def _last_folder() -> str:
+    return preferences.recall("folder", str(Path.home()))
+
+
+def _chosen(name: str) -> Path | None:
+    if not name:
+        return None
+    preferences.remember("folder", str(Path(name).parent))
+    return Path(name)

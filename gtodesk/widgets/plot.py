@@ -1,0 +1,72 @@
+"""A pyqtgraph chart in the product's look."""
+
+import html
+from collections.abc import Callable
+from typing import Any
+
+# PySide6 comes first, or pyqtgraph may choose another binding.
+from PySide6.QtGui import QColor
+
+# isort: split
+import pyqtgraph as pg
+
+from gtodesk.theme.colours import Theme, with_alpha
+from gtodesk.theme.fonts import font
+from gtodesk.theme.style import current_theme, theme_changed
+
+Colour = Callable[[Theme], QColor]
+
+
+class Plot(pg.PlotWidget):  # type: ignore[misc]
+    """Has no menu, since pyqtgraph's exporters are unreliable, and cannot be dragged out of view."""
+
+    def __init__(self, x_label: str = "", y_label: str = "", log_y: bool = False) -> None:
+        super().__init__(enableMenu=False)
+        self._colours: dict[Any, Colour] = {}
+        self._labels = {"bottom": x_label, "left": y_label}
+        chart = self.getPlotItem()
+        chart.setMouseEnabled(False, False)
+        chart.hideButtons()
+        chart.setLogMode(y=log_y)
+        chart.showGrid(x=False, y=True, alpha=0.18)
+        chart.setContentsMargins(0, 6, 8, 0)
+        for side in self._labels:
+            axis = chart.getAxis(side)
+            axis.enableAutoSIPrefix(False)
+            axis.setStyle(tickFont=font(11), maxTickLevel=1, tickLength=0)
+        self.apply_theme()
+        theme_changed.connect(self.apply_theme)
+
+    def add_curve(self, colour: Colour, name: str | None = None) -> Any:
+        """An empty line to `setData` on. A name puts it in the legend."""
+        chart = self.getPlotItem()
+        if name is not None and chart.legend is None:
+            chart.addLegend(offset=(-4, 2), labelTextSize="8pt", verSpacing=-6)
+        curve = chart.plot(name=name and html.escape(name), antialias=True, connect="finite")
+        self._colours[curve] = colour
+        self.apply_theme()
+        return curve
+
+    def set_labels(self, x_label: str, y_label: str) -> None:
+        self._labels = {"bottom": x_label, "left": y_label}
+        self.apply_theme()
+
+    def apply_theme(self, theme: Theme | None = None) -> None:
+        """Take on `theme`, as an export does, or else the window's."""
+        theme = theme or current_theme()
+        chart = self.getPlotItem()
+        self.setBackground(theme.panel)
+        for side, label in self._labels.items():
+            axis = chart.getAxis(side)
+            axis.setPen(theme.border)
+            axis.setTickPen(theme.muted)
+            axis.setTextPen(theme.muted)
+            axis.setLabel(html.escape(label), **{"color": theme.muted.name(), "font-size": "11px"})
+        shown = chart.listDataItems()
+        self._colours = {curve: colour for curve, colour in self._colours.items() if curve in shown}
+        for curve, colour in self._colours.items():
+            curve.setPen(colour(theme), width=2)
+        if chart.legend is not None:
+            chart.legend.setBrush(with_alpha(theme.panel, 0.75))
+            for _, label_item in chart.legend.items:
+                label_item.setText(label_item.text, color=theme.text)

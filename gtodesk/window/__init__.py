@@ -1,0 +1,1 @@
+"""The frame around the pages: tabs, navigation, menus, the run bar and files."""

@@ -1,0 +1,46 @@
+import gc
+
+import pytest
+
+from gtodesk.jobs.task import stop_all_tasks
+from gtodesk.state.preferences import preferences
+from gtodesk.theme.style import install_look
+from gtodesk.widgets import dialogs
+
+
+class Answers:
+    """Stands in for the user at every dialog. A dialog with no answer waiting is dismissed."""
+
+    def __init__(self):
+        self.asked = []
+        self._waiting = []
+
+    def give(self, *answers):
+        self._waiting.extend(answers)
+
+    def answer(self, parent, title, text="", *rest, **options):
+        self.asked.append((title, text))
+        return self._waiting.pop(0) if self._waiting else None
+
+    def acknowledge(self, parent, title, text, details=""):
+        self.asked.append((title, text))
+
+
+@pytest.fixture(scope="session")
+def look(qapp):
+    install_look(qapp)
+
+
+@pytest.fixture(autouse=True)
+def answers(look, monkeypatch, tmp_path):
+    monkeypatch.setenv("GTODESK_DATA", str(tmp_path / "user data"))
+    preferences.load()
+    user = Answers()
+    for name in ("ask", "ask_text", "open_path", "save_path", "folder_path"):
+        monkeypatch.setattr(dialogs, name, user.answer)
+    monkeypatch.setattr(dialogs, "tell", user.acknowledge)
+    gc.disable()  # as in the application: a collection on a worker thread would destroy widgets there
+    yield user
+    stop_all_tasks()
+    gc.collect(1)
+    gc.enable()
