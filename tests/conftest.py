@@ -1,0 +1,44 @@
+"""What every test can count on: no display, none of the user's files, fixed seeds and no stray threads."""
+
+import os
+import threading
+
+import pytest
+from hypothesis import settings
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=25)
+settings.load_profile("seeded")
+
+_SECONDS_TO_FINISH = 5
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _shared_data_folder(tmp_path_factory):
+    """Fixtures that outlive a test are set up before its own folder is."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GTODESK_DATA", str(tmp_path_factory.mktemp("data")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _own_data_folder(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("GTODESK_DATA", str(tmp_path_factory.mktemp("data")))
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _no_leaked_threads():
+    """Checked for each module, as a solver that its tests share may start threads in any of them."""
+    before = set(threading.enumerate())
+    yield
+    # A thread that Qt started shows up as a dummy, which never ends and cannot be joined.
+    started = [
+        thread
+        for thread in threading.enumerate()
+        if thread not in before and not isinstance(thread, threading._DummyThread)
+    ]
+    for thread in started:
+        thread.join(_SECONDS_TO_FINISH / len(started))
+    leaked = [thread.name for thread in started if thread.is_alive()]
+    assert not leaked, f"This module left threads running: {leaked}"

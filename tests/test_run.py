@@ -1,0 +1,68 @@
+import os
+import sys
+
+import pytest
+
+import run
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux lacks Qt's libraries")
+
+ABSENT = {"libgtodesk-absent.so.0": ("libabsent0", "absent"), "libc.so.6": ("libc6", "glibc")}
+
+
+@pytest.fixture
+def commands(monkeypatch):
+    """What would have been run."""
+    called = []
+    monkeypatch.setattr(run.subprocess, "call", lambda command, **_: called.append(command) or 0)
+    return called
+
+
+def machine(monkeypatch, manager, user):
+    monkeypatch.setattr(run.shutil, "which", lambda name: name == manager)
+    monkeypatch.setattr(os, "geteuid", lambda: user)
+    monkeypatch.setenv("DEBIAN_FRONTEND", "noninteractive")
+
+
+@pytest.mark.parametrize(
+    ("manager", "advice"),
+    [
+        ("apt-get", "sudo apt-get update && sudo apt-get install -y --no-install-recommends libabsent0\n"),
+        ("dnf", "sudo dnf install -y 'libgtodesk-absent.so.0()(64bit)'\n"),
+        ("pacman", "--noconfirm absent\n"),
+        (None, "missing: libgtodesk-absent.so.0. Install them with your package manager"),
+    ],
+)
+def test_a_user_is_told_the_line_to_run(monkeypatch, commands, manager, advice):
+    machine(monkeypatch, manager, user=1000)
+    with pytest.raises(SystemExit) as stop:
+        run.provide_libraries(ABSENT)
+    assert advice in stop.value.code
+    assert commands == []
+
+
+def test_root_installs_only_what_is_missing(monkeypatch, commands):
+    machine(monkeypatch, "apt-get", user=0)
+    run.provide_libraries(ABSENT)
+    assert commands == [
+        ["apt-get", "update"],
+        ["apt-get", "install", "-y", "--no-install-recommends", "libabsent0"],
+    ]
+
+
+def test_only_a_window_needs_the_display_libraries(monkeypatch):
+    monkeypatch.setenv("QT_QPA_PLATFORM", "xcb")
+    assert run.libraries_for(["solve", "spot.toml"]) == {}
+    assert run.libraries_for(["test"]) == run.QT_LIBRARIES
+    assert run.libraries_for([]) == run.libraries_for([__file__]) == run.QT_LIBRARIES | run.X11_LIBRARIES
+
+
+def test_installs_again_only_when_the_pins_change(monkeypatch, commands, tmp_path):
+    for name in ("pyproject.toml", "constraints.txt", "python"):
+        (tmp_path / name).touch()
+    for name, path in (("ROOT", tmp_path), ("ENVIRONMENT", tmp_path), ("PYTHON", tmp_path / "python")):
+        monkeypatch.setattr(run, name, path)
+    for pins in ("numpy==1", "numpy==1", "numpy==2", "numpy==1"):
+        (tmp_path / "constraints.txt").write_text(pins)
+        run.provide_environment(testing=False)
+    assert [command[2] for command in commands] == ["venv", "pip", "pip", "pip"]
