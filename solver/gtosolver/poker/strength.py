@@ -11,7 +11,7 @@ import numpy as np
 from gtosolver.arrays import Ints, frozen
 
 _KIND_SHIFT = 12
-_RANK_BITS = 1 << np.arange(13)
+RANK_BITS = 1 << np.arange(13)
 _MASKS = np.arange(1 << 13)
 _SIZES = np.bitwise_count(_MASKS)
 
@@ -36,14 +36,14 @@ def strengths(boards: Ints, hands: Ints) -> Ints:
 
     The number of a hand that shares a card with the board means nothing.
     """
-    board_ranks, board_class = np.unique(_rank_counts(boards), axis=0, return_inverse=True)
-    hand_ranks, hand_class = np.unique(_rank_counts(hands), axis=0, return_inverse=True)
+    board_ranks, board_class = np.unique(rank_counts(boards), axis=0, return_inverse=True)
+    hand_ranks, hand_class = np.unique(rank_counts(hands), axis=0, return_inverse=True)
     by_ranks = _strength_of_ranks(board_ranks[:, None] + hand_ranks[None])
     result: Ints = by_ranks[:, hand_class.ravel()][board_class.ravel()]
     for suit in range(4):
-        on_board = _suit_masks(boards, suit)
+        on_board = suit_masks(boards, suit)
         rows = np.flatnonzero(_SIZES[on_board] >= 3)
-        result[rows] = np.maximum(result[rows], _FLUSH[on_board[rows, None] | _suit_masks(hands, suit)])
+        result[rows] = np.maximum(result[rows], _FLUSH[on_board[rows, None] | suit_masks(hands, suit)])
     return result
 
 
@@ -52,19 +52,21 @@ def kinds(strength: Ints) -> Ints:
     return strength >> _KIND_SHIFT
 
 
-def _rank_counts(cards: Ints) -> Ints:
+def rank_counts(cards: Ints) -> Ints:
+    """(rows, 13): how many cards of each rank are in each row of cards."""
     counts: Ints = (cards[:, :, None] >> 2 == np.arange(13)).sum(axis=1)
     return counts
 
 
-def _suit_masks(cards: Ints, suit: int) -> Ints:
+def suit_masks(cards: Ints, suit: int) -> Ints:
+    """The ranks that each row of cards holds in one suit."""
     masks: Ints = np.bitwise_or.reduce(np.where(cards & 3 == suit, 1 << (cards >> 2), 0), axis=1)
     return masks
 
 
 def _strength_of_ranks(counts: Ints) -> Ints:
     """The strength, flushes aside, of cards given as (..., 13) counts by rank."""
-    held, pairs, trips, quads = ((counts >= least) @ _RANK_BITS for least in range(1, 5))
+    held, pairs, trips, quads = ((counts >= least) @ RANK_BITS for least in range(1, 5))
     candidates = (
         _made(HandKind.HIGH_CARD, held, 5),
         _made(HandKind.PAIR, pairs, 1, held, 3),
@@ -86,7 +88,7 @@ def _made(kind: HandKind, ranks: Ints, count: int, others: Ints | int = 0, kicke
 
 
 def _straight(kind: HandKind, ranks: Ints) -> Ints:
-    return np.where(_BEST_STRAIGHT[ranks] > 0, (kind << _KIND_SHIFT) + _BEST_STRAIGHT[ranks], 0)
+    return np.where(BEST_STRAIGHT[ranks] > 0, (kind << _KIND_SHIFT) + BEST_STRAIGHT[ranks], 0)
 
 
 def _top_ranks() -> Ints:
@@ -108,7 +110,9 @@ def _places() -> Ints:
 
 _TOP = frozen(_top_ranks())
 _PLACE = frozen(_places())
-_BEST_STRAIGHT: Ints = frozen(
+BEST_STRAIGHT: Ints = frozen(
     np.max([(_MASKS & ranks == ranks) * place for place, ranks in enumerate(STRAIGHTS, 1)], axis=0)
 )
+"""For each mask, the place from 1 to 10 of its best straight, or 0."""
+
 _FLUSH = frozen(np.maximum(_made(HandKind.FLUSH, _MASKS, 5), _straight(HandKind.STRAIGHT_FLUSH, _MASKS)))
