@@ -1,16 +1,16 @@
 """The inputs of a spot as the user typed them, right or wrong, with undo."""
 
 import copy
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from gtodesk.state.events import Event
 from gtosolver.errors import InputError
 from gtosolver.spot.file import spot_from_table, spot_to_table, table_errors
 from gtosolver.spot.spot import Spot
 
 Table = dict[str, Any]
-Listener = Callable[[], None]
 
 UNDO_DEPTH = 500
 
@@ -35,7 +35,7 @@ class Draft:
         self._past: list[_Step] = []
         self._future: list[_Step] = []
         self._gesture: str | None = None
-        self._listeners: list[Listener] = []
+        self.changed = Event()
 
     @classmethod
     def from_spot(cls, spot: Spot) -> "Draft":
@@ -111,11 +111,6 @@ class Draft:
     def redo(self) -> None:
         self._travel(self._future, self._past)
 
-    def subscribe(self, listener: Listener) -> Callable[[], None]:
-        """Call `listener` after every change. Returns the function that unsubscribes."""
-        self._listeners.append(listener)
-        return lambda: self._listeners.remove(listener)
-
     def _judge(self) -> Spot | list[InputError]:
         if self._verdict is None:
             try:
@@ -144,8 +139,7 @@ class Draft:
     def _show(self, table: Table) -> None:
         self._table = table
         self._verdict = None
-        for listener in list(self._listeners):
-            listener()
+        self.changed.emit()
 
 
 def is_within(field: str | None, key: str) -> bool:
