@@ -47,8 +47,9 @@ Work = Callable[[Context], Any]
 
 
 class Task(QObject):
-    """Starts at once. Callbacks run on the GUI thread; after `cancel`, only `ended` is still announced."""
+    """Starts at once. Callbacks run on the GUI thread; after `cancel`, only the signals still come."""
 
+    ending = Signal()  # before the callback
     ended = Signal()
 
     def __init__(
@@ -82,6 +83,7 @@ class Task(QObject):
         if not isValid(self):
             return
         self.running = False
+        self.ending.emit()
         try:
             if not self._context.cancelled():
                 hand_over(self._outcome, self._on_done, self._on_error)

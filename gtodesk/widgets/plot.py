@@ -1,10 +1,12 @@
 """A pyqtgraph chart in the product's look."""
 
 import html
+import math
 from collections.abc import Callable
 from typing import Any
 
 # PySide6 comes first, or pyqtgraph may choose another binding.
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor
 
 # isort: split
@@ -17,11 +19,27 @@ from gtodesk.theme.style import current_theme, theme_changed
 Colour = Callable[[Theme], QColor]
 
 
+class _LogAxis(pg.AxisItem):  # type: ignore[misc]
+    """Labels round numbers in full, where pyqtgraph's own labels are powers that run into each other."""
+
+    def logTickValues(
+        self, low: float, high: float, size: float, _: object
+    ) -> list[tuple[None, list[float]]]:
+        decade = size / max(high - low, 1e-9)
+        steps = (1, 2, 5) if decade > 75 else (1, 3) if decade > 40 else (1,)
+        powers = range(math.floor(low), math.ceil(high) + 1, math.ceil(16 / max(decade, 1)))
+        ticks = [power + math.log10(step) for power in powers for step in steps]
+        return [(None, [tick for tick in ticks if low <= tick <= high] or [(low + high) / 2])]
+
+    def logTickStrings(self, values: list[float], *_: object) -> list[str]:
+        return [f"{float(f'{10**value:.2g}'):g}" for value in values]
+
+
 class Plot(pg.PlotWidget):  # type: ignore[misc]
     """Has no menu, since pyqtgraph's exporters are unreliable, and cannot be dragged out of view."""
 
     def __init__(self, x_label: str = "", y_label: str = "", log_y: bool = False) -> None:
-        super().__init__(enableMenu=False)
+        super().__init__(enableMenu=False, axisItems={"left": _LogAxis("left")})
         self._colours: dict[Any, Colour] = {}
         self._labels = {"bottom": x_label, "left": y_label}
         chart = self.getPlotItem()
@@ -36,6 +54,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             axis.setStyle(tickFont=font(11), maxTickLevel=1, tickLength=0)
         self.apply_theme()
         theme_changed.connect(self.apply_theme)
+
+    def sizeHint(self) -> QSize:
+        return QSize(320, 180)
 
     def add_curve(self, colour: Colour, name: str | None = None) -> Any:
         """An empty line to `setData` on. A name puts it in the legend."""

@@ -1,0 +1,59 @@
+"""Runs work that the user waits for, behind a progress bar that can cancel it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
+
+from gtodesk.jobs.delivery import OnError
+from gtodesk.jobs.task import Task, Work
+from gtodesk.widgets.basics import ElidedLabel, button, column, row
+
+_QUIET_MILLISECONDS = 250
+_STEPS = 1000
+
+
+class ProgressDialog(QDialog):
+    """Starts the work at once, and appears only if it takes a while. It never blocks the event loop."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        work: Work,
+        on_done: Callable[[Any], object] | None = None,
+        on_error: OnError | None = None,
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("GTO Desk")
+        self.setWindowModality(Qt.WindowModality.WindowModal)
+        self.setFixedWidth(420)
+        self._bar = QProgressBar(maximum=0, textVisible=False)
+        self._step = ElidedLabel(role="muted")
+        self.cancel_button = button("Cancel", self.reject)
+        layout = column(ElidedLabel(title, "heading"), self._bar, row(self._step, None, self.cancel_button))
+        layout.setContentsMargins(22, 20, 22, 18)
+        layout.setSpacing(14)
+        self.setLayout(layout)
+        self._delay = QTimer(self, singleShot=True, interval=_QUIET_MILLISECONDS)
+        self._delay.timeout.connect(self.show)
+        self._delay.start()
+        self.task = Task(self, work, on_done, on_error, self._show_progress)
+        self.task.ending.connect(self._withdraw)
+        self.task.ended.connect(self.deleteLater)
+
+    def reject(self) -> None:
+        """Stay until the work has reached a safe point."""
+        self.task.cancel()
+        self.cancel_button.setEnabled(False)
+        self._step.setText("Cancelling…")
+
+    def _show_progress(self, fraction: float, text: str) -> None:
+        self._bar.setMaximum(_STEPS)
+        self._bar.setValue(round(fraction * _STEPS))
+        self._step.setText(text or f"{fraction:.0%}")
+
+    def _withdraw(self) -> None:
+        self._delay.stop()
+        self.hide()
