@@ -1,0 +1,132 @@
+"""A 13x13 grid on which a range is painted."""
+
+import math
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QBrush, QKeyEvent, QMouseEvent, QPainter, QPolygonF
+from PySide6.QtWidgets import QSizePolicy
+
+from gtodesk.state.range_cells import CELL_COMBOS, EMPTY_RANGE, Cell, cells_of, painted, stroke_weight
+from gtodesk.theme.colours import Theme, mix, with_alpha
+from gtodesk.theme.fonts import font
+from gtodesk.widgets.cell_grid import CellGrid
+from gtosolver.poker.ranges import Range
+
+_STROKE_STEP = 4  # Pixels between the samples of a drag, so that a fast one skips no cell.
+_TWO_LINES = 21  # The lowest cell that has room for a weight under the hand.
+
+
+class RangeGrid(CellGrid):
+    """Drag to paint at `weight`. A drag that starts on a cell already at that weight erases."""
+
+    edited = Signal(object)
+    stroke_ended = Signal()
+    suits_wanted = Signal(int)
+
+    def __init__(self, player: int) -> None:
+        super().__init__(rows=13, gap=1)
+        self.range = EMPTY_RANGE
+        self.cells = cells_of(self.range, ())
+        self.weight = 1.0
+        self.picks_suits = False
+        self._player = player
+        self._board: tuple[int, ...] = ()
+        self._stroke: tuple[float, QPointF] | None = None
+        self.setMinimumSize(13 * 21, 13 * 16)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSize()
+
+    def set_range(self, hands: Range, board: tuple[int, ...]) -> None:
+        if (hands, board) != (self.range, self._board):
+            self.range, self._board = hands, board
+            self.cells = cells_of(hands, board)
+            self.update()
+
+    def draw_cell(self, painter: QPainter, box: QRectF, cell: int, theme: Theme) -> None:
+        shown = self.cells[cell]
+        is_pair = cell % 14 == 0
+        painter.fillRect(box, mix(theme.empty, theme.text, 0.06) if is_pair else theme.empty)
+        fill = mix(theme.panel, theme.player(self._player), 0.66 if theme.is_dark else 0.62)
+        painter.fillRect(box.adjusted(0, box.height() * (1 - shown.weight), 0, 0), fill)
+        if shown.blocked:
+            _draw_blocked(painter, box.adjusted(box.width() * (1 - shown.blocked_share), 0, 0, 0), theme)
+        if shown.suits_differ:
+            _draw_corner(painter, box, theme)
+        _draw_caption(painter, box, shown, theme)
+
+    def describe(self, cell: int) -> str:
+        return self.cells[cell].summary
+
+    def activate(self, cell: int) -> None:
+        if self.picks_suits:
+            self.suits_wanted.emit(cell)
+        else:
+            self._paint([cell], stroke_weight(self.range, CELL_COMBOS[cell], self.weight))
+            self.stroke_ended.emit()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        cell = self.point_at(event)
+        if cell is None or self._stroke:
+            return
+        if self.picks_suits or event.button() == Qt.MouseButton.RightButton:
+            self.suits_wanted.emit(cell)
+        elif event.button() == Qt.MouseButton.LeftButton:
+            weight = stroke_weight(self.range, CELL_COMBOS[cell], self.weight)
+            self._stroke = (weight, event.position())
+            self._paint([cell], weight)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        if self._stroke:
+            weight, last = self._stroke
+            self._stroke = (weight, event.position())
+            path, grid = QLineF(last, event.position()), self.grid
+            steps = max(1, math.ceil(path.length() / _STROKE_STEP))
+            crossed = {grid.cell_at(path.pointAt((step + 1) / steps)) for step in range(steps)}
+            self._paint([cell for cell in crossed if cell is not None], weight)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._stroke and event.button() == Qt.MouseButton.LeftButton:
+            self._stroke = None
+            self.stroke_ended.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_S and not event.modifiers():
+            self.suits_wanted.emit(self.current)
+        else:
+            super().keyPressEvent(event)
+
+    def _paint(self, cells: list[int], weight: float) -> None:
+        combos = [combo for cell in cells for combo in CELL_COMBOS[cell]]
+        if combos and (hands := painted(self.range, combos, weight)) != self.range:
+            self.edited.emit(hands)
+
+
+def _draw_blocked(painter: QPainter, box: QRectF, theme: Theme) -> None:
+    """Hatch the share of a cell that the board takes."""
+    painter.fillRect(box, with_alpha(theme.panel, 0.6))
+    painter.fillRect(box, QBrush(with_alpha(theme.faint, 0.45), Qt.BrushStyle.BDiagPattern))
+
+
+def _draw_corner(painter: QPainter, box: QRectF, theme: Theme) -> None:
+    corner, side = box.topLeft(), max(6.0, 0.2 * box.height())
+    painter.save()
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.warning)
+    painter.drawPolygon(QPolygonF([corner, corner + QPointF(side, 0), corner + QPointF(0, side)]))
+    painter.restore()
+
+
+def _draw_caption(painter: QPainter, box: QRectF, cell: Cell, theme: Theme) -> None:
+    pixels = min(0.4 * box.width(), 0.58 * box.height(), 14)
+    centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
+    painter.setPen(theme.text if cell.weight else theme.faint)
+    if 0 < cell.weight < 1 and box.height() >= _TWO_LINES:
+        painter.setFont(font(0.8 * pixels))
+        percent = min(99, max(1, round(100 * cell.weight)))
+        painter.drawText(box.translated(0, 0.54 * pixels), centred, f"{percent}%")
+        box = box.translated(0, -0.46 * pixels)
+    painter.setFont(font(pixels))
+    painter.drawText(box, centred, cell.name)
