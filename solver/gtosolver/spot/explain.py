@@ -1,0 +1,112 @@
+"""Actions with their words, labels, and the reason for each amount."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from gtosolver.spot.actions import PASSIVE_KINDS, Action, ActionKind, Move
+from gtosolver.spot.amounts import percent_text
+from gtosolver.spot.betting import State, passive_moves, pot_after_call
+from gtosolver.spot.offers import Offer, Rule, geometric_streets, merged_amounts, offers, raise_cap
+from gtosolver.spot.rules import Sizing
+from gtosolver.spot.sizes import Size, SizeKind
+
+if TYPE_CHECKING:
+    from gtosolver.spot.spot import Spot
+
+
+def actions_at(spot: Spot, state: State, moves: list[Move]) -> tuple[Action, ...]:
+    offered = list(offers(spot, state))
+    return tuple(_action(spot, state, move, offered) for move in moves)
+
+
+def omitted_at(spot: Spot, state: State) -> tuple[Action, ...]:
+    """The actions that an edit or the merge rule took away."""
+    offered = list(offers(spot, state))
+    merged = merged_amounts(spot, state, offered)
+    omitted = []
+    moves: list[Move] = [*passive_moves(state), *sorted({offer.amount for offer in offered})]
+    for move in moves:
+        if state.edits and move in state.edits.removed:
+            rule, why = Rule.REMOVED, "Removed by an edit."
+        elif isinstance(move, int) and move in merged:
+            near = f"within {_percent(spot.rules.merge)} of {spot.amount_text(merged[move])}"
+            rule, why = Rule.MERGE, f"Dropped by the merge rule: it is {near}."
+        else:
+            continue
+        action = _action(spot, state, move, offered)
+        omitted.append(replace(action, rule=rule.value, explanation=f"{action.explanation} {why}".strip()))
+    return tuple(omitted)
+
+
+def _action(spot: Spot, state: State, move: Move, offered: list[Offer]) -> Action:
+    most = spot.stack - state.before
+    if isinstance(move, str):
+        kind = PASSIVE_KINDS[move]
+        amount = state.high if kind is ActionKind.CALL else state.bets[state.player]
+        why = f"{spot.amount_text(state.to_call)} more to call." if kind is ActionKind.CALL else ""
+        return Action(kind, amount, amount == most, move, kind.value.capitalize(), explanation=why)
+    kind = ActionKind.RAISE if state.wagers else ActionKind.BET
+    verb = "All-in" if move == most else "Raise to" if state.wagers else "Bet"
+    sources = [offer for offer in offered if offer.amount == move]
+    # An all-in that a size already asks for owes nothing to the rule or edit that adds it again.
+    sources = [offer for offer in sources if offer.size] or sources[:1]
+    text = spot.amount_text(move)
+    return Action(
+        kind,
+        move,
+        move == most,
+        word=verb[0].lower() + text,
+        label=f"{verb} {text}",
+        pot_share=(move - state.high) / pot_after_call(spot, state),
+        explanation=" ".join(_explanation(spot, state, offer) for offer in sources),
+        rule=next((offer.rule.value for offer in sources if offer.rule), None),
+    )
+
+
+def _percent(share: Fraction | None) -> str:
+    return percent_text(share or Fraction(0))
+
+
+def _explanation(spot: Spot, state: State, offer: Offer) -> str:
+    parts = [_size_text(spot, state, offer.size, offer.wanted)] if offer.size else []
+    return " ".join([*parts, _rule_text(spot, state, offer.rule)] if offer.rule else parts)
+
+
+def _size_text(spot: Spot, state: State, size: Size, wanted: int) -> str:
+    amount, pot = spot.amount_text(wanted), spot.amount_text(pot_after_call(spot, state))
+    if size.kind is SizeKind.ALL_IN:
+        return f"All-in is the whole stack, {amount}."
+    if size.kind is SizeKind.GEOMETRIC:
+        streets = geometric_streets(spot, state, size)
+        limit = f", but at most {percent_text(size.limit)}," if size.limit else ""
+        return f"{size}: the equal share of the pot that is all-in after {streets} bets{limit} is {amount}."
+    if size.kind is SizeKind.MULTIPLE:
+        own = state.bets[state.player] if spot.rules.sizing is Sizing.PIO else 0
+        start = f"{spot.amount_text(own)} plus " if own else ""
+        return f"{start}{size} the opponent's {spot.amount_text(state.high - own)} is {amount}."
+    if size.kind is not SizeKind.POT:
+        return f"{size} makes a total of {amount}."
+    share = percent_text(size.value)
+    if state.wagers:
+        return f"Call to {spot.amount_text(state.high)}, then add {share} of the pot of {pot}: {amount}."
+    return f"{share} of the pot of {pot} is {amount}."
+
+
+def _rule_text(spot: Spot, state: State, rule: Rule) -> str:
+    rules = spot.rules
+    return {
+        Rule.MINIMUM: f"Lifted to the smallest legal {'raise' if state.wagers else 'bet'}.",
+        Rule.STACK: "Cut to the stack.",
+        Rule.FORCE_ALL_IN: (
+            f"Made all-in by force_all_in: at most {_percent(rules.force_all_in)} of the pot would be left."
+        ),
+        Rule.ALL_IN_ABOVE: (
+            f"Made all-in by all_in_above: it commits over {_percent(rules.all_in_above)} of the stack."
+        ),
+        Rule.MAX_RAISES: f"Made all-in by max_raises, which is {raise_cap(spot, state)}.",
+        Rule.ADD_ALL_IN: f"Added by add_all_in: it is at most {_percent(rules.add_all_in)} of the pot.",
+        Rule.ADDED: "Added by an edit, on this line only.",
+    }[rule]

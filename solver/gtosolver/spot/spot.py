@@ -1,0 +1,96 @@
+"""Everything that defines one game to solve."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+
+from gtosolver.errors import InputError
+from gtosolver.poker.deck import Deck, Runout
+from gtosolver.spot.amounts import number_text
+from gtosolver.spot.edits import EditNode, Edits, edit_trie
+from gtosolver.spot.locks import Lock
+from gtosolver.spot.models import Model
+from gtosolver.spot.rules import Rake, Rules
+from gtosolver.spot.sizes import RIVER, STREET_KEYS, StreetSizes, check_bets, check_blinds
+
+DEFAULT_CHIP = Decimal("0.01")
+DEFAULT_NAMES = ("OOP", "IP")
+MAX_CHIPS = 10**12
+
+_NO_SIZES = StreetSizes()
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A frozen, hashable value. `pot`, `stack` and `big_blind` count smallest chips, each worth `chip`.
+
+    `sizes` holds the flop's, the turn's and the river's, whichever street the spot starts on. `line`, `hero`
+    and `runout` only say what to look at first. Whether edits, locks and `line` fit the betting is told by
+    `checks.misfits`, which reading a spot file calls.
+    """
+
+    deck: Deck
+    pot: int
+    stack: int
+    chip: Decimal = DEFAULT_CHIP
+    sizes: tuple[StreetSizes, ...] = (_NO_SIZES,) * 3
+    rules: Rules = Rules()  # noqa: RUF009 (frozen)
+    rake: Rake = Rake()  # noqa: RUF009
+    edits: Edits = Edits()  # noqa: RUF009
+    locks: tuple[Lock, ...] = ()
+    models: tuple[Model, ...] = ()
+    title: str = ""
+    names: tuple[str, str] = DEFAULT_NAMES
+    big_blind: int | None = None
+    line: str = ""
+    hero: str = ""
+    runout: Runout = ()
+
+    def __post_init__(self) -> None:
+        check_chip(self.chip)
+        for key, chips in (("pot", self.pot), ("stack", self.stack), ("big_blind", self.big_blind)):
+            if chips is not None:
+                check_chips(chips, key)
+        for _, street in zip(STREET_KEYS, self.sizes, strict=True):
+            check_bets(bets := sum(street.bets, street.donk or ()))
+            check_blinds(sum(street.raises, bets), self.big_blind)
+        for count, card in enumerate(self.runout):
+            if card not in self.deck.next_cards(self.runout[:count]):
+                raise InputError("The runout must name only cards that are still to come.", "runout")
+
+    @cached_property
+    def first_street(self) -> int:
+        """0 if the spot starts on the flop, 1 on the turn, 2 on the river."""
+        return RIVER + 1 - self.deck.streets
+
+    @cached_property
+    def edit_trie(self) -> EditNode | None:
+        return edit_trie(self.edits, self.chip)
+
+    def money(self, chips: float) -> float:
+        """Smallest chips in the user's units."""
+        numerator, denominator = self.chip.as_integer_ratio()
+        return chips * numerator / denominator
+
+    def amount_text(self, chips: float) -> str:
+        """Smallest chips in the user's units, without trailing zeros."""
+        return number_text(Decimal(str(round(chips, 2) + 0)) * self.chip)
+
+    def rake_of(self, matched_pot: int) -> float:
+        """The rake on a final pot, in smallest chips and unrounded."""
+        rake: Fraction = self.rake.rate * matched_pot
+        return float(rake if self.rake.cap is None else min(rake, self.rake.cap))
+
+
+def check_chip(chip: Decimal) -> None:
+    if not Decimal("1e-9") <= chip <= MAX_CHIPS:
+        raise InputError("The smallest chip must be above 0, like 1 or 0.01.", "chip")
+
+
+def check_chips(chips: int, key: str) -> None:
+    name = key.replace("_", " ")
+    if chips <= 0:
+        raise InputError(f"The {name} must be above 0.", key)
+    if chips > MAX_CHIPS:
+        raise InputError(f"The {name} is too large: the limit is {MAX_CHIPS:,} times the smallest chip.", key)
