@@ -7,7 +7,8 @@ from typing import Any
 
 from gtodesk.state.events import Event
 from gtosolver.errors import InputError
-from gtosolver.spot.file import spot_from_table, spot_to_table, table_errors
+from gtosolver.spot.file import spot_to_table
+from gtosolver.spot.reading import Reading, read_table
 from gtosolver.spot.spot import Spot
 
 Table = dict[str, Any]
@@ -31,7 +32,7 @@ class Draft:
 
     def __init__(self, table: Mapping[str, Any] | None = None) -> None:
         self._table: Table = copy.deepcopy(dict(table or {}))
-        self._verdict: Spot | list[InputError] | None = None
+        self._reading: Reading | None = None
         self._past: list[_Step] = []
         self._future: list[_Step] = []
         self._gesture: str | None = None
@@ -55,7 +56,10 @@ class Draft:
 
     def text(self, key: str) -> str:
         """A value as a form shows it: empty when absent."""
-        return str(self.get(key, ""))
+        value = self.get(key, "")
+        if isinstance(value, list):
+            return ", ".join(map(str, value))
+        return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
     def set(self, key: str, value: Any, label: str = "Edit", *, gesture: str | None = None) -> None:
         self.update({key: value}, label, gesture=gesture)
@@ -81,13 +85,16 @@ class Draft:
     @property
     def spot(self) -> Spot | None:
         """The spot that the inputs describe; None while there are errors."""
-        verdict = self._judge()
-        return verdict if isinstance(verdict, Spot) else None
+        return None if self.errors else self._read().spot
+
+    @property
+    def fitting_spot(self) -> Spot | None:
+        """The spot without any edits, locks, models or line that do not fit it."""
+        return self._read().spot
 
     @property
     def errors(self) -> list[InputError]:
-        verdict = self._judge()
-        return [] if isinstance(verdict, Spot) else list(verdict)
+        return list(self._read().errors)
 
     def error(self, *fields: str) -> str | None:
         """The first message about any of these keys, or about a key within one."""
@@ -111,13 +118,10 @@ class Draft:
     def redo(self) -> None:
         self._travel(self._future, self._past)
 
-    def _judge(self) -> Spot | list[InputError]:
-        if self._verdict is None:
-            try:
-                self._verdict = spot_from_table(self.table())
-            except InputError as error:
-                self._verdict = table_errors(self.table()) or [error]
-        return self._verdict
+    def _read(self) -> Reading:
+        if self._reading is None:
+            self._reading = read_table(self._table)
+        return self._reading
 
     def _edit(self, table: Table, label: str, gesture: str | None) -> None:
         if table == self._table:
@@ -138,13 +142,13 @@ class Draft:
 
     def _show(self, table: Table) -> None:
         self._table = table
-        self._verdict = None
+        self._reading = None
         self.changed.emit()
 
 
 def is_within(field: str | None, key: str) -> bool:
     """Whether an error's field is `key` or lies inside it."""
-    return field is not None and (field == key or field.startswith((f"{key}.", f"{key}[")))
+    return f"{field}.".startswith(f"{key}.")
 
 
 def _with(table: Table, path: list[str], value: Any) -> Table:

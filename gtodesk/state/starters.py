@@ -1,7 +1,11 @@
 """Ready-made inputs: the first example, and what Quick start fills in."""
 
-from gtodesk.state.draft import Table
-from gtosolver.spot.starters import SIX_MAX, PotType, Situation
+from typing import Any
+
+from gtodesk.state.draft import Draft, Table
+from gtodesk.state.library import Items, Place
+from gtosolver.poker.deck import PLAYER_KEYS
+from gtosolver.spot.starters import SIX_MAX, PotType, Situation, StarterRange
 
 
 def first_example() -> Table:
@@ -9,9 +13,25 @@ def first_example() -> Table:
     situation = Situation(SIX_MAX, ("BTN", "BB"), PotType.THREE_BET)
     return {
         **situation.table(),
-        "board": "Ks9h4h",
+        "board": "Ks 9h 4h",
         "flop": {"oop_bet": "33%, 75%", "ip_bet": "50%", "raise": "allin"},
         "turn": {"bet": "66%", "raise": "allin", "donk": ""},
         "river": {"bet": "75%", "raise": "allin", "donk": ""},
         "rules": {"force_all_in": "20%"},
     }
+
+
+def own_place(starter: StarterRange) -> Place:
+    """Where in the library the user's replacement for a starter range is kept."""
+    return ("Quick start", starter.game, starter.seat, starter.name)
+
+
+def quick_start_changes(draft: Draft, situation: Situation, library: Items) -> dict[str, Any]:
+    """Changes that fill in a situation. Board, locks and models stay; whatever named the old amounts goes."""
+    stale = ["chip", "edits", "line", "hero", "toy"]
+    if draft.text("big_blind") != "1":
+        stale.append("rake")
+    changes = dict.fromkeys(stale) | situation.table()
+    for key, starter in zip(PLAYER_KEYS, situation.ranges, strict=True):
+        changes[key] = library.get(own_place(starter)) or starter.text
+    return changes
