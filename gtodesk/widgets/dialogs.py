@@ -1,14 +1,22 @@
 """Every question that waits for the user. Call them as `dialogs.ask(...)`, so that tests can answer."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPlainTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QPlainTextEdit,
+    QRadioButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from gtodesk.state.preferences import preferences
-from gtodesk.widgets.basics import Label, button, row
+from gtodesk.widgets.basics import Label, Panel, button, column, literal, row
 
 
 class Question(QDialog):
@@ -70,6 +78,27 @@ def ask_text(parent: QWidget | None, title: str, label: str, text: str = "") -> 
     field = QLineEdit(text)
     field.selectAll()
     return field.text() if Question(parent, title, label, ["OK", "Cancel"], field).answer() == "OK" else None
+
+
+def choose(
+    parent: QWidget | None,
+    title: str,
+    text: str,
+    options: Mapping[str, str],
+    default: str,
+    accept: str = "OK",
+) -> str | None:
+    """One of several options, each given by its name and its explanation."""
+    panel = Panel()
+    radios = {name: QRadioButton(literal(name), checked=name == default) for name in options}
+    for name, explanation in options.items():
+        note = Label(explanation, "muted", wrap=True)
+        note.setContentsMargins(19, 0, 0, 4)
+        panel.body.addLayout(column(radios[name], note, spacing=1))
+    panel.setFocusProxy(radios[default])
+    if Question(parent, title, text, [accept, "Cancel"], panel).answer() != accept:
+        return None
+    return next(name for name, radio in radios.items() if radio.isChecked())
 
 
 def open_path(parent: QWidget | None, title: str, filters: str) -> Path | None:
