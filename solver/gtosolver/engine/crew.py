@@ -1,0 +1,69 @@
+"""The threads that run the kernel, each with its own scratch."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from gtosolver.arrays import AnyArray
+from gtosolver.engine.kernels.records import CARD_ROWS, LANES, PLANES, Plan, Street, Work
+from gtosolver.engine.kernels.tasks import run_tasks
+from gtosolver.engine.layout.buffers import zero_rows
+from gtosolver.errors import Cancelled
+
+_PAST_ALL_TASKS = 1 << 62
+
+
+def _scratch(plans: list[Plan], stride: int) -> Work:
+    groups = np.concatenate([plan.groups for plan in plans])
+    plane, batches = (
+        int(groups["reach_rows"].max()),
+        int((groups["last_batch"] - groups["first_batch"]).max()),
+    )
+    return Work(
+        reach=zero_rows(PLANES * plane),
+        value=zero_rows(int(groups["value_rows"].max())),
+        called=zero_rows(batches * stride),
+        folded=zero_rows(batches * stride),
+        out=zero_rows(batches * stride),
+        by_card=zero_rows(batches * CARD_ROWS),
+        spare=zero_rows(2 * LANES),
+        plane=plane,
+        stride=stride,
+    )
+
+
+class Crew:
+    """The calling thread and its helpers. numba's own threading can abort the process, so it is not used."""
+
+    def __init__(self, threads: int, plans: list[Plan], stride: int) -> None:
+        self._scratch = [_scratch(plans, stride) for _ in range(threads)]
+        self._pool = ThreadPoolExecutor(max(1, threads - 1), "gtosolver-kernel")
+        self._tickets = np.zeros(1, np.int64)
+        self._aborted = False
+
+    def run(self, street: Street, tasks: AnyArray, step: AnyArray, threads: int) -> None:
+        """Run all tasks on at most that many threads, and return when they are done."""
+        self._tickets[0] = 0
+        self._raise_if_aborted()
+        own, *others = self._scratch[: max(1, min(threads, len(tasks)))]
+        helpers = [self._pool.submit(run_tasks, street, tasks, self._tickets, work, step) for work in others]
+        try:
+            run_tasks(street, tasks, self._tickets, own, step)
+        finally:
+            for helper in helpers:
+                if not helper.cancel():  # one that has not woken yet would find nothing left
+                    helper.result()
+        self._raise_if_aborted()
+
+    def abort(self) -> None:
+        """From any thread: let the tasks under way finish, and start no more, ever."""
+        self._aborted = True
+        self._tickets[0] = _PAST_ALL_TASKS
+
+    def close(self) -> None:
+        self._pool.shutdown()
+        self._scratch = []
+
+    def _raise_if_aborted(self) -> None:
+        if self._aborted:
+            raise Cancelled("The solver is closed.")

@@ -1,0 +1,22 @@
+"""Where compiled kernels are kept. This module does not import numba."""
+
+import functools
+import hashlib
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+from gtosolver.paths import cache_folder
+
+
+def kernel_cache() -> Path:
+    """A folder named for all the kernels' sources, since numba misses an edit to a function in another file."""
+    return cache_folder() / "kernels" / _digest()
+
+
+@functools.cache
+def _digest() -> str:
+    digest = hashlib.sha256(f"{version('numba')} {sys.version_info[:2]}".encode())
+    for source in sorted(Path(__file__).with_name("kernels").glob("*.py")):
+        digest.update(source.read_bytes())
+    return digest.hexdigest()[:16]

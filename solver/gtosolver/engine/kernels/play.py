@@ -1,0 +1,53 @@
+"""The sources of play: regrets, a stored strategy, and the locks that overrule both.
+
+A stored strategy holds, for each action but the first, the share of that action *or a later one*. That is
+one number fewer than the actions, and however the numbers are rounded the shares still sum to exactly 1.
+"""
+
+from gtosolver.engine.kernels.jit import inline
+from gtosolver.engine.kernels.pointers import Rows, certainty
+from gtosolver.engine.kernels.records import FREE, Buffer
+from gtosolver.engine.kernels.vector import Vector, if_greater, maximum, splat
+
+LEAST_REGRET = 1e-18  # with no positive regret, the actions mix evenly
+AHEAD = 64  # prefetch distance in the tables, in rows
+
+
+@inline
+def regret_scale(regrets: Rows, actions: int) -> Vector:
+    """What turns the positive regrets of a node into shares."""
+    total = maximum(regrets[0], splat(LEAST_REGRET))
+    for action in range(1, actions):
+        total += maximum(regrets[action], splat(LEAST_REGRET))
+    return splat(1.0) / total
+
+
+@inline
+def regret_share(regrets: Rows, action: int, scale: Vector) -> Vector:
+    return maximum(regrets[action], splat(LEAST_REGRET)) * scale
+
+
+@inline
+def stored_share(shares: Rows, action: int, actions: int) -> Vector:
+    from_here = shares[action - 1] if action else certainty(shares)
+    later = shares[action] if action < actions - 1 else splat(0.0)
+    return (from_here - later) * (splat(1.0) / certainty(shares))
+
+
+@inline
+def find_lock(lock_starts: Buffer, lock: int, tile: int, actions: int) -> int:
+    """The first of a tile's rows in the board's lock on a node, or FREE."""
+    if lock == FREE or lock_starts[lock] == FREE:
+        return FREE
+    start: int = lock_starts[lock] + tile * actions
+    return start
+
+
+@inline
+def bound(share: Vector, locks: Rows, lock: int, action: int) -> Vector:
+    """`share`, or the locked share for the hands that a lock binds."""
+    if lock == FREE:
+        return share
+    locked = locks[lock + action]
+    chosen: Vector = if_greater(splat(0.0), locked, share, locked)
+    return chosen

@@ -1,0 +1,140 @@
+"""What Python hands to the kernels. This module does not import numba.
+
+A *row* is 16 float32 values. At decisions its lanes are the 16 hands of a *tile*. At terminals and between
+streets the data is transposed: a row belongs to one hand, and its lanes are 16 places in the betting tree.
+"""
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+LANES = 16
+NO_CARD = 52  # held by the hands that pad a tile
+TOTAL = 53  # the row of a by-card table that sums all hands
+CARD_ROWS = 54
+ZERO_ROW, DUMP_ROW, FIRST_ROW = 0, 1, 2  # in a tile's scratch: read by unused lanes, written by them, free
+FREE = -1  # in a lock's rows: this hand is not bound
+
+# The reaches that flow down the tree, each in its own plane.
+PLAYED, AVERAGED, BLENDED = 0, 1, 2
+PLANES = 3
+
+# What the player of a pass does at their own decisions.
+LEARN, FOLLOW, RESPOND, RECORD_RESPONSE = 0, 1, 2, 3
+
+Buffer: TypeAlias = Any
+"""An array in Python, and a pointer to its first item inside a kernel."""
+
+Record: TypeAlias = Any
+"""One item of an array of the record types below."""
+
+
+def _record(**fields: str) -> np.dtype[np.void]:
+    return np.dtype([(name, kind) for kind, names in fields.items() for name in names.split()], align=True)
+
+
+# An opponent's decision splits the `reach` row into the rows from `first` on. `regret` and `share` are its
+# first rows in a tile of the tables. Actions before `onward` lead to no further decision of the opponent.
+SPLIT = _record(i4="actions reach first regret share lock onward")
+# The player's decision mixes the value rows from `first` on, adds `addend` and writes `target`.
+MERGE = _record(i4="actions target addend first regret share lock")
+# Subtrees of one street that are worked together. Own batches come first, the opponent's from `their_batch`.
+GROUP = _record(
+    i8="first_port last_port first_split last_split first_merge last_merge first_batch last_batch their_batch "
+    "reach_rows value_rows all_in"
+)
+# Where a group's rows are in one player's tables: those of earlier groups, and its own, per tile.
+EXTENT = _record(i8="regrets_before regrets shares_before shares")
+
+BOARD = _record(f4="chance", i4="parent first_slot last_slot")
+# One player's hands on one board, weakest first.
+SIDE = _record(i8="count tiles tiles_before first_hand first_rank ranks")
+# Hands that differ only in interchangeable suits all read the sums of the same two cards and the same twin
+# (the opponent's identical hand), so their values are equal to the last bit.
+HAND = _record(u1="low high read_low read_high", u2="twin")
+ORBIT = _record(u2="leader size")
+# A run of equally placed hands: how many opposing hands are weaker and no stronger, and where the run ends.
+RANK = _record(u2="weaker no_stronger end")
+# Boards of one parent, worked in order for one group; their values are summed in `slot`.
+TASK = _record(i8="first_board last_board group slot")
+# What one call does. `rising` tasks value their boards; the others only hand reach to the next street.
+STEP = _record(i8="player mode planes rising trace", f4="keep_positive keep_negative share dither")
+
+
+class Plan(NamedTuple):
+    """One street's betting, as one player's pass walks it. It serves every runout."""
+
+    groups: Buffer
+    splits: Buffer
+    merges: Buffer
+    batch_rows: Buffer  # 3 x 16 scratch rows per batch of terminals
+    batch_payoffs: Buffer  # 3 rows per batch: a fold, a lost showdown, half of the pot
+    entry_values: Buffer  # 16 scratch rows per port of this street
+    exit_reaches: Buffer  # 16 scratch rows per port of the next street
+    exit_values: Buffer
+    extents: Buffer  # by group and player
+
+
+class Boards(NamedTuple):
+    """The runouts of one street."""
+
+    boards: Buffer
+    sides: Buffer  # by board and player
+    hands: Buffer
+    above: Buffer  # each hand's place on the parent board
+    orbits: Buffer  # empty on the river
+    ranks: Buffer
+    tiles: Buffer  # each player's tiles over all boards
+    lock_starts: Buffer  # by board and locked node: the first of its rows in `locks`, or FREE
+    locks: Buffer
+    locked_nodes: int
+
+
+class Link(NamedTuple):
+    """What passes between a street and the one before, in ports of 16 subtrees."""
+
+    reach: Buffer  # by plane, parent board, port and hand
+    sums: Buffer  # by slot, port and hand
+    ports: int
+    plane: int
+
+
+class Table(NamedTuple):
+    """One player's regrets or strategy on one street: float32 if `wide`, else 16 bits."""
+
+    data: Buffer
+    wide: bool
+
+
+class Sources(NamedTuple):
+    """Where a pass reads each player's play. In learning, `theirs` is the average that it updates."""
+
+    own: Table
+    theirs: Table
+    their_regrets: Table
+    blended: Table
+
+
+class Work(NamedTuple):
+    """One thread's scratch."""
+
+    reach: Buffer
+    value: Buffer
+    called: Buffer  # by batch and opposing hand
+    folded: Buffer
+    out: Buffer  # by batch and own hand
+    by_card: Buffer  # by batch and card
+    spare: Buffer  # two tiles
+    plane: int  # rows per plane of `reach`
+    stride: int  # rows per list of hands; the last stays zero
+
+
+class Street(NamedTuple):
+    """All that a pass needs on one street."""
+
+    plan: Plan
+    boards: Boards
+    sources: Sources
+    inbound: Link
+    outbound: Link  # no ports on the river
+    trace: Buffer  # if the step asks: a copy of each tile's value rows

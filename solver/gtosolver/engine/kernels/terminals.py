@@ -1,0 +1,130 @@
+"""Folds and showdowns, 16 places of the tree at a time.
+
+One sweep over the hands in order of strength values a whole batch. A running sum for each card takes out
+the opposing hands that a hand blocks. A lane of an *own* batch is a choice of the player between folding and
+calling: one reach goes in, and two values come out. In a batch of *theirs* the opponent chooses: two reaches
+go in, and their summed value comes out.
+"""
+
+from gtosolver.engine.kernels.jit import inline, subroutine
+from gtosolver.engine.kernels.pointers import Rows
+from gtosolver.engine.kernels.records import CARD_ROWS, LANES, TOTAL, Buffer, Record
+from gtosolver.engine.kernels.vector import Vector, splat
+
+FOLD, LOSE, HALF_POT = 0, 1, 2  # a batch's payoff rows
+
+
+@inline
+def _add_to_cards(by_card: Rows, hand: Record, reach: Vector) -> None:
+    low, high = hand.low, hand.high
+    by_card[low] += reach
+    by_card[high] += reach
+
+
+@inline
+def _unblocked(total: Vector, by_card: Rows, hand: Record) -> Vector:
+    """The sum over hands that share no card, less the twin, which both cards take out."""
+    return total - by_card[hand.read_low] - by_card[hand.read_high]
+
+
+@subroutine
+def sweep_own(
+    mine: Buffer,
+    theirs: Buffer,
+    count: int,
+    ranks: Buffer,
+    rank_count: int,
+    reach: Rows,
+    by_card: Rows,
+    out: Rows,
+) -> None:
+    """Set `out` to the reach that each hand beats plus the reach that it beats or ties, less the twin's.
+
+    `by_card` ends with the sums over all of the opponent's `count` hands.
+    """
+    total = splat(0.0)
+    for card in range(CARD_ROWS):
+        by_card[card] = total
+    first = seen = 0
+    for i in range(rank_count):
+        weaker, no_stronger, end = ranks[i].weaker, ranks[i].no_stronger, ranks[i].end
+        for other in range(seen, weaker):
+            total += reach[other]
+            _add_to_cards(by_card, theirs[other], reach[other])
+        for hand in range(first, end):
+            out[hand] = _unblocked(total, by_card, mine[hand])
+        for other in range(weaker, no_stronger):
+            total += reach[other]
+            _add_to_cards(by_card, theirs[other], reach[other])
+        for hand in range(first, end):
+            out[hand] += _unblocked(total, by_card, mine[hand])
+        first, seen = end, no_stronger
+    for other in range(seen, count):
+        total += reach[other]
+        _add_to_cards(by_card, theirs[other], reach[other])
+    by_card[TOTAL] = total
+
+
+@inline
+def own_values(
+    hand: Record, swept: Vector, reach: Rows, by_card: Rows, payoffs: Rows
+) -> tuple[Vector, Vector]:
+    """A hand's values for folding and for calling, after `sweep_own`."""
+    twin = reach[hand.twin]
+    met = _unblocked(by_card[TOTAL], by_card, hand) + twin
+    return payoffs[FOLD] * met, payoffs[LOSE] * met + payoffs[HALF_POT] * (swept + twin)
+
+
+@subroutine
+def finish_own(mine: Buffer, swept: Rows, reach: Rows, by_card: Rows, payoffs: Rows, spare: Rows) -> None:
+    """Put a tile's values for folding and for calling in the two tiles of `spare`."""
+    for hand in range(LANES):
+        folding, calling = own_values(mine[hand], swept[hand], reach, by_card, payoffs)
+        spare[hand] = folding
+        spare[LANES + hand] = calling
+
+
+@subroutine
+def sweep_theirs(
+    mine: Buffer,
+    theirs: Buffer,
+    count: int,
+    ranks: Buffer,
+    rank_count: int,
+    called: Rows,
+    folded: Rows,
+    payoffs: Rows,
+    by_card: Rows,
+    out: Rows,
+) -> None:
+    """Set `out` to each hand's value against the opponent's folds and calls together."""
+    fold, lose, half_pot = payoffs[FOLD], payoffs[LOSE], payoffs[HALF_POT]
+    total = splat(0.0)
+    for card in range(CARD_ROWS):
+        by_card[card] = total
+    half_fold, half_lose, tie = (
+        fold * splat(0.5),
+        lose * splat(0.5),
+        lose + half_pot,
+    )  # each sum is read twice
+    for other in range(count):
+        flat = half_fold * folded[other] + half_lose * called[other]
+        total += flat
+        _add_to_cards(by_card, theirs[other], flat)
+    first = seen = 0
+    for i in range(rank_count):
+        weaker, no_stronger, end = ranks[i].weaker, ranks[i].no_stronger, ranks[i].end
+        for other in range(seen, weaker):
+            won = half_pot * called[other]
+            total += won
+            _add_to_cards(by_card, theirs[other], won)
+        for hand in range(first, end):
+            twin = mine[hand].twin
+            out[hand] = _unblocked(total, by_card, mine[hand]) + fold * folded[twin] + tie * called[twin]
+        for other in range(weaker, no_stronger):
+            won = half_pot * called[other]
+            total += won
+            _add_to_cards(by_card, theirs[other], won)
+        for hand in range(first, end):
+            out[hand] += _unblocked(total, by_card, mine[hand])
+        first, seen = end, no_stronger

@@ -1,0 +1,112 @@
+"""The way up, for one tile of the player's hands: values merge at each of their decisions."""
+
+from gtosolver.engine.kernels.jit import inline, subroutine
+from gtosolver.engine.kernels.machine import prefetch
+from gtosolver.engine.kernels.play import AHEAD, bound, find_lock, regret_scale, regret_share, stored_share
+from gtosolver.engine.kernels.pointers import Rows, certainty
+from gtosolver.engine.kernels.records import FREE, Buffer, Record
+from gtosolver.engine.kernels.vector import Vector, if_greater, maximum, minimum, splat
+
+LARGEST_REGRET = 60000.0  # half floats end at 65504
+
+
+@inline
+def _learn(
+    actions: int,
+    regrets: Rows,
+    values: Rows,
+    locks: Rows,
+    lock: int,
+    keep_positive: Vector,
+    keep_negative: Vector,
+) -> Vector:
+    """Update a node's regrets, and return its value."""
+    scale, mean = regret_scale(regrets, actions), splat(0.0)
+    for action in range(actions):
+        mean += bound(regret_share(regrets, action, scale), locks, lock, action) * values[action]
+    for action in range(actions):
+        old = regrets[action]
+        new = old * if_greater(old, splat(0.0), keep_positive, keep_negative) + (values[action] - mean)
+        regrets[action] = maximum(minimum(new, splat(LARGEST_REGRET)), splat(-LARGEST_REGRET))
+    for action in range(0, actions, 2):
+        prefetch(regrets + (action + 2 * AHEAD))
+    result: Vector = mean
+    return result
+
+
+@subroutine
+def merge_and_learn(
+    nodes: Buffer,
+    count: int,
+    regrets: Rows,
+    locks: Rows,
+    lock_starts: Buffer,
+    tile: int,
+    value: Rows,
+    step: Record,
+) -> None:
+    keep = (splat(step.keep_positive), splat(step.keep_negative))
+    for i in range(count):
+        node = nodes[i]
+        actions, rows = node.actions, (regrets + node.regret, value + node.first, locks)
+        lock = find_lock(lock_starts, node.lock, tile, actions)
+        if lock == FREE and actions == 2:  # a constant count unrolls the loops
+            mean = _learn(2, *rows, FREE, *keep)
+        elif lock == FREE and actions == 3:
+            mean = _learn(3, *rows, FREE, *keep)
+        elif actions == 1:
+            mean = value[node.first]
+        else:
+            mean = _learn(actions, *rows, lock, *keep)
+        value[node.target] = mean + value[node.addend]
+
+
+@subroutine
+def merge_by_strategy(nodes: Buffer, count: int, shares: Rows, value: Rows) -> None:
+    for i in range(count):
+        node = nodes[i]
+        actions, first, stored, mean = node.actions, node.first, shares + node.share, value[node.addend]
+        prefetch(stored + AHEAD)
+        for action in range(actions):
+            mean += stored_share(stored, action, actions) * value[first + action]
+        value[node.target] = mean
+
+
+@subroutine
+def merge_best(nodes: Buffer, count: int, locks: Rows, lock_starts: Buffer, tile: int, value: Rows) -> None:
+    """Take each hand's best action, unless a lock binds it."""
+    for i in range(count):
+        node = nodes[i]
+        actions, values = node.actions, value + node.first
+        best = values[0]
+        for action in range(1, actions):
+            best = maximum(best, values[action])
+        lock = find_lock(lock_starts, node.lock, tile, actions)
+        if lock != FREE:
+            forced = splat(0.0)
+            for action in range(actions):
+                forced += locks[lock + action] * values[action]
+            best = if_greater(splat(0.0), locks[lock], best, forced)
+        value[node.target] = best + value[node.addend]
+
+
+@subroutine
+def record_best(
+    nodes: Buffer, count: int, shares: Rows, locks: Rows, lock_starts: Buffer, tile: int, value: Rows
+) -> None:
+    """Store the play that `merge_best` chose: of equal actions, the first."""
+    whole = certainty(shares)
+    for i in range(count):
+        node = nodes[i]
+        actions, values = node.actions, value + node.first
+        lock = find_lock(lock_starts, node.lock, tile, actions)
+        best_later, forced = values[actions - 1], splat(0.0)
+        for action in range(actions - 1, 0, -1):
+            best_later, best_earlier = maximum(best_later, values[action]), values[0]
+            for earlier in range(1, action):
+                best_earlier = maximum(best_earlier, values[earlier])
+            from_here = if_greater(best_later, best_earlier, whole, splat(0.0))
+            if lock != FREE:
+                forced += locks[lock + action] * whole
+                from_here = if_greater(splat(0.0), locks[lock], from_here, minimum(forced, whole))
+            shares[node.share + action - 1] = from_here

@@ -1,0 +1,1 @@
+"""Flattening a spot into the arrays that the kernels walk. Nothing here imports numba."""

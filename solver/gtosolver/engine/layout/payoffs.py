@@ -1,0 +1,33 @@
+"""What the end of a hand is worth to one player, in the kernels' units."""
+
+from gtosolver.spot.spot import Spot
+from gtosolver.spot.tree import Node
+
+_LARGEST_VALUE = 4096  # leaves half-float regrets room both to grow and to be small
+
+
+def value_scale(spot: Spot, player: int) -> float:
+    """What the kernels multiply the player's counterfactual values, in smallest chips, by."""
+    return _LARGEST_VALUE / (spot.pot + 2 * spot.stack) / float(spot.deck.weights(1 - player).sum())
+
+
+class Payoffs:
+    """Chips collected less chips put in since the root.
+
+    An adversary gets the rake back, which makes their gain exactly the other player's loss.
+    """
+
+    def __init__(self, spot: Spot, player: int, adversary: bool) -> None:
+        self._spot, self._player, self._adversary = spot, player, adversary
+        self._scale = value_scale(spot, player)
+
+    def fold(self, node: Node) -> float:
+        lose, half_pot = self.showdown(node)
+        return lose if node.player == self._player else lose + 2 * half_pot
+
+    def showdown(self, node: Node) -> tuple[float, float]:
+        """The payoff of a loss, and what each half of the pot adds to it."""
+        matched = min(node.paid)
+        pot = self._spot.pot + 2 * matched
+        rake = self._spot.rake_of(pot)
+        return (rake * self._adversary - matched) * self._scale, (pot - rake) / 2 * self._scale

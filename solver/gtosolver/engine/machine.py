@@ -1,0 +1,46 @@
+"""How much memory and how many cores this process may really use. psutil alone ignores containers."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import psutil
+
+_CGROUPS = Path("/sys/fs/cgroup")
+_MEMBERSHIP = Path("/proc/self/cgroup")
+# The controller's folder, and the names of its limit, its use and the cached files that it can drop.
+_VERSION_2 = ("", "memory.max", "memory.current", "inactive_file")
+_VERSION_1 = ("memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file")
+
+
+def usable_cores() -> int:
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+def free_memory() -> int:
+    """In bytes: the least of what the machine and each enclosing cgroup have left."""
+    return max(0, min([psutil.virtual_memory().available, *cgroup_room(_CGROUPS, _MEMBERSHIP)]))
+
+
+def cgroup_room(root: Path, membership: Path) -> Iterator[int]:
+    """What is left under each memory limit of the process's cgroup and of its parents."""
+    for line in _text(membership).splitlines():
+        _, controllers, group = line.split(":", 2)
+        if controllers and "memory" not in controllers.split(","):
+            continue
+        mount, limit_file, use_file, droppable = _VERSION_1 if controllers else _VERSION_2
+        own = Path(group.lstrip("/"))
+        for folder in (root / mount / part for part in (own, *own.parents)):
+            limit, used = _text(folder / limit_file), _text(folder / use_file)
+            if limit.isdigit() and used.isdigit():
+                words = _text(folder / "memory.stat").split()
+                cached = dict(zip(words[::2], words[1::2], strict=False)).get(droppable, 0)
+                yield int(limit) - int(used) + int(cached)
+
+
+def _text(path: Path) -> str:
+    try:
+        return path.read_text().strip()
+    except OSError:
+        return ""

@@ -1,0 +1,142 @@
+"""The memory that a solve needs, known before anything is built, and the cuts that would save some."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from gtosolver.engine.kernels.records import LANES
+from gtosolver.engine.layout.boards import stride_for
+from gtosolver.engine.layout.groups import GROUP_LANES
+from gtosolver.engine.layout.tasks import slots_per_parent
+from gtosolver.engine.machine import free_memory, usable_cores
+from gtosolver.engine.symmetry import Symmetry
+from gtosolver.errors import InputError
+from gtosolver.poker.cards import CARD_COUNT
+from gtosolver.poker.deck import PLAYERS, Deck
+from gtosolver.spot.cuts import candidate_cuts
+from gtosolver.spot.locks import resolve_locks
+from gtosolver.spot.size import TreeSize, tree_size
+from gtosolver.spot.spot import Spot
+from gtosolver.spot.tree import BettingTree
+
+__all__ = ["Saving", "TooLargeError", "check_fits", "estimate_memory", "free_memory", "savings", "size_text"]
+
+_SMALL = 4_000_000  # stored values up to which float32 costs nothing that matters
+_HEADROOM = 0.9  # of free memory: the rest is for the views, and for other programs
+_ROW_BYTES = 4 * LANES
+_BYTES_PER_LISTED_HAND = 11
+_BYTES_PER_NODE = 1300  # as Python objects, with its actions and its plans
+
+
+@dataclass(frozen=True, slots=True)
+class Saving:
+    label: str
+    spot: Spot
+    saved: int
+
+
+class TooLargeError(InputError):
+    """The tree does not fit in free memory. Nothing was allocated."""
+
+    def __init__(self, needed: int, free: int, cuts: list[Saving]) -> None:
+        advice = "".join(f"\n  {cut.label}: saves {size_text(cut.saved)}" for cut in cuts[:3])
+        super().__init__(
+            f"This tree needs about {size_text(needed)} of memory, and {size_text(free)} can be spared. "
+            f"Use fewer turn and river sizes, or narrower ranges.{advice}"
+        )
+        self.needed, self.free, self.savings = needed, free, cuts
+
+
+def size_text(size: float) -> str:
+    for unit, name in ((1e15, "PB"), (1e12, "TB"), (1e9, "GB")):
+        if size >= unit:
+            return f"{size / unit:,.1f} {name}"
+    return f"{max(1, round(size / 1e6))} MB"
+
+
+def estimate_memory(spot: Spot, *, wide: bool | None = None, symmetry: Symmetry | None = None) -> int:
+    """The bytes that solving adds to the process. `wide` means float32 tables, which small trees get."""
+    size, extents = tree_size(spot), _street_extents(spot.deck, _swaps(spot, symmetry))
+    wide = is_small(spot) if wide is None else wide
+    tables = _stored_values(size, extents) * (4 if wide else 2)
+    boards = _BYTES_PER_LISTED_HAND * sum(sum(widths) for _, widths in extents)
+    nodes = _BYTES_PER_NODE * (sum(map(sum, size.actions)) + sum(size.deals))
+    locks = 4 * sum(len(lock.play) * max(extents[lock.line.count("*")][1]) for lock in spot.locks)
+    return tables + boards + nodes + locks + _working_rows(size, extents) * stride_for(spot.deck) * _ROW_BYTES
+
+
+def is_small(spot: Spot) -> bool:
+    return _stored_values(tree_size(spot), _street_extents(spot.deck, _swaps(spot, None))) <= _SMALL
+
+
+def check_fits(spot: Spot, *, wide: bool | None = None, symmetry: Symmetry | None = None) -> None:
+    needed, free = estimate_memory(spot, wide=wide, symmetry=symmetry), int(free_memory() * _HEADROOM)
+    if needed > free:
+        raise TooLargeError(needed, free, savings(spot))
+
+
+def savings(spot: Spot) -> list[Saving]:
+    """The one-click cuts that save memory, the largest saving first."""
+    needed = estimate_memory(spot)
+    cuts = [Saving(label, cut, needed - estimate_memory(cut)) for label, cut in candidate_cuts(spot)]
+    return sorted((cut for cut in cuts if cut.saved > 0), key=lambda cut: -cut.saved)
+
+
+_Extents = tuple[tuple[int, tuple[int, ...]], ...]
+
+
+def _swaps(spot: Spot, symmetry: Symmetry | None) -> bytes:
+    if symmetry:
+        return symmetry.swaps.tobytes()
+    if not spot.locks:
+        return _deck_swaps(spot.deck)
+    tree = BettingTree(spot)
+    return Symmetry.of(tree, resolve_locks(tree, spot.locks)).swaps.tobytes()
+
+
+@lru_cache(maxsize=16)
+def _deck_swaps(deck: Deck) -> bytes:
+    return deck.suit_swaps().astype(np.int64).tobytes()
+
+
+@lru_cache(maxsize=16)
+def _street_extents(deck: Deck, swaps: bytes) -> _Extents:
+    """For each street, its boards, and each player's hands summed over them with their padding."""
+    symmetry = Symmetry(deck, np.frombuffer(swaps, np.int64).reshape(-1, CARD_COUNT))
+    extents = []
+    for depth in range(deck.streets):
+        runouts = np.array(symmetry.runouts(depth), np.int64).reshape(len(symmetry.runouts(depth)), depth)
+        widths = []
+        for player in PLAYERS:
+            hands = deck.hands(player)
+            holding = np.zeros((CARD_COUNT, CARD_COUNT), np.int64)
+            np.add.at(holding, (hands, hands[:, ::-1]), 1)
+            alive = len(hands) - holding.sum(axis=1)[runouts].sum(axis=1)
+            if depth == 2:  # a hand of both dealt cards was taken out twice
+                alive += holding[runouts[:, 0], runouts[:, 1]]
+            widths.append(int((-(-alive // LANES)).sum()) * LANES)
+        extents.append((len(runouts), tuple(widths)))
+    return tuple(extents)
+
+
+def _stored_values(size: TreeSize, extents: _Extents) -> int:
+    """A regret for each action, and a share for each but a decision's first."""
+    return sum(
+        (2 * size.actions[depth][player] - size.decisions[depth][player]) * widths[player]
+        for depth, (_, widths) in enumerate(extents)
+        for player in PLAYERS
+    )
+
+
+def _working_rows(size: TreeSize, extents: _Extents) -> int:
+    """Lists of hands between the streets and in the threads' scratch."""
+    lists, widest = 0, 2 * GROUP_LANES
+    for depth, (boards, _) in enumerate(extents):
+        decisions, entries = sum(size.decisions[depth]), size.deals[depth - 1] if depth else 1
+        parents, ports, groups = extents[depth - 1][0] if depth else 1, -(-entries // LANES), 1
+        if depth == len(extents) - 1:
+            ports = groups = min(entries, ports + decisions // (2 * GROUP_LANES))
+        lists += ports * (2 * parents + min(boards, parents * slots_per_parent(parents, groups)))
+        widest = max(widest, decisions // groups)
+    return lists + usable_cores() * 3 * widest // LANES

@@ -1,0 +1,208 @@
+"""Regrets and strategies, read and written in the standard order of rows and hands."""
+
+from collections.abc import Iterator
+from typing import Self
+
+import numpy as np
+
+from gtosolver.arrays import AnyArray, Floats, Ints
+from gtosolver.engine.kernels.records import LANES, Table
+from gtosolver.engine.layout.buffers import zero_rows
+from gtosolver.engine.layout.game import Layout
+from gtosolver.engine.layout.payoffs import value_scale
+from gtosolver.errors import Cancelled
+from gtosolver.poker.deck import PLAYERS, Runout
+from gtosolver.spot.tree import Node
+
+WHOLE = 65535  # a share of 1, in 16 bits
+LARGEST_REGRET = 60000
+
+
+class _Tables:
+    """An array of rows for each street and player."""
+
+    _FIELD: str
+    _NARROW: type[np.generic]
+
+    def __init__(self, layout: Layout, wide: bool, players: tuple[int, ...] = PLAYERS) -> None:
+        self.layout = layout
+        kind = np.float32 if wide else self._NARROW
+        self._arrays = {
+            (depth, player): zero_rows(street.table_rows(self._FIELD, player), kind)
+            for depth, street in enumerate(layout.streets)
+            for player in players
+        }
+
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return sum(array.nbytes for array in self._arrays.values())
+
+    def read_raw(self, dealt: Runout, player: int) -> AnyArray:
+        """(rows, hands): the stored numbers of all the player's decisions on a runout. Blocked hands are 0."""
+        depth, array = len(dealt), self._array(len(dealt), player)
+        board, places = self.layout.find(dealt, player)
+        sheet = self._sheet(depth, player, array.dtype)
+        for stored, on_sheet in self._pieces(array, sheet, depth, board, player):
+            on_sheet[...] = stored
+        return sheet[self.layout.row_order(self._FIELD, depth, player)].take(places, axis=1)
+
+    def write_raw(self, dealt: Runout, player: int, rows: AnyArray) -> None:
+        """The reverse of `read_raw`, for a solved runout. `rows` may be of either precision."""
+        depth, array = len(dealt), self._array(len(dealt), player)
+        if dealt not in self.layout.streets[depth].boards.index:
+            raise ValueError(f"The runout {dealt} is not solved: another stands for it.")
+        board, places = self.layout.find(dealt, player)
+        order = self.layout.row_order(self._FIELD, depth, player)
+        if rows.shape != (len(order), len(places)):
+            raise ValueError(f"Expected rows shaped {(len(order), len(places))}, got {rows.shape}.")
+        by_place = np.zeros((len(order), self.layout.stride - 1 + LANES), array.dtype)
+        by_place[:, places] = self._convert(rows, array.dtype)
+        sheet = self._sheet(depth, player, array.dtype)
+        sheet[order] = by_place
+        for stored, on_sheet in self._pieces(array, sheet, depth, board, player):
+            stored[...] = on_sheet
+
+    def for_kernel(self, depth: int, player: int) -> Table:
+        array = self._array(depth, player)
+        return Table(array.reshape(-1).view(np.uint8), array.dtype == np.float32)
+
+    def widen(self) -> None:
+        """Move to float32, one array at a time."""
+        for key, narrow in self._arrays.items():
+            wide = zero_rows(len(narrow))
+            for first in range(0, len(narrow), 1 << 16):
+                piece = slice(first, first + (1 << 16))
+                wide[piece] = self._convert(narrow[piece], wide.dtype)
+            self._arrays[key] = wide
+
+    def clear(self) -> None:
+        for array in self._arrays.values():
+            array.fill(0)
+
+    def release(self) -> None:
+        """Give the memory back. Reading afterwards raises Cancelled."""
+        self._arrays = {}
+
+    def _array(self, depth: int, player: int) -> AnyArray:
+        arrays = self._arrays
+        if not arrays:
+            raise Cancelled("The solver is closed.")
+        return arrays[depth, player]
+
+    def _convert(self, rows: AnyArray, kind: np.dtype[np.generic]) -> AnyArray:
+        raise NotImplementedError
+
+    def _sheet(self, depth: int, player: int, kind: np.dtype[np.generic]) -> AnyArray:
+        """A board's stored rows by place, with a spare row for lone actions and a tile for blocked hands."""
+        rows = self.layout.streets[depth].extents[self._FIELD][:, player].sum()
+        return np.zeros((rows + 1, self.layout.stride - 1 + LANES), kind)
+
+    def _block(self, array: AnyArray, depth: int, board: int, player: int, group: int) -> AnyArray:
+        """(rows, tiles, 16): a view of one group's numbers on one board."""
+        street = self.layout.streets[depth]
+        extent, side = street.extents[group, player], street.boards.sides[board, player]
+        rows, tiles = extent[self._FIELD], side["tiles"]
+        start = extent[f"{self._FIELD}_before"] * street.boards.tiles[player] + rows * side["tiles_before"]
+        return array[start : start + rows * tiles].reshape(tiles, rows, LANES).transpose(1, 0, 2)
+
+    def _pieces(
+        self, array: AnyArray, sheet: AnyArray, depth: int, board: int, player: int
+    ) -> Iterator[tuple[AnyArray, AnyArray]]:
+        """Each group's stored numbers, beside the part of the sheet that mirrors them."""
+        by_tile, first = sheet.reshape(len(sheet), -1, LANES), 0
+        for group in range(len(self.layout.streets[depth].groups)):
+            block = self._block(array, depth, board, player, group)
+            yield block, by_tile[first : first + len(block), : block.shape[1]]
+            first += len(block)
+
+
+class RegretTable(_Tables):
+    """A row for each action, as half floats or float32."""
+
+    _FIELD, _NARROW = "regrets", np.float16
+
+    def scale(self, player: int) -> float:
+        """What the player's regrets, as counterfactual values in smallest chips, were multiplied by."""
+        return value_scale(self.layout.tree.spot, player)
+
+    def _convert(self, rows: AnyArray, kind: np.dtype[np.generic]) -> AnyArray:
+        return rows if rows.dtype == kind else rows.clip(-LARGEST_REGRET, LARGEST_REGRET).astype(kind)
+
+
+class StrategyTable(_Tables):
+    """How a player acts everywhere. Reading is safe from any thread, even during an iteration.
+
+    The raw rows leave out each decision's first action. Each holds the share of its action or a later one,
+    out of 65535 in 16 bits and out of 1 in float32.
+    """
+
+    _FIELD, _NARROW = "shares", np.uint16
+
+    def strategy(self, node: Node, dealt: Runout) -> Floats:
+        """(actions, hands): each hand's mix at a decision. Blocked hands are all zeros."""
+        if node.player is None or not node.actions or len(dealt) != node.depth:
+            raise ValueError(f"{node} is not a decision that follows the cards {dealt}.")
+        array, count = self._array(node.depth, node.player), len(node.actions)
+        board, places = self.layout.find(dealt, node.player)
+        from_here = np.zeros((count + 1, self.layout.stride))
+        from_here[0, :-1] = 1
+        if count > 1:
+            place = self.layout.streets[node.depth].place_of(node)
+            block = self._block(array, node.depth, board, node.player, place.group)
+            stored = block[place.share : place.share + count - 1].reshape(count - 1, block.shape[1] * LANES)
+            from_here[1:count, : stored.shape[1]] = stored / _whole(array.dtype)
+        from_here = np.minimum.accumulate(
+            from_here[:, places]
+        )  # an iteration may be halfway through the node
+        return from_here[:-1] - from_here[1:]
+
+    def read(self, dealt: Runout, player: int) -> AnyArray:
+        """(rows, hands) of float32: the mixes at all the player's decisions on a runout."""
+        raw, is_first = self.read_raw(dealt, player), self.layout.first_actions(len(dealt), player)
+        mixes = np.empty((len(is_first), raw.shape[1]), np.float32)
+        mixes[is_first], mixes[~is_first] = (
+            self.layout.deck.alive(player, dealt),
+            self._convert(raw, mixes.dtype),
+        )
+        before_later = np.flatnonzero(~is_first) - 1
+        mixes[before_later] -= mixes[~is_first]
+        return np.maximum(mixes, 0, out=mixes)
+
+    def write(self, dealt: Runout, player: int, rows: AnyArray) -> None:
+        """The reverse of `read`, for a solved runout. Each mix must sum to 1."""
+        is_first = self.layout.first_actions(len(dealt), player)
+        if len(rows) != len(is_first):
+            raise ValueError(f"Expected {len(is_first)} rows, got {len(rows)}.")
+        from_here = np.maximum(rows, 0, dtype=np.float32)
+        for later in _rows_from_last(is_first):
+            from_here[later - 1] += from_here[later]
+        self.write_raw(dealt, player, np.minimum(from_here[~is_first], 1))
+
+    def copy(self, player: int | None = None) -> Self:
+        """A copy that outlives the solver, of one player's strategy or of both."""
+        twin = type(self)(self.layout, wide=False, players=())
+        for depth in range(len(self.layout.streets)):
+            for copied in PLAYERS if player is None else (player,):
+                array = self._array(depth, copied)
+                twin._arrays[depth, copied] = zero_rows(len(array), array.dtype)
+                twin._arrays[depth, copied][:] = array
+        return twin
+
+    def _convert(self, rows: AnyArray, kind: np.dtype[np.generic]) -> AnyArray:
+        if rows.dtype == kind:
+            return rows
+        shares = rows / np.float32(_whole(rows.dtype))
+        return (np.rint(shares * WHOLE) if kind == np.uint16 else shares).astype(kind, copy=False)
+
+
+def _whole(kind: np.dtype[np.generic]) -> int:
+    return WHOLE if kind == np.uint16 else 1
+
+
+def _rows_from_last(is_first: AnyArray) -> Iterator[Ints]:
+    """The rows of each action number but the first, from the highest number down."""
+    rows = np.arange(len(is_first))
+    number = rows - np.maximum.accumulate(np.where(is_first, rows, 0))
+    for action in range(number.max(initial=0), 0, -1):
+        yield np.flatnonzero(number == action)

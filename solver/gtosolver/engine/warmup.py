@@ -1,0 +1,44 @@
+"""Compiling the kernels ahead of their first use."""
+
+import contextlib
+import hashlib
+import os
+import platform
+import subprocess
+import sys
+from pathlib import Path
+
+from gtosolver.engine.kernel_cache import kernel_cache
+
+_CPU_SETTINGS = ("NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES")
+
+
+def kernels_ready() -> bool:
+    """Whether the cache holds compiled kernels, judged without importing numba."""
+    return _marker().exists()
+
+
+def compile_in_child() -> "subprocess.Popen[bytes]":
+    """Compiling holds the GIL for long stretches, so a window leaves it to another process."""
+    program = f"import sys; sys.path[:] = {sys.path!r}; from {__name__} import load_kernels; load_kernels()"
+    silent = subprocess.DEVNULL
+    no_console = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+    return subprocess.Popen(
+        [sys.executable, "-c", program], stdin=silent, stdout=silent, stderr=silent, creationflags=no_console
+    )
+
+
+def load_kernels() -> None:
+    """Load the kernels from the cache, or compile them, by starting the smallest of solves."""
+    from gtosolver.engine.solver import Solver
+    from gtosolver.spot.file import spot_from_table
+
+    spot = spot_from_table({"board": "2c3d4h9sTs", "pot": 1, "stack": 1, "oop": "AcAd", "ip": "KcKd"})
+    Solver(spot, threads=1).close()
+    with contextlib.suppress(OSError):
+        _marker().touch()
+
+
+def _marker() -> Path:
+    setting = hashlib.sha256(repr([platform.node(), *map(os.environ.get, _CPU_SETTINGS)]).encode())
+    return kernel_cache() / f"ready-{setting.hexdigest()[:8]}"
