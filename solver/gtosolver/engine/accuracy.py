@@ -42,7 +42,7 @@ class CheckSchedule:
             return 0
         if self.target <= 0:
             return None
-        growth = min(last.exploitability_percent / self.target, 1e12) ** (1 / _rate(history))
+        growth: float = min(last.exploitability_percent / self.target, 1e12) ** (1 / _rate(history))
         return math.ceil(last.iteration * (growth - 1))
 
 

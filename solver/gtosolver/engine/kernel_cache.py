@@ -10,7 +10,7 @@ from gtosolver.paths import cache_folder
 
 
 def kernel_cache() -> Path:
-    """A folder named for all the kernels' sources, since numba misses an edit to a function in another file."""
+    """A folder named for all the kernels' sources, since numba misses edits in other files."""
     return cache_folder() / "kernels" / _digest()
 
 

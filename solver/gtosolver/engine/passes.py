@@ -1,4 +1,4 @@
-"""One player's pass over the game: the opponent's reach goes down street by street, and values come back up."""
+"""One player's pass over the game: the opponent's reach goes down by streets, and values come back up."""
 
 from dataclasses import dataclass
 
@@ -129,7 +129,7 @@ class Passes:
             self._call(sweep, depth, tasks, sweep.step(rising=False, averaging=True))
 
     def trace(self, sweep: Pass, dealt: Runout, nodes: list[tuple[Node, int]]) -> Floats:
-        """(rows, hands) of counterfactual values on one runout: that many rows for each deal or own decision."""
+        """(rows, hands) of counterfactual values on a runout: so many rows for each deal or decision."""
         layout, depth = self._layout, len(dealt)
         board, places = layout.find(dealt, sweep.player)
         self._start(sweep)

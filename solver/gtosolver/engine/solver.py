@@ -126,7 +126,7 @@ class Solver:
         own: StrategyTable | None = None,
         opponent: StrategyTable | None = None,
     ) -> Floats:
-        """(rows, hands): the counterfactual value of each of the player's actions on this runout's street."""
+        """(rows, hands): the counterfactual value of each of the player's actions on this runout."""
         decisions = [(node, len(node.actions)) for node in self.rows.decisions(len(dealt), player)]
         with self._turn:
             return self._passes.trace(self._following(player, own, opponent), dealt, decisions)

@@ -72,7 +72,7 @@ class Symmetry:
         return {card: stands_for[card] for card in self.deck.next_cards(dealt) if stands_for[card]}
 
     def canonical(self, dealt: Runout) -> tuple[Runout, tuple[Ints, Ints]]:
-        """The solved runout like `dealt`, and for each player the index that turns its arrays into `dealt`'s."""
+        """The solved runout like `dealt`, and each player's index that turns its arrays into `dealt`'s."""
         images = self.swaps[:, list(dealt)].tolist()
         swap = images.index(min(images))
         return tuple(images[swap]), (self.hand_images[0][swap], self.hand_images[1][swap])

@@ -39,7 +39,7 @@ class _Tables:
         return sum(array.nbytes for array in self._arrays.values())
 
     def read_raw(self, dealt: Runout, player: int) -> AnyArray:
-        """(rows, hands): the stored numbers of all the player's decisions on a runout. Blocked hands are 0."""
+        """(rows, hands): the stored numbers of the player's decisions on a runout. Blocked hands are 0."""
         depth, array = len(dealt), self._array(len(dealt), player)
         board, places = self.layout.find(dealt, player)
         sheet = self._sheet(depth, player, array.dtype)

@@ -9,6 +9,7 @@ from gtosolver.engine.kernels.records import (
     LANES,
     LEARN,
     RECORD_RESPONSE,
+    Buffer,
     Record,
     Street,
     Work,
@@ -70,7 +71,7 @@ def _take_terminals(street: Street, group: Record, me: Record, tile: int, work: 
 @inline
 def _merge(street: Street, group_index: int, board: int, tile: int, value: Rows, step: Record) -> None:
     boards, group, own = street.boards, street.plan.groups[group_index], street.sources.own
-    nodes = (street.plan.merges + group.first_merge, group.last_merge - group.first_merge)
+    nodes: tuple[Buffer, int] = (street.plan.merges + group.first_merge, group.last_merge - group.first_merge)
     tiles_before = boards.sides[2 * board + step.player].tiles_before
     regret_at, share_at = tile_rows(street, group_index, step.player, tiles_before + tile)
     rest = (boards.locks, boards.lock_starts + board * boards.locked_nodes, tile, value)

@@ -1,4 +1,4 @@
-"""Going down one group on one board. Each tile passes through all nodes while its rows are in the L1 cache."""
+"""Going down one group on one board. A tile passes all nodes while its rows are in the L1 cache."""
 
 from gtosolver.engine.kernels.jit import inline, subroutine
 from gtosolver.engine.kernels.pointers import Rows, fractions, halves, singles

@@ -49,5 +49,4 @@ def bound(share: Vector, locks: Rows, lock: int, action: int) -> Vector:
     if lock == FREE:
         return share
     locked = locks[lock + action]
-    chosen: Vector = if_greater(splat(0.0), locked, share, locked)
-    return chosen
+    return if_greater(splat(0.0), locked, share, locked)

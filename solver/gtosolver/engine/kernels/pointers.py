@@ -150,8 +150,10 @@ singles, fractions = _viewer(SINGLES), _viewer(FRACTIONS)
 halves = _viewer(HALVES if HAS_HALF_FLOATS else FRACTIONS)
 
 
-@primitive
-def certainty(_: Any, shares: Any) -> Any:
-    """The number that stands for a share of 1 in these rows."""
+def _certainty(_: Any, shares: Any) -> Any:
     whole = WHOLE_FRACTION if shares.item == FRACTIONS else 1.0
     return vector(shares), lambda *_: ir.Constant(FLOATS, [whole] * LANES)
+
+
+certainty: Callable[[Rows], Vector] = primitive(_certainty)
+"""The number that stands for a share of 1 in these rows."""

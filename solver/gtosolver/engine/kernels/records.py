@@ -40,8 +40,8 @@ SPLIT = _record(i4="actions reach first regret share lock onward")
 MERGE = _record(i4="actions target addend first regret share lock")
 # Subtrees of one street that are worked together. Own batches come first, the opponent's from `their_batch`.
 GROUP = _record(
-    i8="first_port last_port first_split last_split first_merge last_merge first_batch last_batch their_batch "
-    "reach_rows value_rows all_in"
+    i8="first_port last_port first_split last_split first_merge last_merge first_batch last_batch "
+    "their_batch reach_rows value_rows all_in"
 )
 # Where a group's rows are in one player's tables: those of earlier groups, and its own, per tile.
 EXTENT = _record(i8="regrets_before regrets shares_before shares")

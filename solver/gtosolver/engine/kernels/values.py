@@ -30,8 +30,7 @@ def _learn(
         regrets[action] = maximum(minimum(new, splat(LARGEST_REGRET)), splat(-LARGEST_REGRET))
     for action in range(0, actions, 2):
         prefetch(regrets + (action + 2 * AHEAD))
-    result: Vector = mean
-    return result
+    return mean
 
 
 @subroutine

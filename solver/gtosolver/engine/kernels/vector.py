@@ -68,10 +68,7 @@ for _name, _instruction in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truedi
     _define_arithmetic(getattr(operator, "i" + _name), _instruction)
 
 
-@primitive
-def splat(_: Any, number: Any) -> Any:
-    """`number` in every lane."""
-
+def _splat(_: Any, number: Any) -> Any:
     def emit(_: Any, builder: Any, __: Any, args: Any) -> Any:
         one = builder.insert_element(ir.Constant(FLOATS, ir.Undefined), args[0], I32(0))
         return builder.shuffle_vector(one, one, lane_order([0] * LANES))
@@ -79,8 +76,7 @@ def splat(_: Any, number: Any) -> Any:
     return vector(types.float32), emit
 
 
-@primitive
-def if_greater(_: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
+def _if_greater(_: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
     def emit(_: Any, builder: Any, __: Any, args: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", args[0], args[1]), args[2], args[3])
 
@@ -97,4 +93,6 @@ def _chooser(comparison: str) -> Callable[[Vector, Vector], Vector]:
     return primitive(choose)
 
 
+splat: Callable[[float], Vector] = primitive(_splat)
+if_greater: Callable[[Vector, Vector, Vector, Vector], Vector] = primitive(_if_greater)
 maximum, minimum = _chooser(">"), _chooser("<")

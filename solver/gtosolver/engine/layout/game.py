@@ -54,7 +54,8 @@ class Layout:
         self.deck = tree.spot.deck
         self.stride = stride_for(self.deck)
         self.streets: list[StreetLayout] = []
-        entries, before = (tree.root,), None
+        entries: tuple[Node, ...] = (tree.root,)
+        before = None
         for depth in range(self.deck.streets):
             # Before the river one group holds the street, so that one task writes all of a board's ports.
             groups = pack_river(entries) if depth == self.deck.streets - 1 else [Group(entries)]

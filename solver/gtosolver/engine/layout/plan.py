@@ -49,7 +49,7 @@ class StreetPlan:
 
 @dataclass
 class _GroupPlanner:
-    """Gives each node of one group its scratch rows. A node's value is the sum of all that is sent to its row."""
+    """Gives each node of one group its scratch rows. A value is the sum of all that is sent to its row."""
 
     player: int
     payoffs: Payoffs

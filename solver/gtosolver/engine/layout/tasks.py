@@ -1,4 +1,4 @@
-"""Cutting a street's work into tasks. The cut depends on the spot alone, so results do not depend on threads."""
+"""Cutting a street's work into tasks. The spot alone decides the cut, so threads never change a result."""
 
 import numpy as np
 
