@@ -63,7 +63,9 @@ def resolve_lock(tree: BettingTree, lock: Lock) -> ResolvedLock:
         if node.kind is not NodeKind.DECISION or node.player is None:
             hint = f"a card or {ANY_CARD} comes next" if node.kind is NodeKind.DEAL else "the hand is over"
             raise InputError(f"Nobody acts there: {hint}.")
-        return ResolvedLock(node, cards, _hands(tree.spot.deck, node.player, lock.hands), _play(node, lock))
+        return ResolvedLock(
+            node, cards, choose_hands(tree.spot.deck, node.player, lock.hands), _play(node, lock)
+        )
     except InputError as error:
         raise lock.error(str(error)) from None
 
@@ -85,7 +87,8 @@ def _follow(tree: BettingTree, line: str) -> tuple[Node, tuple[int | None, ...]]
     return node, tuple(cards)
 
 
-def _hands(deck: Deck, player: int, text: str) -> Bools:
+def choose_hands(deck: Deck, player: int, text: str) -> Bools:
+    """Which of the player's hands a text names. An empty one names them all."""
     names = deck.hand_names(player)
     if not text.strip():
         return frozen(np.ones(len(names), bool))
