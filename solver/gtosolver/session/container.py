@@ -60,7 +60,7 @@ def pack_json(value: object) -> Packed:
 
 
 def plain(value: object) -> Any:
-    """A caller's data as standard JSON holds it: null for NaN and infinity, and text for dates and decimals."""
+    """Data as standard JSON holds it: null for NaN and infinity, and text for dates and decimals."""
     if isinstance(value, Mapping):
         return {str(key): plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
@@ -172,7 +172,9 @@ class Reader:
                 f"this one reads up to format {VERSION}. Update GTO Desk to open it."
             )
         if self._size < offset + stored_size:
-            raise InputError(f"{self.path} is truncated: it has {self._size:,} of {offset + stored_size:,} bytes.")
+            raise InputError(
+                f"{self.path} is truncated: it has {self._size:,} of {offset + stored_size:,} bytes."
+            )
         if self._size > offset + stored_size:
             raise self.damaged("something was appended to it")
         return Block(offset, stored_size, size, checksum.hex())

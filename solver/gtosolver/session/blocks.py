@@ -1,0 +1,84 @@
+"""Finding a stored solution's block for any runout, through the file's own suit swaps."""
+
+from typing import Any
+
+import numpy as np
+
+from gtosolver.arrays import Ints
+from gtosolver.engine.rows import StreetRows
+from gtosolver.errors import InputError
+from gtosolver.poker.cards import CARD_COUNT
+from gtosolver.poker.deck import Deck, Runout
+from gtosolver.session import records
+from gtosolver.session.container import Block, Reader
+from gtosolver.session.numbers import Numbers, read_numbers
+from gtosolver.spot.tree import Node
+
+
+class Blocks:
+    def __init__(self, reader: Reader, entry: Any, rows: StreetRows, deck: Deck) -> None:
+        self._reader, self._streets, self._rows, self._deck = reader, entry["streets"], rows, deck
+        self._tail_spans: dict[tuple[int, int], dict[Node, slice]] = {}
+        self._checked_depths: set[int] = set()
+        self.swaps: Ints = np.array(entry["swaps"], np.int64).reshape(-1, CARD_COUNT)
+        allowed = deck.suit_swaps().tolist()
+        if entry["hands"] != records.hands_entry(deck) or any(swap not in allowed for swap in entry["swaps"]):
+            raise self._mismatch("hands")
+
+    def runouts(self, depth: int) -> tuple[Runout, ...]:
+        """The runouts that have blocks of their own."""
+        runouts: list[Runout] = [()]
+        for _ in range(depth):
+            runouts = [(*dealt, card) for dealt in runouts for card in self._deck.next_cards(dealt)]
+        with self._reader.parsing():
+            stored = self._streets[depth]["runouts"]
+            return tuple(dealt for dealt in runouts if records.runout_key(self._deck, dealt) in stored)
+
+    def read(self, kind: str, dealt: Runout, player: int) -> Numbers:
+        depth = len(dealt)
+        shape = self._row_count(kind, depth, player), len(self._deck.weights(player))
+        with self._reader.parsing():
+            self._check_lines(depth)
+            for swap in self.swaps:
+                key = records.runout_key(self._deck, tuple(swap[list(dealt)].tolist()))
+                if blocks := self._streets[depth]["runouts"].get(key):
+                    return self._unswapped(
+                        read_numbers(self._reader, blocks[kind][player], shape), swap, player
+                    )
+        raise self._reader.damaged(f'it lacks the runout "{records.runout_key(self._deck, dealt)}"')
+
+    def tail_span(self, node: Node, player: int) -> slice:
+        """A node's rows in its strategy block."""
+        key = node.depth, player
+        if key not in self._tail_spans:
+            spans = ((each, self._rows.span(each)) for each in self._rows.decisions(*key))
+            self._tail_spans[key] = {
+                each: slice(span.start - before, span.stop - before - 1)
+                for before, (each, span) in enumerate(spans)
+            }
+        return self._tail_spans[key][node]
+
+    def _row_count(self, kind: str, depth: int, player: int) -> int:
+        if kind == "values":
+            return len(self._rows.deals(depth))
+        if kind == "regrets":
+            return self._rows.count(depth, player)
+        return records.tail_count(self._rows, depth, player)
+
+    def _unswapped(self, numbers: Numbers, swap: Ints, player: int) -> Numbers:
+        if (swap == np.arange(CARD_COUNT)).all():
+            return numbers
+        hands = self._deck.hands(player)
+        index = np.searchsorted((1 << hands).sum(axis=1), (1 << swap[hands]).sum(axis=1))
+        return numbers._replace(array=numbers.array[:, index])
+
+    def _check_lines(self, depth: int) -> None:
+        """Numbers must never be shown on a node that they were not solved for."""
+        if depth not in self._checked_depths:
+            stored = self._reader.read_json(Block(*self._streets[depth]["lines"]))
+            if stored != records.lines_entry(self._rows, depth):
+                raise self._mismatch("betting lines")
+            self._checked_depths.add(depth)
+
+    def _mismatch(self, what: str) -> InputError:
+        return InputError(f"The solve in {self._reader.path} was made for other {what} than its spot gives.")

@@ -1,0 +1,97 @@
+"""Turning one solution into blocks and an entry in the index."""
+
+from typing import Any
+
+from gtosolver.errors import InputError
+from gtosolver.poker.deck import PLAYERS, Runout
+from gtosolver.poker.holdem import HoldemDeck
+from gtosolver.session import records
+from gtosolver.session.container import Writer, pack_json, plain
+from gtosolver.session.numbers import Numbers, PackedNumbers, encode_tails, encode_values, pack_numbers
+from gtosolver.session.stored import StoredSolution
+from gtosolver.solution.live import LiveSolution
+from gtosolver.solution.play import Play
+from gtosolver.spot.file import spot_to_table
+from gtosolver.spot.spot import Spot
+
+RunoutBlocks = dict[str, list[PackedNumbers]]
+_MOST_AT_16_BITS = 1 << 24
+
+
+def kept_depth(spot: Spot, keep: str) -> int:
+    """How many cards are dealt before the street `keep`. A toy game is tiny, and is always kept whole."""
+    if keep not in records.KEEPS:
+        raise InputError(f'Cannot keep "{keep}": the last street to store is flop, turn or river.')
+    left_out = records.KEEPS[::-1].index(keep) if isinstance(spot.deck, HoldemDeck) else 0
+    return max(0, spot.deck.streets - 1 - left_out)
+
+
+class Entry:
+    """`index` fills as the blocks are written."""
+
+    def __init__(self, play: Play, keep: str, resumable: bool) -> None:
+        self._play = play
+        self._last_depth = min(play.last_depth, kept_depth(play.spot, keep))
+        self._resumable = resumable and play.can_solve and self._last_depth == play.spot.deck.streets - 1
+        self._strategy_types = [self._strategy_type(depth) for depth in range(self._last_depth + 1)]
+        accuracy = play.measure() if isinstance(play, LiveSolution) else play.accuracy
+        self.index: dict[str, Any] = {
+            "spot": plain(spot_to_table(play.spot)),
+            "hands": records.hands_entry(play.spot.deck),
+            "swaps": play.swaps.tolist(),
+            "iteration": play.iteration,
+            "seconds": play.seconds,
+            "checks": [records.accuracy_entry(check) for check in play.checks],
+            "accuracy": accuracy and records.accuracy_entry(accuracy),
+            "resumable": self._resumable,
+            "streets": [],
+        }
+
+    def start(self, writer: Writer) -> list[Runout]:
+        """Write each street's lines, and return the runouts whose blocks must follow."""
+        depths = range(self._last_depth + 1)
+        for depth in depths:
+            lines = writer.add(pack_json(records.lines_entry(self._play.rows, depth)))
+            self.index["streets"].append({"lines": lines, "runouts": {}})
+        return [dealt for depth in depths for dealt in self._play.runouts(depth)]
+
+    def pack(self, dealt: Runout) -> RunoutBlocks:
+        """Safe on several threads at once."""
+        kinds = {"strategy": self._strategy}
+        if self._play.rows.deals(len(dealt)):
+            kinds["values"] = self._values
+        if self._resumable:
+            kinds["regrets"] = self._regrets
+        return {
+            kind: [pack_numbers(read(dealt, player)) for player in PLAYERS] for kind, read in kinds.items()
+        }
+
+    def write(self, writer: Writer, dealt: Runout, blocks: RunoutBlocks) -> None:
+        self.index["streets"][len(dealt)]["runouts"][records.runout_key(self._play.spot.deck, dealt)] = {
+            kind: [block.write(writer) for block in pair] for kind, pair in blocks.items()
+        }
+
+    def _strategy(self, dealt: Runout, player: int) -> Numbers:
+        return encode_tails(self._play.tails(dealt, player), self._strategy_types[len(dealt)])
+
+    def _values(self, dealt: Runout, player: int) -> Numbers:
+        return encode_values(self._play.deal_evs(dealt, player), "uint16" if dealt else "float32")
+
+    def _regrets(self, dealt: Runout, player: int) -> Numbers:
+        if isinstance(self._play, LiveSolution):
+            regrets = self._play.solver.regrets
+            return Numbers(regrets.read_raw(dealt, player), 1 / float(regrets.scale(player)))
+        if isinstance(self._play, StoredSolution):
+            return self._play.regrets(dealt, player)
+        raise TypeError(f"A {type(self._play).__name__} has no regrets.")
+
+    def _strategy_type(self, depth: int) -> str:
+        """The widest type to store. Only a large river is rounded to bytes: no other street builds on it."""
+        if depth == 0 or self._resumable:
+            return "float32"
+        deck, rows = self._play.spot.deck, self._play.rows
+        numbers = sum(
+            records.tail_count(rows, depth, player) * len(deck.weights(player)) for player in PLAYERS
+        )
+        is_large = numbers * len(self._play.runouts(depth)) > _MOST_AT_16_BITS
+        return "uint8" if is_large and depth == deck.streets - 1 else "uint16"

@@ -1,0 +1,83 @@
+"""Arrays as a session file stores them: small, and with everything needed to read them stated."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gtosolver.arrays import AnyArray, Floats
+from gtosolver.session.container import Block, Packed, Reader, Writer, pack
+
+TYPES = {"uint8": "u1", "uint16": "<u2", "float16": "<f2", "float32": "<f4"}
+_UNDEFINED = 65535
+
+
+class Numbers(NamedTuple):
+    """A (rows, hands) array in which each stored number stands for `zero + scale * number`."""
+
+    array: AnyArray
+    scale: float = 1.0
+    zero: float = 0.0
+
+    def decoded(self) -> Floats:
+        return self.zero + self.scale * self.array.astype(np.float64)
+
+
+class PackedNumbers(NamedTuple):
+    packed: Packed
+    description: dict[str, Any]
+
+    def write(self, writer: Writer) -> dict[str, Any]:
+        """Add the block to a file, and return its entry for the index."""
+        return {**self.description, "block": writer.add(self.packed)}
+
+
+def pack_numbers(numbers: Numbers) -> PackedNumbers:
+    """Like bytes go together: the high bytes compress well, and the low ones are skipped as noise."""
+    name = numbers.array.dtype.name
+    array = np.ascontiguousarray(numbers.array, TYPES[name])
+    planes = array.reshape(-1, 1).view(np.uint8).T
+    return PackedNumbers(pack(planes.tobytes()), {"type": name, "scale": numbers.scale, "zero": numbers.zero})
+
+
+def read_numbers(reader: Reader, entry: Any, shape: tuple[int, ...]) -> Numbers:
+    with reader.parsing():
+        kind, block = np.dtype(TYPES[entry["type"]]), Block(*entry["block"])
+        scale, zero = float(entry["scale"]), float(entry["zero"])
+        size = shape[0] * shape[1] * kind.itemsize
+        if block.size != size or not np.isfinite([scale, zero]).all():
+            raise reader.damaged("a block does not fit its place in the tree")
+        planes = np.frombuffer(reader.read(block, size), np.uint8).reshape(kind.itemsize, -1)
+    return Numbers(np.stack(list(planes), axis=1).view(kind).reshape(shape), scale, zero)
+
+
+def encode_values(evs: Floats, type_name: str) -> Numbers:
+    if type_name == "float32":
+        return Numbers(evs.astype(np.float32))
+    defined = ~np.isnan(evs)
+    low, high = (float(evs[defined].min()), float(evs[defined].max())) if defined.any() else (0.0, 0.0)
+    scale = (high - low) / (_UNDEFINED - 1) or 1.0
+    return Numbers(np.where(defined, np.rint((evs - low) / scale), _UNDEFINED).astype(np.uint16), scale, low)
+
+
+def decode_values(numbers: Numbers) -> Floats:
+    if numbers.array.dtype.kind == "f":
+        return numbers.decoded()
+    return np.where(numbers.array == _UNDEFINED, np.nan, numbers.decoded())
+
+
+def encode_tails(tails: AnyArray, widest: str) -> Numbers:
+    """Round tails to a narrower type. They still give frequencies that sum to 1, and zeros stay exact."""
+    if tails.itemsize > np.dtype(widest).itemsize:
+        rounded = tails * np.float32(_whole(np.dtype(widest)) / _whole(tails.dtype))
+        tails = np.rint(rounded, out=rounded).astype(widest)
+    return Numbers(tails, 1 / _whole(tails.dtype))
+
+
+def decode_tails(tails: AnyArray) -> Floats:
+    """One node's (actions, hands) frequencies, from its (actions - 1, hands) tails."""
+    shares = np.minimum.accumulate(np.minimum(tails.astype(np.float64) / _whole(tails.dtype), 1))
+    return -np.diff(shares, axis=0, prepend=1, append=0) + 0.0
+
+
+def _whole(kind: np.dtype[Any]) -> int:
+    return 1 if kind.kind == "f" else int(np.iinfo(kind).max)

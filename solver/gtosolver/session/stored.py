@@ -1,0 +1,129 @@
+"""A solution read from a file, block by block as its nodes are asked for."""
+
+import functools
+from typing import Any
+
+import numpy as np
+
+from gtosolver.arrays import AnyArray, Floats, Ints
+from gtosolver.engine.rows import StreetRows
+from gtosolver.errors import InputError
+from gtosolver.poker.deck import IP, PLAYERS, Runout
+from gtosolver.session import records
+from gtosolver.session.blocks import Blocks
+from gtosolver.session.container import Reader
+from gtosolver.session.numbers import Numbers, decode_tails, decode_values
+from gtosolver.session.resolving import Subgames
+from gtosolver.solution.live import LiveSolution
+from gtosolver.solution.play import OnFraction, Play
+from gtosolver.solution.view import Origin
+from gtosolver.spot.file import spot_from_table
+from gtosolver.spot.lines import Position
+from gtosolver.spot.tree import BettingTree, Node
+
+_CACHED_BLOCKS = 16
+
+
+class StoredSolution(Play):
+    """Streets that the file left out are solved again when a view with EVs is asked for."""
+
+    def __init__(self, reader: Reader, entry: Any) -> None:
+        try:
+            tree = BettingTree(spot_from_table(entry["spot"]))
+        except InputError as error:
+            raise InputError(f"The spot that was solved in {reader.path} cannot be read: {error}") from error
+        super().__init__(tree, StreetRows(tree))
+        self._blocks = Blocks(reader, entry, self.rows, tree.spot.deck)
+        self._cached = functools.lru_cache(_CACHED_BLOCKS)(self._blocks.read)
+        self._iteration, self._resumable = int(entry["iteration"]), entry["resumable"] is True
+        self._subgames = Subgames(self)
+        self.last_depth = len(entry["streets"]) - 1
+        self.checks = tuple(map(records.read_accuracy, entry["checks"]))
+        self.accuracy = entry["accuracy"] and records.read_accuracy(entry["accuracy"])
+        self.seconds = float(entry["seconds"])
+        if not 0 <= self.last_depth < self.spot.deck.streets or self._iteration < 0:
+            raise reader.damaged("its solve does not fit its spot")
+
+    @property
+    def keep(self) -> str:
+        """The last street that the file holds."""
+        return records.KEEPS[self.last_depth - self.spot.deck.streets]
+
+    @property
+    def iteration(self) -> int:
+        return self._iteration
+
+    @property
+    def swaps(self) -> Ints:
+        return self._blocks.swaps
+
+    def runouts(self, depth: int) -> tuple[Runout, ...]:
+        return self._blocks.runouts(depth)
+
+    def origin(self, position: Position, wait: bool) -> Origin:
+        return self._subgames.origin(position, wait)
+
+    def strategy(self, node: Node, dealt: Runout) -> Floats:
+        if node.depth > self.last_depth:
+            return self._subgames.strategy(node, dealt)
+        player = int(node.player == IP)
+        tails = self._cached("strategy", dealt, player).array[self._blocks.tail_span(node, player)]
+        return decode_tails(tails) * self.spot.deck.alive(player, dealt)
+
+    def deal_evs(self, dealt: Runout, player: int) -> Floats:
+        return decode_values(self._cached("values", dealt, player))
+
+    def deal_evs_below(self, start: Node, dealt: Runout, player: int) -> dict[Node, Floats]:
+        if start.depth > self.last_depth:
+            return self._subgames.deal_evs_below(start, dealt, player)
+        return super().deal_evs_below(start, dealt, player)
+
+    def tails(self, dealt: Runout, player: int) -> AnyArray:
+        return self._blocks.read("strategy", dealt, player).array
+
+    def regrets(self, dealt: Runout, player: int) -> Numbers:
+        return self._blocks.read("regrets", dealt, player)
+
+    @property
+    def can_solve(self) -> bool:
+        return self._resumable
+
+    def resume(self, threads: int | None = None, on_progress: OnFraction | None = None) -> LiveSolution:
+        if not self._resumable:
+            held = "is view-only" if self.keep == "river" else f"was saved through the {self.keep} only"
+            raise InputError(
+                f"This session {held}, so it cannot be solved further. "
+                "Solve its spot again, and save it in full."
+            )
+        is_half = self.tails((), 0).dtype == np.uint16
+        live = LiveSolution.start(self.spot, threads, "half" if is_half else "single")
+        try:
+            self._fill(live, on_progress or (lambda _: None))
+        except BaseException:
+            live.close()
+            raise
+        return live
+
+    def abort(self) -> None:
+        self._subgames.abort()
+
+    def close(self) -> None:
+        self._subgames.close()
+        self._cached.cache_clear()
+
+    def _fill(self, live: LiveSolution, on_progress: OnFraction) -> None:
+        solver = live.solver
+        runouts = [dealt for depth in range(self.last_depth + 1) for dealt in live.runouts(depth)]
+        for done, dealt in enumerate(runouts):
+            on_progress(done / len(runouts))
+            for player in PLAYERS:
+                regrets, scale = self.regrets(dealt, player), 1 / float(solver.regrets.scale(player))
+                raw = (
+                    regrets.array
+                    if regrets.scale == scale
+                    else (regrets.decoded() / scale).astype(np.float32)
+                )
+                solver.regrets.write_raw(dealt, player, raw)
+                solver.average.write_raw(dealt, player, self.tails(dealt, player))
+        solver.iteration = self.iteration
+        live.checks, live.accuracy, live.seconds = self.checks, self.accuracy, self.seconds

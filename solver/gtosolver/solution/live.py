@@ -1,0 +1,151 @@
+"""A solution that can be solved further, and the loop that does it."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Literal, Self
+
+from gtosolver.engine.accuracy import Accuracy, CheckSchedule, has_stalled
+from gtosolver.engine.memory import check_fits
+from gtosolver.engine.warmup import load_kernels
+from gtosolver.solution.play import OnFraction, Play
+from gtosolver.solution.progress import DEFAULT_TARGET, Goal, Progress, State
+from gtosolver.solution.tables import TableSolution
+from gtosolver.spot.spot import Spot
+
+if TYPE_CHECKING:
+    from gtosolver.engine.solver import Precision, Solver
+    from gtosolver.engine.symmetry import Symmetry
+
+OnProgress = Callable[[Progress], None]
+
+
+class LiveSolution(TableSolution):
+    """A solver's average strategy, with the record of how it converged. Closing it closes the solver."""
+
+    def __init__(self, solver: Solver) -> None:
+        super().__init__(solver, (solver.average, solver.average))
+
+    @classmethod
+    def start(
+        cls,
+        spot: Spot,
+        threads: int | None = None,
+        precision: Precision | Literal["auto"] = "auto",
+        symmetry: Symmetry | None = None,
+    ) -> Self:
+        """Lay out a spot's tables, if they fit in memory."""
+        check_fits(spot)
+        load_kernels()
+        from gtosolver.engine.solver import Solver  # numba is slow to import
+
+        began = time.perf_counter()
+        solution = cls(Solver(spot, threads=threads, precision=precision, symmetry=symmetry))
+        solution.seconds = time.perf_counter() - began
+        return solution
+
+    @property
+    def can_solve(self) -> bool:
+        return True
+
+    def resume(self, threads: int | None = None, on_progress: OnFraction | None = None) -> Self:
+        return self
+
+    def advance(self, schedule: CheckSchedule) -> None:
+        """One iteration, and a measurement if one is due."""
+        with self._timed():
+            self.solver.iterate()
+            if schedule.is_due(self.iteration, self.checks):
+                self.accuracy = self.solver.measure()
+                self.checks += (self.accuracy,)
+                if self.solver.precision == "half" and has_stalled(self.checks):
+                    self.solver.widen()
+
+    def measure(self) -> Accuracy:
+        """The accuracy of the strategy as it is now."""
+        if self.accuracy is None or self.accuracy.iteration != self.iteration:
+            with self._timed():
+                self.accuracy = self.solver.measure()
+        return self.accuracy
+
+    def abort(self) -> None:
+        self.solver.abort()
+
+    def close(self) -> None:
+        self.solver.close()
+
+    @contextmanager
+    def _timed(self) -> Iterator[None]:
+        began = time.perf_counter()
+        yield
+        self.seconds += time.perf_counter() - began
+
+
+class Run:
+    """One stretch of solving towards a goal, an iteration at a time."""
+
+    def __init__(self, solution: LiveSolution, goal: Goal) -> None:
+        self.solution, self.goal = solution, goal
+        self._schedule = CheckSchedule(goal.target)
+        self._first_iteration, self._first_seconds = solution.iteration, solution.seconds
+
+    @property
+    def is_done(self) -> bool:
+        accuracy = self.solution.accuracy
+        if accuracy and accuracy.exploitability_percent <= self.goal.target:
+            return True
+        return self._iterations_done == self.goal.iterations
+
+    def step(self) -> None:
+        self.solution.advance(self._schedule)
+
+    def seconds_left(self) -> float | None:
+        done, checks = self._iterations_done, self.solution.checks
+        limits = [] if self.goal.iterations is None else [self.goal.iterations - done]
+        if checks and (to_target := self._schedule.iterations_left(checks)) is not None:
+            limits.append(max(1, checks[-1].iteration + to_target - self.solution.iteration))
+        if not limits or not done:
+            return None
+        return min(limits) * (self.solution.seconds - self._first_seconds) / done
+
+    @property
+    def _iterations_done(self) -> int:
+        return self.solution.iteration - self._first_iteration
+
+
+def progress_of(play: Play, state: State, target: float, seconds_left: float | None = None) -> Progress:
+    return Progress(state, play.iteration, target, play.history, play.seconds, seconds_left)
+
+
+def solve(
+    source: Spot | Play,
+    target: float = DEFAULT_TARGET,
+    iterations: int | None = None,
+    *,
+    threads: int | None = None,
+    on_progress: OnProgress | None = None,
+) -> LiveSolution:
+    """Solve a spot, or a solution further, on the calling thread.
+
+    It stops at an exploitability of `target` percent of the pot or after `iterations` more, whichever comes
+    first. `on_progress` is called after each iteration, and may raise to stop the solve.
+    """
+    goal = Goal(target, iterations)
+    solution = LiveSolution.start(source, threads) if isinstance(source, Spot) else source.resume(threads)
+    try:
+        _run(Run(solution, goal), on_progress or (lambda _: None))
+    except BaseException:
+        if solution is not source:
+            solution.close()
+        raise
+    return solution
+
+
+def _run(run: Run, on_progress: OnProgress) -> None:
+    while not run.is_done:
+        run.step()
+        on_progress(progress_of(run.solution, State.SOLVING, run.goal.target, run.seconds_left()))
+    run.solution.measure()
+    on_progress(progress_of(run.solution, State.FINISHED, run.goal.target))

@@ -1,0 +1,272 @@
+"""The one owner of a solution: a worker thread that solves, serves views and runs jobs between iterations."""
+
+import logging
+import queue
+import subprocess
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Self, TypeVar
+
+from gtosolver.engine import warmup
+from gtosolver.engine.memory import check_fits
+from gtosolver.errors import Cancelled
+from gtosolver.solution.live import LiveSolution, OnProgress, Run, progress_of
+from gtosolver.solution.play import Play, as_play
+from gtosolver.solution.progress import DEFAULT_TARGET, Goal, Progress, State
+from gtosolver.solution.view import NodeView, Solution
+from gtosolver.solution.watch import Watch
+from gtosolver.spot.spot import Spot
+
+_Result = TypeVar("_Result")
+_REPORT_SECONDS = 0.05
+
+
+def _ignore(*_: object) -> None:
+    pass
+
+
+def _log(error: Exception) -> None:
+    logging.getLogger(__name__).error("Background work failed: %s", error, exc_info=error)
+
+
+class Runner:
+    """Every method but `wait` and `close` returns at once. Callbacks come on the runner's own threads."""
+
+    def __init__(
+        self,
+        source: Spot | Solution,
+        *,
+        threads: int | None = None,
+        on_progress: OnProgress = _ignore,
+        on_view: Callable[[NodeView], None] = _ignore,
+        on_error: Callable[[Exception], None] = _log,
+    ) -> None:
+        self.spot = source if isinstance(source, Spot) else source.spot
+        self.threads = threads
+        self._solution = None if isinstance(source, Spot) else as_play(source)
+        self.progress = (
+            progress_of(self._solution, State.IDLE, DEFAULT_TARGET) if self._solution else Progress()
+        )
+        self._on_progress, self._on_view, self._on_error = on_progress, on_view, on_error
+        self._run: Run | None = None
+        self._watch: Watch | None = None
+        self._failure: Exception | None = None
+        self._reported_at = 0.0
+        self._closed = self._stopping = self._busy = False
+        self._changed = threading.Condition()
+        self._commands: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
+        self._look_ups = ThreadPoolExecutor(1, "look-ups")
+        self._worker = threading.Thread(target=self._work, name="runner", daemon=True)
+        self._worker.start()
+
+    @property
+    def can_solve(self) -> bool:
+        return self._solution is None or self._solution.can_solve
+
+    def solve(self, target: float = DEFAULT_TARGET, iterations: int | None = None) -> None:
+        """Start, or solve further: to `target` percent of the pot, or for at most `iterations` more."""
+        self._commands.put(partial(self._guarded, partial(self._begin, Goal(target, iterations))))
+
+    def pause(self) -> None:
+        self._commands.put(partial(self._guarded, partial(self._halt, State.PAUSED)))
+
+    def resume(self) -> None:
+        self._commands.put(self._go_on)
+
+    def stop(self) -> None:
+        """End the solve after the current iteration. The solution stays, and can be solved further."""
+        self._stopping = True
+        self._commands.put(partial(self._guarded, self._end))
+
+    def wait(self) -> Progress:
+        """Block until the solve has finished, paused or stopped. Raise its error if it failed."""
+        obeyed = threading.Event()
+        self._commands.put(partial(self._announce, obeyed))
+        with self._changed:
+            while not self._closed and (not obeyed.is_set() or self._busy):
+                self._changed.wait(0.2)  # On Windows, only a wait that times out lets Ctrl-C through.
+        if self._failure:
+            raise self._failure
+        return self.progress
+
+    def watch(self, line: str | None) -> None:
+        """Send `on_view` a look-up of this line at once, then its EVs, then both as the solve goes on."""
+        if self._watch:
+            self._watch.cancel()
+        watch = self._watch = None if line is None else Watch(line, self._on_view)
+        with self._changed:
+            if watch and self._solution and not self._closed:
+                self._look_ups.submit(self._serve, watch, partial(watch.look_up, self._solution))
+        self._commands.put(_ignore)
+
+    def view(self, line: str = "", values: bool = True) -> Future[NodeView]:
+        """One view. Without `values` it does not wait for the current iteration."""
+        with self._changed:
+            if self._solution and not values and not self._closed:
+                return self._look_ups.submit(self._solution.view, line, False)
+        return self.submit(lambda solution: solution.view(line, values))
+
+    def submit(self, job: Callable[[Play], _Result]) -> Future[_Result]:
+        """Run a job on the solution between iterations. Its error, if any, goes to the future alone."""
+        future: Future[_Result] = Future()
+        with self._changed:
+            if self._closed:
+                future.cancel()
+            else:
+                self._commands.put(partial(self._run_job, job, future))
+        return future
+
+    def close(self, wait: bool = True) -> None:
+        """Abort what is running, cancel the waiting jobs and free the solution. It may be called again."""
+        with self._changed:
+            if self._solution and not self._closed:
+                self._solution.abort()
+            self._closed = True
+            self._changed.notify_all()
+        self.watch(None)
+        if wait and threading.current_thread() is not self._worker:
+            self._worker.join()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _work(self) -> None:
+        while not self._closed:
+            solving = self.progress.state is State.SOLVING
+            if (watch := self._watch) and (solution := self._solution):
+                self._serve(watch, partial(watch.refresh, solution, solution.iteration, solving))
+            if solving and self._commands.empty():
+                self._guarded(self._step)
+            else:
+                self._commands.get()()
+        self._clean_up()
+
+    def _clean_up(self) -> None:
+        self._look_ups.shutdown(cancel_futures=True)
+        while not self._commands.empty():
+            self._commands.get()()
+        if self._solution:
+            self._solution.close()
+        self._solution = self._run = None
+
+    def _serve(self, watch: Watch, serve: Callable[[], None]) -> None:
+        try:
+            serve()
+        except Exception as error:
+            if watch.cancel() and not isinstance(error, Cancelled):
+                self._on_error(error)
+
+    def _run_job(self, job: Callable[[Play], _Result], future: Future[_Result]) -> None:
+        if self._closed:
+            future.cancel()
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(job(self._solution or self._prepare()))
+            except Exception as error:
+                future.set_exception(error)
+
+    def _guarded(self, step: Callable[[], None]) -> None:
+        """Take a step of the solve, which fails if the step does."""
+        if self._closed:
+            return
+        try:
+            step()
+        except Cancelled:
+            self._run = None
+            self._report(State.STOPPED)
+        except Exception as error:
+            self._run, self._failure = None, error
+            self._on_error(error)
+            self._report(State.FAILED)
+
+    def _begin(self, goal: Goal) -> None:
+        self._failure = None
+        self.progress = replace(self.progress, target=goal.target)
+        solution = self._solution
+        if not isinstance(solution, LiveSolution):
+            self._report(State.PREPARING)
+            solution = self._prepare()
+        self._run = Run(solution, goal)
+        self._report(State.SOLVING)
+
+    def _prepare(self) -> LiveSolution:
+        earlier = self._solution
+        if self.can_solve:
+            check_fits(self.spot)
+            self._await_kernels()
+        if earlier:
+            solution = earlier.resume(self.threads, lambda _: self._check_wanted())
+            earlier.close()
+        else:
+            solution = LiveSolution.start(self.spot, self.threads)
+        self._solution = solution
+        return solution
+
+    def _await_kernels(self) -> None:
+        """Compile in another process, which neither holds the GIL nor delays a stop."""
+        if warmup.kernels_ready():
+            return
+        with warmup.compile_in_child() as child:
+            try:
+                while child.poll() is None:
+                    with suppress(subprocess.TimeoutExpired):
+                        child.wait(0.1)
+                    self._check_wanted()
+            finally:
+                child.kill()
+
+    def _check_wanted(self) -> None:
+        if self._closed or self._stopping:
+            raise Cancelled
+
+    def _step(self) -> None:
+        if not self._run or self._run.is_done:
+            self._halt(State.FINISHED)
+            return
+        self._run.step()
+        if time.perf_counter() > self._reported_at + _REPORT_SECONDS:
+            self._report(State.SOLVING)
+
+    def _halt(self, state: State) -> None:
+        if self._run:
+            self._run.solution.measure()
+            if state is not State.PAUSED:
+                self._run = None
+            self._report(state)
+
+    def _end(self) -> None:
+        self._stopping = False
+        self._halt(State.STOPPED)
+
+    def _go_on(self) -> None:
+        if self._run:
+            self._report(State.SOLVING)
+
+    def _announce(self, obeyed: threading.Event) -> None:
+        with self._changed:
+            obeyed.set()
+            self._changed.notify_all()
+
+    def _report(self, state: State) -> None:
+        if self._closed:
+            return
+        left = self._run.seconds_left() if self._run else None
+        target, solution = self.progress.target, self._solution
+        progress = progress_of(solution, state, target, left) if solution else Progress(state, target=target)
+        self._reported_at = time.perf_counter()
+        self.progress = progress
+        try:
+            self._on_progress(progress)
+        except Exception as error:
+            self._on_error(error)
+        with self._changed:  # Only now, so that `wait` returns after the callback has run.
+            self._busy = state in (State.PREPARING, State.SOLVING)
+            self._changed.notify_all()

@@ -1,0 +1,76 @@
+"""Keeping the view of one line fresh while a solve runs, for a small share of the solve's time."""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from gtosolver.solution.building import with_values_of
+from gtosolver.solution.view import NodeView, Solution
+
+
+@dataclass
+class _Budget:
+    """Spaces out a repeated task so that it takes at most `share` of the time."""
+
+    share: float
+    next_at: float = 0.0
+
+    _SHORTEST_PAUSE = 0.25
+
+    def is_due(self) -> bool:
+        return time.perf_counter() >= self.next_at
+
+    def spend(self, solution: Solution, line: str, values: bool) -> NodeView:
+        began = time.perf_counter()
+        view = solution.view(line, values)
+        ended = time.perf_counter()
+        self.next_at = ended + max(self._SHORTEST_PAUSE, (ended - began) / self.share)
+        return view
+
+
+class Watch:
+    """Delivers ever newer views of one line, until it is cancelled."""
+
+    def __init__(self, line: str, deliver: Callable[[NodeView], None]) -> None:
+        self.line = line
+        self._deliver = deliver
+        self._lock = threading.Lock()
+        self._cancelled = False
+        self._valued: NodeView | None = None
+        self._shown_iteration = -1
+        self._look_ups, self._passes = _Budget(0.015), _Budget(0.03)
+
+    def cancel(self) -> bool:
+        """Deliver nothing more. False if it was cancelled already."""
+        was_live, self._cancelled = not self._cancelled, True
+        return was_live
+
+    def look_up(self, solution: Solution) -> None:
+        """The first answer, which has no EVs. Safe during an iteration."""
+        if self._cancelled or self._shown_iteration >= 0:
+            return
+        view = solution.view(self.line, values=False)
+        with self._lock:
+            if self._shown_iteration < 0:
+                self._show(view)
+
+    def refresh(self, solution: Solution, iteration: int, solving: bool) -> None:
+        """Between iterations: deliver newer EVs, or else a newer strategy, as far as the budget allows."""
+        self.look_up(solution)
+        is_current = self._valued is not None and self._valued.values_iteration == iteration
+        if self._cancelled or is_current or (solving and iteration == 0):
+            return
+        if self._valued is None or not solving or self._passes.is_due():
+            view = self._valued = self._passes.spend(solution, self.line, values=True)
+        elif self._look_ups.is_due() and self._shown_iteration != iteration:
+            view = with_values_of(self._look_ups.spend(solution, self.line, values=False), self._valued)
+        else:
+            return
+        with self._lock:
+            self._show(view)
+
+    def _show(self, view: NodeView) -> None:
+        self._shown_iteration = view.iteration
+        if not self._cancelled:
+            self._deliver(view)

@@ -1,0 +1,103 @@
+import io
+import tracemalloc
+
+import pytest
+
+from gtosolver.errors import InputError
+from gtosolver.session import container
+from gtosolver.session.load import open_session
+from gtosolver.session.save import save_session
+from gtosolver.session.session import Session
+from gtosolver.solution.live import solve
+from tests.support.solved import RIVER, spot_of
+
+
+@pytest.fixture(scope="module")
+def good(tmp_path_factory):
+    path = tmp_path_factory.mktemp("good") / "river.gto"
+    with solve(spot_of(RIVER), 0, 5) as solution:
+        save_session(Session(RIVER, solution), path, resumable=False)
+    return path
+
+
+def read_root(data, folder):
+    (folder / "bad.gto").write_bytes(data)
+    return open_session(folder / "bad.gto").solution.view()
+
+
+def with_index(good, change):
+    """The file with another index, and checksums that match it."""
+    index, data = container.Reader(good).index, good.read_bytes()
+    change(index["solution"])
+    writer = container.Writer(file := io.BytesIO())
+    file.write(data[container.HEADER_BYTES :])
+    writer.finish(index)
+    return file.getvalue()
+
+
+def first_array(solution):
+    return solution["streets"][0]["runouts"][""]["strategy"][0]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda data: b"", "is empty"),
+        (lambda data: data[:5], "truncated"),
+        (lambda data: data[:100], "truncated"),
+        (lambda data: data[:-1], "truncated"),
+        (lambda data: data + b"\n", "appended"),
+        (lambda data: data.replace(b"\r\n", b"\n"), "as text"),
+        (lambda data: b'board = "QsJh2h"', "not a GTO Desk session"),
+    ],
+)
+def test_a_file_that_is_not_whole_names_the_cause(good, tmp_path, change, cause):
+    with pytest.raises(InputError, match=cause):
+        read_root(change(good.read_bytes()), tmp_path)
+
+
+def test_no_altered_byte_goes_unnoticed(good, tmp_path):
+    data = good.read_bytes()
+    for place in [*range(container.HEADER_BYTES), *range(container.HEADER_BYTES, len(data), 23)]:
+        with pytest.raises(InputError, match=r"damaged|not a GTO Desk session"):
+            read_root(data[:place] + bytes([data[place] ^ 16]) + data[place + 1 :], tmp_path)
+
+
+def test_a_newer_format_asks_for_an_update(good, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(container, "VERSION", 2)
+        data = with_index(good, lambda _: None)
+    with pytest.raises(InputError, match="newer GTO Desk"):
+        read_root(data, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda solution: first_array(solution)["block"].__setitem__(2, 10**12), "does not fit its place"),
+        (lambda solution: first_array(solution)["block"].__setitem__(1, 10**12), "outside the file"),
+        (lambda solution: solution["streets"][0]["lines"].__setitem__(2, 10**12), "impossible size"),
+        (lambda solution: solution["streets"][0]["lines"].__setitem__(2, 10**8), "stated size"),
+        (lambda solution: first_array(solution).update(type="object"), "malformed"),
+        (lambda solution: solution.pop("checks"), "malformed"),
+        (lambda solution: solution["streets"][0].update(runouts={}), "lacks the runout"),
+        (lambda solution: solution["spot"].update(stack=301), "other betting lines"),
+        (lambda solution: solution["spot"].update(oop="AA"), "other hands"),
+        (lambda solution: solution["spot"].update(board="Ks"), "cannot be read"),
+    ],
+)
+def test_a_false_index_is_refused_and_allocates_nothing(good, tmp_path, change, cause):
+    data = with_index(good, change)
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match=cause):
+            read_root(data, tmp_path)
+        assert tracemalloc.get_traced_memory()[1] < 20_000_000
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_missing_file_or_a_folder_is_named(tmp_path):
+    for path in (tmp_path / "none.gto", tmp_path):
+        with pytest.raises(InputError, match="Cannot read"):
+            open_session(path)

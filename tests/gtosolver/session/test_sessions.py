@@ -1,0 +1,173 @@
+import errno
+import os
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from gtosolver.errors import Cancelled, InputError
+from gtosolver.session import container, entry
+from gtosolver.session.load import is_session, open_session
+from gtosolver.session.save import default_keep, save_session
+from gtosolver.session.session import Extra, Session
+from gtosolver.solution.live import LiveSolution, solve
+from gtosolver.solution.runner import Runner
+from gtosolver.solution.subgame import subgame_spot
+from gtosolver.solution.tables import TableSolution
+from gtosolver.solution.view import Origin
+from tests.support.solved import FLOP, RIVER, TOY, TURN, assert_same_view, lines_of, spot_of
+
+CARDS = {"Qs", "9c", "3h"}
+
+
+@pytest.fixture(scope="module")
+def flop():
+    with solve(spot_of(FLOP), 0, 30) as solution:
+        yield solution
+
+
+@pytest.fixture
+def path(tmp_path):
+    (tmp_path / "牌谱 é").mkdir()
+    return tmp_path / "牌谱 é" / "río 1.gto"
+
+
+def reopened(solution, path, **options):
+    save_session(Session({}, solution), path, **options)
+    return open_session(path).solution
+
+
+@pytest.mark.parametrize(("keep", "depth"), [("flop", 0), ("turn", 1), ("river", 2)])
+@pytest.mark.parametrize("resumable", [True, False])
+def test_everything_above_the_cut_is_as_it_was_saved(flop, path, keep, depth, resumable):
+    stored = reopened(flop, path, keep=keep, resumable=resumable)
+    assert (stored.keep, stored.can_solve) == (keep, resumable and keep == "river")
+    assert (stored.spot, stored.history, stored.iteration) == (flop.spot, flop.history, 30)
+    for line in lines_of(flop.tree, CARDS):
+        view = flop.view(line)
+        if view.node.depth <= depth:
+            assert_same_view(stored.view(line), view, chips=0.02, share=2e-5)
+
+
+def test_a_large_river_is_rounded_to_bytes(flop, path, monkeypatch):
+    monkeypatch.setattr(entry, "_MOST_AT_16_BITS", 0)
+    full = reopened(flop, path)
+    size = path.stat().st_size
+    stored = reopened(full, path, resumable=False)
+    view = stored.view("x x Qs x x 9c")
+    assert path.stat().st_size < size
+    assert_same_view(view, flop.view(view.line), chips=0.5, share=1 / 255)
+    np.testing.assert_allclose(view.strategy.sum(axis=0), view.ranges[0].start > 0)
+    assert_same_view(stored.view(), flop.view(), chips=1e-4, share=1e-7)
+
+
+@pytest.mark.parametrize(("keep", "line"), [("flop", "x b30 c Qs"), ("turn", "x x Qs x x 9c")])
+def test_walking_past_the_cut_solves_that_subgame(flop, path, keep, line):
+    with reopened(flop, path, keep=keep) as stored:
+        waiting = stored.view(f"{line} x", values=False)
+        assert waiting.origin is Origin.PENDING
+        assert np.isnan(waiting.strategy).all()
+        view, saved = stored.view(line), flop.view(line)
+        assert stored.view(f"{line} x", values=False).origin is view.origin is Origin.RESOLVED
+        assert view.actions == saved.actions
+        np.testing.assert_allclose(view.ranges[1].reach, saved.ranges[1].reach, atol=1e-4)
+        with solve(subgame_spot(saved), 0.05) as direct:
+            assert view.ranges[0].total_ev == pytest.approx(direct.accuracy.ev[0], abs=0.005 * view.pot)
+        for later in lines_of(stored.tree, CARDS, line):
+            view = stored.view(later)
+            if not view.unreliable:
+                assert sum(hands.total_ev for hands in view.ranges) == pytest.approx(view.pot, rel=2e-3)
+
+
+def test_an_all_in_past_the_cut_needs_no_solve(flop, path):
+    view = reopened(flop, path, keep="turn").view("x x Qs a150 c 9c")
+    assert view.origin is Origin.SOLVED
+    assert_same_view(view, flop.view(view.line), chips=0.02, share=2e-5)
+
+
+LOCKED_TURN = {**TURN, "lock": [{"line": "x x Qd", "hands": "88", "play": {"x": 0.3, "b50": 0.7}}]}
+
+
+@pytest.mark.parametrize(
+    ("table", "precision"), [(FLOP, "half"), (TURN, "single"), (LOCKED_TURN, "half"), (TOY, "single")]
+)
+def test_resuming_gives_the_numbers_of_solving_straight_through(path, table, precision):
+    spot = spot_of(table)
+    with solve(LiveSolution.start(spot, precision=precision), 0, 13) as first:
+        stored = reopened(reopened(first, path), path)
+    with solve(LiveSolution.start(spot, precision=precision), 0, 30) as straight, Runner(stored) as runner:
+        runner.solve(0, 17)
+        assert runner.wait().history == straight.history
+        for line in lines_of(straight.tree, {"Qd", "9c", "river"}):
+            assert_same_view(runner.view(line).result(), straight.view(line))
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"), [({"keep": "turn"}, "turn only"), ({"resumable": False}, "view-only")]
+)
+def test_a_smaller_save_says_why_it_cannot_resume(flop, path, options, cause):
+    with pytest.raises(InputError, match=cause):
+        solve(reopened(flop, path, **options))
+
+
+def test_inputs_notes_and_extras_come_back(flop, path):
+    inputs = {**FLOP, "pot": "6o", "lock": [{"line": "b31", "play": {"f": 1}}]}
+    response = TableSolution(
+        flop.solver, (flop.solver.best_response(0, flop.solver.average), flop.solver.average)
+    )
+    extras = (Extra("curve", {"ev": np.array([1.5, np.nan])}), Extra("best", None, response))
+    session = Session(inputs, None, "x b30", {"x": "<b>牌</b>\n\ud83d"}, extras)
+    save_session(session, path)
+    opened = open_session(path)
+    assert replace(opened, extras=()) == replace(session, extras=())
+    assert opened.extras[0] == Extra("curve", {"ev": [1.5, None]})
+    assert_same_view(opened.extras[1].solution.view("x x 9c"), response.view("x x 9c"), 0.02, 2e-5)
+    assert is_session(path.rename(path.with_suffix(".bak")))
+
+
+@pytest.mark.parametrize("table", [TOY, RIVER, {**TURN, "rake": {"rate": "5%", "cap": 6}, "river": {}}])
+def test_other_games_keep_at_least_their_first_street(path, table):
+    with solve(spot_of(table), 0, 10) as solution:
+        stored = reopened(solution, path, keep="flop")
+        assert default_keep(solution.spot) == "river"
+        for line in lines_of(solution.tree, {"river"}):
+            assert_same_view(stored.view(line), solution.view(line), chips=0.01, share=1e-6)
+
+
+@pytest.mark.parametrize("let_go", [False, True])
+def test_an_open_session_outlives_its_file(flop, path, let_go):
+    stored = reopened(flop, path)
+    if let_go:
+        container.release(path)
+        path.write_bytes(b"")
+    save_session(Session({}), path)
+    assert_same_view(stored.view("x x Qs"), flop.view("x x Qs"), 0.02, 1e-6)
+
+
+def test_a_cancelled_or_failed_save_leaves_the_old_file(flop, path, monkeypatch):
+    def cancel(share):
+        if share > 0.5:
+            raise Cancelled
+
+    def no_space(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    save_session(Session({"title": "old"}), path)
+    with pytest.raises(Cancelled):
+        save_session(Session({}, flop), path, on_progress=cancel)
+    with pytest.raises(InputError, match="Cannot write"):
+        save_session(Session({}, flop), path.parent / "missing" / "a.gto")
+    monkeypatch.setattr(os, "fsync", no_space)
+    with pytest.raises(InputError, match="No space left"):
+        save_session(Session({}, flop), path, keep="flop")
+    assert list(path.parent.iterdir()) == [path]
+    assert open_session(path).inputs == {"title": "old"}
+    assert flop.view().has_values
+
+
+def test_saving_during_a_solve_stores_the_accuracy_of_that_moment(path):
+    with Runner(spot_of(TURN)) as runner:
+        runner.solve(0)
+        stored = runner.submit(lambda solution: reopened(solution, path)).result()
+    assert stored.accuracy.iteration == stored.iteration
+    assert stored.view().ranges[0].total_ev == pytest.approx(stored.accuracy.ev[0], abs=1e-3)

@@ -1,0 +1,133 @@
+import queue
+import threading
+
+import pytest
+
+from gtosolver.engine import memory
+from gtosolver.engine.solver import Solver
+from gtosolver.errors import InputError
+from gtosolver.solution import live
+from gtosolver.solution.live import LiveSolution, solve
+from gtosolver.solution.progress import State
+from gtosolver.solution.runner import Runner
+from tests.support.solved import FLOP, RIVER, TURN, spot_of
+
+PATIENCE = 60
+
+
+@pytest.fixture
+def held(monkeypatch):
+    """Each iteration says that it has begun, and then lasts until it is let go."""
+    begun, let_go, iterate = threading.Event(), threading.Event(), Solver.iterate
+
+    def slow(solver):
+        begun.set()
+        let_go.wait(PATIENCE)
+        iterate(solver)
+
+    monkeypatch.setattr(Solver, "iterate", slow)
+    return begun, let_go
+
+
+def test_it_solves_to_the_target_and_then_further():
+    reports = []
+    with Runner(spot_of(RIVER), on_progress=reports.append) as runner:
+        runner.solve(1.0)
+        rough = runner.wait()
+        runner.solve(0, iterations=7)
+        further = runner.wait()
+    assert (rough.state, rough.converged, further.converged) == (State.FINISHED, True, False)
+    assert further.iteration == further.accuracy.iteration == rough.iteration + 7
+    assert [report.state for report in reports[:2]] == [State.PREPARING, State.SOLVING]
+    assert reports[-1] == further
+
+
+def test_pausing_changes_no_number():
+    spot = spot_of(TURN)
+    with solve(spot, 0, 60) as straight, Runner(spot) as runner:
+        runner.solve(0, 60)
+        for _ in range(5):
+            runner.pause()
+            paused = runner.wait()
+            assert paused.accuracy.iteration == paused.iteration
+            runner.resume()
+        assert runner.wait().history == straight.history
+
+
+def test_look_ups_are_served_during_an_iteration_and_evs_follow(held):
+    begun, let_go = held
+    views = queue.SimpleQueue()
+    with Runner(spot_of(RIVER), on_view=views.put) as runner:
+        runner.solve(0)
+        assert begun.wait(PATIENCE)
+        runner.watch("x")
+        first = views.get(timeout=PATIENCE)
+        assert runner.view("b50", values=False).result(PATIENCE).line == "b50"
+        job = runner.submit(lambda solution: solution.iteration)
+        assert not job.done()
+        runner.stop()
+        let_go.set()
+        second = views.get(timeout=PATIENCE)
+        assert runner.wait().state is State.STOPPED
+    assert (first.line, first.has_values) == ("x", False)
+    assert second.values_iteration == job.result() == 1
+
+
+def test_the_last_view_is_of_the_last_iteration():
+    views = []
+    with Runner(spot_of(RIVER), on_view=views.append) as runner:
+        runner.watch("")
+        runner.solve(0, 50)
+        runner.wait()
+        runner.submit(lambda _: None).result()
+    assert views[-1].values_iteration == 50
+
+
+def test_closing_cancels_waiting_jobs(held):
+    begun, let_go = held
+    runner = Runner(spot_of(RIVER))
+    runner.solve(0)
+    assert begun.wait(PATIENCE)
+    job = runner.submit(lambda _: 1)
+    runner.close(wait=False)
+    let_go.set()
+    runner.close()
+    assert job.cancelled()
+    assert runner.view().cancelled()
+
+
+def test_errors_reach_the_caller_and_the_runner_carries_on():
+    errors = queue.SimpleQueue()
+    with Runner(spot_of(RIVER), on_error=errors.put) as runner:
+        with pytest.raises(InputError, match="b77"):
+            runner.view("b77").result()
+        runner.watch("x x x")
+        assert "betting is over" in str(errors.get(timeout=PATIENCE))
+        with pytest.raises(InputError, match="target"):
+            runner.solve(float("nan"))
+        runner.solve(iterations=1)
+        assert runner.wait().iteration == 1
+    assert errors.empty()
+
+
+def test_a_tree_that_does_not_fit_fails_before_allocating(monkeypatch):
+    monkeypatch.setattr(memory, "free_memory", lambda: 1000)
+    errors = []
+    with Runner(spot_of(FLOP), on_error=errors.append) as runner:
+        runner.solve()
+        with pytest.raises(memory.TooLargeError):
+            runner.wait()
+        assert (runner.progress.state, len(errors)) == (State.FAILED, 1)
+
+
+def test_a_stalled_solve_is_widened(monkeypatch):
+    monkeypatch.setattr(live, "has_stalled", lambda checks: len(checks) > 1)
+    with solve(LiveSolution.start(spot_of(TURN), precision="half"), 0, 100) as solution:
+        assert solution.solver.precision == "single"
+
+
+def test_the_time_left_follows_the_iteration_limit():
+    reports = []
+    solve(spot_of(RIVER), 0, 10, on_progress=reports.append).close()
+    assert reports[4].seconds_left > 0
+    assert reports[9].seconds_left == 0
