@@ -18,6 +18,10 @@ def read_line(value: object) -> str:
     return " ".join(map(plain_word, as_text(value).split()))
 
 
+def read_player(value: object) -> int:
+    return PLAYER_KEYS.index(as_choice(value, PLAYER_KEYS))
+
+
 def lock_from_table(value: object) -> Lock:
     table = as_table(value, ("line", "hands", "play"))
     if "line" not in table or "play" not in table:
@@ -45,7 +49,7 @@ def model_from_table(value: object) -> Model:
     try:
         if "player" not in table:
             raise InputError('It needs a player, "oop" or "ip".')
-        player = PLAYER_KEYS.index(as_choice(table["player"], PLAYER_KEYS))
+        player = read_player(table["player"])
         rules = tuple(map(_rule_from_table, as_list(table.get("rule", []))))
         locks = tuple(map(lock_from_table, as_list(table.get("lock", []))))
     except InputError as error:

@@ -14,7 +14,7 @@ from gtosolver.spot.checks import check_raise_depth, misfits
 from gtosolver.spot.deck_tables import read_cards, read_count, read_deck, read_hero
 from gtosolver.spot.edits import Edits
 from gtosolver.spot.fields import Fields, as_choice, as_list, as_text
-from gtosolver.spot.lock_tables import lock_from_table, model_from_table, read_line
+from gtosolver.spot.lock_tables import lock_from_table, model_from_table, read_line, read_player
 from gtosolver.spot.rules import SHARE_RULES, Rake, Rules, Sizing
 from gtosolver.spot.sizes import STREET_KEYS, Sizes, StreetSizes, check_blinds, parse_sizes
 from gtosolver.spot.spot import DEFAULT_CHIP, DEFAULT_NAMES, Spot, check_chip, check_chips
@@ -23,7 +23,7 @@ FORMAT_VERSION = 1
 
 _VALUE_KEYS = (
     *("version", "title", "names", "board", "pot", "stack", "chip", "big_blind"),
-    *("oop", "ip", "line", "hero", "runout"),
+    *("oop", "ip", "line", "hero", "hero_player", "runout"),
 )
 _SECTIONS = {
     **dict.fromkeys(
@@ -67,6 +67,7 @@ def read_table(table: Mapping[str, Any]) -> Reading:
         "names": fields.get("names", _read_names) or DEFAULT_NAMES,
         "line": fields.get("line", read_line) or "",
         "hero": fields.get("hero", partial(read_hero, deck=game["deck"])) or "",
+        "hero_player": fields.get("hero_player", read_player),
         "runout": fields.get("runout", read_cards) or (),
         "edits": Edits(*(sections["edits"].each(key, read_line) for key in ("add", "remove"))),
         "locks": fields.each("lock", lock_from_table),

@@ -8,9 +8,13 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 
+from gtosolver.errors import InputError
 from gtosolver.spot.betting import NodeKind, State, after_deal, after_move, first_state, pot_after_call
 from gtosolver.spot.offers import moves_at
 from gtosolver.spot.spot import Spot
+from gtosolver.spot.tree import BettingTree
+
+MAX_LISTED_LINES = 500_000
 
 _MOVES_PER_STREET = 9_000
 _SMALLEST_SAMPLE = 6
@@ -109,3 +113,14 @@ def tree_size(spot: Spot, effort: int = 1) -> TreeSize:
         deals=tuple(street.deals for street in streets),
         exact=all(street.exact for street in streets),
     )
+
+
+def listable_tree(spot: Spot) -> BettingTree:
+    """The spot's tree, unless it has too many lines to go through one by one."""
+    lines = tree_size(spot).lines
+    if lines > MAX_LISTED_LINES:
+        raise InputError(
+            f"This tree has about {lines:,} lines, and at most {MAX_LISTED_LINES:,} can be listed: "
+            "use fewer sizes."
+        )
+    return BettingTree(spot)

@@ -25,9 +25,9 @@ _NO_SIZES = StreetSizes()
 class Spot:
     """A frozen, hashable value. `pot`, `stack` and `big_blind` count smallest chips, each worth `chip`.
 
-    `sizes` holds the flop's, the turn's and the river's, whichever street the spot starts on. `line`, `hero`
-    and `runout` only say what to look at first. Whether edits, locks and `line` fit the betting is told by
-    `checks.misfits`, which reading a spot file calls.
+    `sizes` holds the flop's, the turn's and the river's, whichever street the spot starts on. `line`, `hero`,
+    `hero_player` and `runout` only say what to look at first. Whether edits, locks and `line` fit the betting
+    is told by `checks.misfits`, which reading a spot file calls.
     """
 
     deck: Deck
@@ -45,6 +45,7 @@ class Spot:
     big_blind: int | None = None
     line: str = ""
     hero: str = ""
+    hero_player: int | None = None
     runout: Runout = ()
 
     def __post_init__(self) -> None:

@@ -30,6 +30,7 @@ def spot_to_table(spot: Spot) -> Table:
         **deck,
         "line": spot.line,
         "hero": spot.hero,
+        "hero_player": spot.hero_player is not None and PLAYER_KEYS[spot.hero_player],
         "runout": cards_text(spot.runout),
         **{key: _street_table(sizes) for key, sizes in zip(STREET_KEYS, spot.sizes, strict=True)},
         "rules": _rules_table(spot.rules),

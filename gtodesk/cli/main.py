@@ -1,0 +1,86 @@
+"""The `gtodesk` command: picks the subcommand or the window, and turns bad input into exit code 2."""
+
+import difflib
+import importlib
+import io
+import multiprocessing
+import sys
+from collections.abc import Sequence
+from importlib import metadata
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gtosolver.errors import Cancelled, InputError
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+# Each is a module of this package. Only the one that is asked for is imported.
+COMMANDS = (
+    "range",
+    "tree",
+)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run a command and exit with its code."""
+    multiprocessing.freeze_support()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        _run(list(sys.argv[1:] if arguments is None else arguments))
+    except InputError as error:
+        place = f"{error.field}: " if error.field else ""
+        typer.echo(f"Error: {place}{error}", err=True)
+        sys.exit(BAD_INPUT)
+    except (KeyboardInterrupt, Cancelled):
+        sys.exit(INTERRUPTED)
+
+
+def _run(arguments: list[str]) -> None:
+    first = arguments[0] if arguments else None
+    if first is None or not (first in COMMANDS or first.startswith("-")):
+        sys.exit(_open_window(arguments))
+    app = typer.Typer(
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_options)
+    for name in (first,) if first in COMMANDS else COMMANDS:
+        app.command(name)(importlib.import_module(f"gtodesk.cli.{name}").command)
+    app(arguments, prog_name="gtodesk")
+
+
+def _open_window(arguments: list[str]) -> int:
+    path = Path(arguments[0]) if arguments else None
+    if path and not path.exists():
+        nearest = difflib.get_close_matches(arguments[0], COMMANDS, n=1)
+        hint = f'Did you mean "gtodesk {nearest[0]}"?' if nearest else "See gtodesk --help."
+        raise InputError(f'"{path}" is neither a file nor a command. {hint}')
+    if len(arguments) > 1:
+        raise InputError(f'The window opens one file, so "{arguments[1]}" is one argument too many.')
+    return int(importlib.import_module("gtodesk.app").run(path) or 0)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        try:
+            typer.echo(f"gtodesk {metadata.version('gtodesk')}")
+        except metadata.PackageNotFoundError:
+            typer.echo("gtodesk (not installed; running from source)")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """A solver and explorer for heads-up postflop poker.
+
+    Without a command, `gtodesk [FILE]` opens the window, with a spot, a session or another tool's file.
+    """

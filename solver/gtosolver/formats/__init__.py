@@ -1,0 +1,1 @@
+"""Other tools' files: tree configurations, scripts, range libraries and hand histories."""

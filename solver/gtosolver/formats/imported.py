@@ -1,0 +1,27 @@
+"""What every importer returns."""
+
+from dataclasses import dataclass, field
+
+from gtosolver.spot.fields import Table
+from gtosolver.spot.file import spot_from_table
+from gtosolver.spot.spot import Spot
+
+
+@dataclass(frozen=True, slots=True)
+class Imported:
+    """The table of a spot file, and what the user should know about how it was read.
+
+    The table may be incomplete or wrong, so that a form can show it to be mended.
+    """
+
+    table: Table
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def missing(self) -> list[str]:
+        """The keys of a whole spot that the source does not have."""
+        needed = ("pot", "stack") if "toy" in self.table else ("board", "pot", "stack", "oop", "ip")
+        return [key for key in needed if self.table.get(key, "") == ""]
+
+    def spot(self) -> Spot:
+        return spot_from_table(self.table)
