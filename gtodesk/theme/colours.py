@@ -101,7 +101,7 @@ class Theme:
     def card_face(self, suit: int) -> QColor:
         """The background of a card of that suit, under white ink."""
         faces = ("#238a52", "#2a6fd1", "#cf3b41", "#454e5c")
-        return QColor("#9c8000" if self.colour_blind and suit == 0 else faces[suit])
+        return QColor("#8a7000" if self.colour_blind and suit == 0 else faces[suit])
 
     def heat(self, level: float) -> QColor:
         """From 0, the lowest, to 1, the highest."""

@@ -20,6 +20,8 @@ def current_theme() -> Theme:
 
 
 def install_look(app: QApplication) -> None:
+    shown = current_theme()
+
     def follow_preferences() -> None:
         nonlocal shown
         if current_theme() is not shown:
@@ -29,7 +31,6 @@ def install_look(app: QApplication) -> None:
 
     app.setStyle("Fusion")
     app.setFont(font())
-    shown = current_theme()
     _apply(app, shown)
     preferences.changed.connect(follow_preferences)
 

@@ -98,6 +98,14 @@ def button(text: str, on_click: Callable[[], object], role: str | None = None, t
     return result
 
 
+def rule(width: int, height: int) -> QFrame:
+    """A dividing line."""
+    line = QFrame()
+    line.setObjectName("rule")
+    line.setFixedSize(width, height)
+    return line
+
+
 def row(*parts: QWidget | QLayout | None, spacing: int = 6) -> QHBoxLayout:
     """Parts side by side, without margins. None is a stretch."""
     return _fill(QHBoxLayout(), parts, spacing)

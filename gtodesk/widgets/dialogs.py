@@ -90,11 +90,12 @@ def choose(
 ) -> str | None:
     """One of several options, each given by its name and its explanation."""
     panel = Panel()
-    radios = {name: QRadioButton(literal(name), checked=name == default) for name in options}
+    radios = {name: QRadioButton(literal(name)) for name in options}
     for name, explanation in options.items():
         note = Label(explanation, "muted", wrap=True)
         note.setContentsMargins(19, 0, 0, 4)
         panel.body.addLayout(column(radios[name], note, spacing=1))
+    radios[default].setChecked(True)
     panel.setFocusProxy(radios[default])
     if Question(parent, title, text, [accept, "Cancel"], panel).answer() != accept:
         return None

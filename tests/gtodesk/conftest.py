@@ -2,7 +2,9 @@ import gc
 
 import pytest
 
+from gtodesk.jobs.delivery import gui_poster
 from gtodesk.jobs.task import stop_all_tasks
+from gtodesk.state.desk import Desk
 from gtodesk.state.preferences import preferences
 from gtodesk.theme.style import install_look
 from gtodesk.widgets import dialogs
@@ -36,7 +38,7 @@ def answers(look, monkeypatch, tmp_path):
     monkeypatch.setenv("GTODESK_DATA", str(tmp_path / "user data"))
     preferences.load()
     user = Answers()
-    for name in ("ask", "ask_text", "open_path", "save_path", "folder_path"):
+    for name in ("ask", "ask_text", "choose", "open_path", "save_path", "folder_path"):
         monkeypatch.setattr(dialogs, name, user.answer)
     monkeypatch.setattr(dialogs, "tell", user.acknowledge)
     gc.disable()  # as in the application: a collection on a worker thread would destroy widgets there
@@ -44,3 +46,24 @@ def answers(look, monkeypatch, tmp_path):
     stop_all_tasks()
     gc.collect(1)
     gc.enable()
+
+
+@pytest.fixture
+def desk():
+    desk = Desk(gui_poster())
+    yield desk
+    desk.shut_down()
+
+
+@pytest.fixture
+def window(qtbot, desk):
+    """The whole window on a small screen, with the example open."""
+    from gtodesk.window.main_window import MainWindow
+
+    window = MainWindow(desk)
+    qtbot.addWidget(window, before_close_func=MainWindow.close_without_asking)
+    window.showNormal()
+    window.resize(1280, 720)
+    window.activateWindow()
+    qtbot.waitUntil(window.isActiveWindow)
+    return window

@@ -1,0 +1,79 @@
+"""Starts the window."""
+
+import gc
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QApplication
+
+from gtodesk.jobs.delivery import gui_poster
+from gtodesk.jobs.task import Task
+from gtodesk.jobs.warm_up import warm_up
+from gtodesk.pages.registry import PAGES
+from gtodesk.state.desk import Desk
+from gtodesk.state.preferences import preferences
+from gtodesk.theme.icons import icon
+from gtodesk.theme.style import install_look
+from gtodesk.window.errors import ErrorReporter
+from gtodesk.window.main_window import MainWindow
+
+_COLLECT_MILLISECONDS = 500
+_SWITCH_SECONDS = 0.001
+
+
+def run(path: Path | None = None) -> int:
+    """Open the window, with the file at `path` if there is one, and return the exit code once it closes."""
+    app = make_application()
+    window = open_window(path)
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    return app.exec()
+
+
+def make_application() -> QApplication:
+    app = QApplication(sys.argv[:1])
+    app.setApplicationName("GTO Desk")
+    app.setDesktopFileName("gtodesk")
+    app.setWindowIcon(icon("gtodesk"))
+    preferences.load()
+    install_look(app)
+    ErrorReporter().install()
+    _collect_on_gui_thread(app)
+    # The window takes the GIL anew for each Python handler, and by default waits 5 ms for a busy worker.
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    return app
+
+
+def open_window(path: Path | None = None) -> MainWindow:
+    window = MainWindow(Desk(gui_poster()))
+    window.show()
+    if path is not None:
+        window.files.open(path)
+    QTimer.singleShot(50, window, lambda: _get_ready(window))
+    return window
+
+
+def _get_ready(window: MainWindow) -> None:
+    """After the first paint, do what would otherwise delay the first solve."""
+
+    def build_explorer(_: object) -> None:
+        window.pages.prepare(explorer, window.desk.current)
+        warm_up(window, window.desk).ended.connect(gc.freeze)  # later collections then skip the libraries
+
+    explorer = next(entry for entry in PAGES if entry.key == "explore")
+    Task(window, lambda _: explorer.load(), build_explorer)
+
+
+def _collect_on_gui_thread(owner: QObject) -> None:
+    """Python collects cycles on whichever thread is allocating, and a Qt object must die on its own."""
+
+    def collect() -> None:
+        due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
+        if due[0]:
+            gc.collect(2 if due[2] else int(due[1]))
+
+    gc.disable()
+    timer = QTimer(owner, interval=_COLLECT_MILLISECONDS)
+    timer.timeout.connect(collect)
+    timer.start()

@@ -1,0 +1,85 @@
+"""Studies to and from files. Reading and writing block, so they are made to be run on a worker thread."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from gtosolver.formats.opening import open_any
+from gtosolver.session.load import is_session, open_session
+from gtosolver.session.save import default_keep, save_session
+from gtosolver.session.stored import StoredSolution
+from gtosolver.solution.play import Play
+
+from gtodesk.state.desk import Desk
+from gtodesk.state.draft import Draft
+from gtodesk.state.study import Contents, Depth, Study
+from gtosolver.session.session import Session
+
+FULL = Depth("river", resumable=True)
+_CUTS = (Depth("river"), Depth("turn"), Depth("flop"))
+
+
+@dataclass(frozen=True, slots=True)
+class Opened:
+    path: Path
+    session: Session
+    is_session: bool
+    warnings: tuple[str, ...] = ()
+
+
+def read_file(path: Path) -> Opened:
+    """A session, a spot or another tool's file. A spot with mistakes opens too, so that it can be mended."""
+    if is_session(path):
+        return Opened(path, open_session(path), is_session=True)
+    imported = open_any(path)
+    return Opened(path, Session(imported.table), is_session=False, warnings=tuple(imported.warnings))
+
+
+def study_of_session(desk: Desk, session: Session, name: str = "") -> Study:
+    study = Study(Draft(session.inputs), name)
+    study.line, study.notes = session.line, dict(session.notes)
+    study.attachments = {extra.name: extra for extra in session.extras}
+    if (solution := session.solution) is not None:
+        study.set_solve(desk.adopt(solution))
+        if isinstance(solution, StoredSolution):
+            study.depth = study.stored_depth = Depth(solution.keep, solution.can_solve)
+    return study
+
+
+def depths_of(study: Study) -> list[Depth]:
+    """The depths at which the study's solve can be saved, fullest first. Empty without a solve."""
+    solve = study.solve
+    if solve is None or not solve.has_strategy:
+        return []
+    cuts = _CUTS[: solve.spot.deck.streets]
+    if solve.can_go_further:
+        return [FULL, *cuts]
+    stored = study.stored_depth
+    return list(cuts[cuts.index(stored) :] if stored in cuts else cuts)
+
+
+def default_depth(study: Study) -> Depth:
+    depths = depths_of(study)
+    if study.solve is None or not depths:
+        return FULL
+    usual = [depth for depth in depths if depth.keep == default_keep(study.solve.spot)]
+    return study.depth if study.depth in depths else (usual or depths)[0]
+
+
+def prepare_save(study: Study, path: Path, depth: Depth) -> Callable[[Callable[[float], None]], Contents]:
+    """Take the study as it is now. The function returned writes it, with progress, and says what it wrote."""
+    contents = study.contents()
+    session = Session(contents.inputs, None, study.line, contents.notes, tuple(study.attachments.values()))
+    runner = study.solve.runner if study.solve else None
+
+    def write(on_progress: Callable[[float], None]) -> Contents:
+        def write_with(solution: Play | None) -> Contents:
+            whole = replace(session, solution=solution)
+            save_session(whole, path, keep=depth.keep, resumable=depth.resumable, on_progress=on_progress)
+            return contents if solution is None else replace(contents, iteration=solution.iteration)
+
+        if runner is None or contents.solve_number is None:
+            return write_with(None)
+        return runner.submit(write_with).result()
+
+    return write

@@ -1,0 +1,133 @@
+"""The menus, and when each of their commands applies."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QMenuBar
+
+from gtodesk.state.desk import Desk
+from gtodesk.state.preferences import preferences
+from gtodesk.state.study import Study
+from gtodesk.state.units import Units
+from gtodesk.widgets.basics import literal
+from gtodesk.window.files import Files, recent_paths
+
+_UNIT_NAMES = {Units.CHIPS: "Chips", Units.BIG_BLINDS: "Big blinds", Units.POT: "Percent of pot"}
+
+
+def add_command(menu: QMenu, text: str, command: Callable[[], object], *keys: str) -> QAction:
+    action = menu.addAction(text)
+    action.setShortcuts([QKeySequence(key) for key in keys])
+    action.triggered.connect(lambda: command())
+    return action
+
+
+class Menus(QObject):
+    """File, Edit and View are complete. The window fills `solve` and `help`, and adds its pages to `view`."""
+
+    def __init__(self, bar: QMenuBar, desk: Desk, files: Files) -> None:
+        super().__init__(bar)
+        self._desk, self._files = desk, files
+        titles = ("&File", "&Edit", "&Solve", "&View", "&Help")
+        self.all = self.file, self.edit, self.solve, self.view, self.help = [
+            bar.addMenu(title) for title in titles
+        ]
+        self._fill_file()
+        self._undo = add_command(
+            self.edit, "Undo", self._on_study(lambda study: study.draft.undo()), "Ctrl+Z"
+        )
+        self._redo = add_command(
+            self.edit, "Redo", self._on_study(lambda study: study.draft.redo()), "Ctrl+Shift+Z", "Ctrl+Y"
+        )
+        self._undo.setIconText("Undo")
+        self._redo.setIconText("Redo")
+        self._fill_view()
+        self._show_preferences()
+        preferences.changed.connect(self._show_preferences)
+
+    def refresh(self, study: Study | None) -> None:
+        """`study` is None on a page of no study, which may then use the same keys for itself."""
+        for action in self._study_commands:
+            action.setEnabled(study is not None)
+        labels = (study.draft.undo_label, study.draft.redo_label) if study else (None, None)
+        for action, label in zip((self._undo, self._redo), labels, strict=True):
+            action.setEnabled(label is not None)
+            action.setText(literal(f"{action.iconText()}: {label}" if label else action.iconText()))
+
+    def _on_study(self, command: Callable[[Study], object]) -> Callable[[], object]:
+        return lambda: self._desk.current and command(self._desk.current)
+
+    def _fill_file(self) -> None:
+        menu, files = self.file, self._files
+        add_command(menu, "&New spot", files.new, "Ctrl+N", "Ctrl+T")
+        duplicate = add_command(menu, "&Duplicate spot", self._on_study(files.duplicate))
+        add_command(menu, "&Open…", files.choose_and_open, "Ctrl+O")
+        self.recent = menu.addMenu("Open &recent")
+        self.recent.aboutToShow.connect(self._fill_recent)
+        menu.addSeparator()
+        self._study_commands = [
+            duplicate,
+            add_command(menu, "&Save", self._on_study(files.save), "Ctrl+S"),
+            add_command(menu, "Save &as…", self._on_study(files.save_as), "Ctrl+Shift+S"),
+            add_command(menu, "&Export spot file…", self._on_study(files.export_spot)),
+        ]
+        menu.addSeparator()
+        self._study_commands.append(add_command(menu, "&Close tab", self._on_study(files.close), "Ctrl+W"))
+
+    def _fill_recent(self) -> None:
+        self.recent.clear()
+        for path in recent_paths():
+            add_command(self.recent, literal(_describe(path)), partial(self._files.open, path))
+        if self.recent.isEmpty():
+            self.recent.addAction("No recent files").setEnabled(False)
+        else:
+            self.recent.addSeparator()
+            add_command(self.recent, "Clear this list", lambda: preferences.remember("recent", []))
+
+    def _fill_view(self) -> None:
+        menu = self.view
+        units_group, theme_group = QActionGroup(self), QActionGroup(self)
+        self._checks: dict[QAction, tuple[str, object]] = {}
+        for units, name in _UNIT_NAMES.items():
+            units_group.addAction(self._add_choice(name, "units", units))
+        add_command(menu, "Next units", _next_units, "Ctrl+U")
+        menu.addSeparator()
+        theme_group.addAction(self._add_choice("Dark theme", "dark", True))
+        theme_group.addAction(self._add_choice("Light theme", "dark", False))
+        colour_blind = add_command(menu, "Colour-blind palette", _toggle_palette)
+        self._checks[colour_blind] = ("colour_blind", True)
+        menu.addSeparator()
+        add_command(menu, "Next tab", partial(self._step_tab, 1), "Ctrl+Tab", "Ctrl+PgDown")
+        add_command(menu, "Previous tab", partial(self._step_tab, -1), "Ctrl+Shift+Tab", "Ctrl+PgUp")
+        menu.addSeparator()
+
+    def _add_choice(self, text: str, setting: str, value: object) -> QAction:
+        action = add_command(self.view, text, lambda: setattr(preferences, setting, value))
+        self._checks[action] = (setting, value)
+        return action
+
+    def _show_preferences(self) -> None:
+        for action, (setting, value) in self._checks.items():
+            action.setCheckable(True)
+            action.setChecked(getattr(preferences, setting) == value)
+
+    def _step_tab(self, step: int) -> None:
+        studies, current = self._desk.studies, self._desk.current
+        if current is not None:
+            self._desk.select(studies[(studies.index(current) + step) % len(studies)])
+
+
+def _next_units() -> None:
+    order = list(Units)
+    preferences.units = order[(order.index(preferences.units) + 1) % len(order)]
+
+
+def _toggle_palette() -> None:
+    preferences.colour_blind = not preferences.colour_blind
+
+
+def _describe(path: Path) -> str:
+    return f"{path.name}  ({path.parent.name or path.parent})"

@@ -1,0 +1,133 @@
+"""Autosaves every study, and offers back what a run that crashed left behind.
+
+Each run has a folder of its own and holds a lock in it, so a folder whose lock can be taken is a dead run's.
+"""
+
+import secrets
+import shutil
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from gtodesk.jobs.task import Task
+from gtodesk.state import autosave, storage
+from gtodesk.state.desk import Desk
+from gtodesk.state.study import Study
+from gtodesk.widgets import dialogs
+from gtodesk.widgets.notice import Notice
+from gtodesk.window.autosaver import Autosaver
+from gtosolver.paths import data_folder
+
+
+class Recovery(QObject):
+    notice_changed = Signal()
+    restored = Signal()
+
+    def __init__(self, window: QWidget, desk: Desk) -> None:
+        super().__init__(window)
+        self._window, self._desk = window, desk
+        self.notice = Notice()
+        self.savers: dict[Study, Autosaver] = {}
+        self._has_warned = False
+        root = data_folder() / "recovery"
+        self._left_behind = _claim_dead_runs(root)
+        self._folder = root / secrets.token_hex(6)
+        with suppress(OSError):  # the first autosave then says why it cannot be written
+            self._folder.mkdir(parents=True)
+        self._lock = _take_lock(self._folder)
+        desk.studies_changed.connect(self._follow_studies)
+        desk.study_closed.connect(self._forget)
+        self._follow_studies()
+        self._offer()
+
+    def stop(self) -> None:
+        for saver in self.savers.values():
+            saver.stop()
+
+    def clear(self) -> None:
+        """On a clean exit. What an earlier run left, and the user has not decided on, is offered again."""
+        for lock in (self._lock, *self._left_behind.values()):
+            if lock is not None:
+                lock.unlock()
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _follow_studies(self) -> None:
+        for study in self._desk.studies:
+            if study not in self.savers:
+                self._protect(study, self._folder / secrets.token_hex(6))
+
+    def _protect(self, study: Study, stem: Path, has_checkpoint: bool = False) -> None:
+        self.savers[study] = Autosaver(self, study, stem, has_checkpoint)
+        self.savers[study].failed.connect(self._warn)
+
+    def _forget(self, study: Study) -> None:
+        saver = self.savers.pop(study)
+        saver.stop()
+        Task(self, lambda _: saver.remove_files()).ended.connect(saver.deleteLater)
+
+    def _inputs_left(self) -> list[Path]:
+        return [path for folder in self._left_behind for path in sorted(folder.glob(f"*{autosave.INPUTS}"))]
+
+    def _offer(self) -> None:
+        if count := len(self._inputs_left()):
+            what = "one spot" if count == 1 else f"{count} spots"
+            text = f"GTO Desk did not close properly last time. Unsaved work on {what} was kept."
+            self.notice.show_message(text, "info", [("Restore", self._restore), ("Discard", self._discard)])
+        else:
+            self._discard()
+
+    def _restore(self) -> None:
+        for left in self._inputs_left():
+            # Into this run's care first: an opened solve goes on reading from its checkpoint.
+            for path in left.parent.glob(f"{left.stem}.*"):
+                path.replace(self._folder / path.name)
+            self._recover(self._folder / left.name)
+        self._discard()
+
+    def _recover(self, path: Path) -> None:
+        Task(self, lambda _: autosave.recover(path), partial(self._reopen, path))
+
+    def _reopen(self, path: Path, recovered: autosave.Recovered) -> None:
+        study = storage.study_of_session(self._desk, recovered.session, recovered.title)
+        study.depth = None  # that of the checkpoint is not one that the user chose
+        study.mark_saved(None, recovered.path)
+        self._protect(study, path, recovered.has_checkpoint)
+        self._desk.add(study)
+        self.restored.emit()
+        if recovered.problem:
+            dialogs.tell(self._window, "Part of the work was lost", recovered.problem)
+
+    def _discard(self) -> None:
+        for folder, lock in self._left_behind.items():
+            lock.unlock()
+            shutil.rmtree(folder, ignore_errors=True)
+        self._left_behind = {}
+        self._dismiss()
+
+    def _warn(self, cause: str) -> None:
+        if not self._has_warned and not self._left_behind:
+            self._has_warned = True
+            text = f"Autosave is not working, so save your work yourself. {cause}"
+            self.notice.show_message(text, "warning", [("Dismiss", self._dismiss)])
+            self.notice_changed.emit()
+
+    def _dismiss(self) -> None:
+        self.notice.clear()
+        self.notice_changed.emit()
+
+
+def _take_lock(folder: Path) -> QLockFile | None:
+    lock = QLockFile(str(folder / "lock"))
+    lock.setStaleLockTime(0)  # stale only when its process is gone, however long that has run
+    return lock if lock.tryLock(0) else None
+
+
+def _claim_dead_runs(root: Path) -> dict[Path, QLockFile]:
+    try:
+        folders = sorted(folder for folder in root.iterdir() if folder.is_dir())
+    except OSError:
+        return {}
+    return {folder: lock for folder in folders if (lock := _take_lock(folder)) is not None}

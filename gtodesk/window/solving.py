@@ -1,0 +1,82 @@
+"""What pressing Solve does: check the inputs and the memory, and ask before a solve is lost."""
+
+from collections.abc import Callable
+from functools import partial
+
+from gtosolver.solution.progress import Goal
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from gtodesk.jobs.task import Task
+from gtodesk.state.desk import Desk
+from gtodesk.state.run_summary import next_target
+from gtodesk.state.study import Study
+from gtodesk.widgets import dialogs
+from gtodesk.window.too_large import TooLargeDialog
+from gtosolver.engine import memory
+from gtosolver.spot.spot import Spot
+
+REPLACE, KEEP = "Replace it", "Keep it in its own tab"
+
+
+class SolveControl(QObject):
+    started = Signal(object)
+
+    def __init__(self, window: QWidget, desk: Desk, goal: Callable[[], Goal]) -> None:
+        super().__init__(window)
+        self._window, self._desk, self._goal = window, desk, goal
+        self._checking: set[Study] = set()
+        desk.solve_requested.connect(self._request)
+
+    def _request(self, study: Study) -> None:
+        spot, solve = study.draft.spot, study.solve
+        if spot is None:
+            self._desk.show_page("setup")
+            dialogs.tell(self._window, "This spot cannot be solved yet", _list_errors(study))
+        elif solve is not None and solve.can_go_further and not study.is_stale:
+            self._start(study)
+        elif study not in self._checking and (study.is_stale or not (solve and solve.is_under_way)):
+            self._checking.add(study)
+            held = solve.spot if solve is not None and solve.can_go_further and solve.has_strategy else None
+            task = Task(self, lambda _: _refusal(spot, held), partial(self._checked, study, spot))
+            task.ending.connect(lambda: self._checking.discard(study))
+
+    def _checked(self, study: Study, spot: Spot, refusal: memory.TooLargeError | None) -> None:
+        if study not in self._desk.studies or study.draft.spot is not spot:
+            return
+        if refusal is not None:
+            TooLargeDialog(self._window, refusal, partial(self._cut, study)).open()
+        elif self._may_replace(study):
+            self._start(study)
+
+    def _cut(self, study: Study, saving: memory.Saving) -> None:
+        study.draft.replace(saving.spot, saving.label)
+        self._request(study)
+
+    def _may_replace(self, study: Study) -> bool:
+        if not study.has_unsaved_strategy:
+            return True
+        text = "This tab holds a solve that is not saved. Keep it in a tab of its own to compare the two."
+        choice = dialogs.ask(self._window, "Replace the current solve?", text, [REPLACE, KEEP, "Cancel"])
+        if choice == KEEP:
+            self._desk.keep_solve(study)
+        return choice in (REPLACE, KEEP)
+
+    def _start(self, study: Study) -> None:
+        goal = self._goal()
+        self._desk.solve(study, Goal(next_target(study, goal.target), goal.iterations))
+        self.started.emit(study)
+
+
+def _refusal(spot: Spot, held: Spot | None) -> memory.TooLargeError | None:
+    """Why `spot` does not fit, even with the memory of the solve of `held`, which it would replace."""
+    try:
+        memory.check_fits(spot)
+    except memory.TooLargeError as error:
+        if held is None or error.needed > error.free + memory.estimate_memory(held):
+            return error
+    return None
+
+
+def _list_errors(study: Study) -> str:
+    return "\n\n".join(str(error) for error in study.draft.errors[:5])

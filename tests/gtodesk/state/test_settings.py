@@ -1,0 +1,49 @@
+import math
+
+import pytest
+from PySide6.QtWidgets import QLabel
+from shiboken6 import delete
+
+from gtodesk.state.events import Event
+from gtodesk.state.preferences import preferences
+from gtodesk.state.units import Money, Units
+from gtosolver.paths import data_folder
+
+
+@pytest.mark.parametrize(
+    ("money", "amount", "text"),
+    [
+        (Money(Units.CHIPS, 2, 20), 100, "100"),
+        (Money(Units.CHIPS, 2, 20), -0.001, "0"),
+        (Money(Units.CHIPS, 0.02, 0.11), 0.0574, "0.057"),
+        (Money(Units.BIG_BLINDS, 2, 20), 12.5, "6.25 bb"),
+        (Money(Units.BIG_BLINDS, None, 20), 12.5, "12.5"),
+        (Money(Units.POT, 2, 20), 12.5, "62.5%"),
+        (Money(Units.POT, 2, 20), math.nan, "–"),
+    ],
+)
+def test_amounts_in_each_unit(money, amount, text):
+    assert money.text(amount) == text
+
+
+@pytest.mark.parametrize(
+    "stored", [b"{", b"[1]", b"\xff\xfe\x00", b'{"units": 3, "target": "x", "dark": null}']
+)
+def test_damaged_settings_mean_the_defaults(stored):
+    data_folder().mkdir()
+    (data_folder() / "preferences.json").write_bytes(stored)
+    preferences.load()
+    assert (preferences.units, preferences.target, preferences.dark) == (Units.CHIPS, 0.3, True)
+
+
+def test_a_destroyed_widget_stops_listening():
+    class Listener(QLabel):
+        def hear(self, text):
+            heard.append(text)
+
+    event, widget, heard = Event(), Listener(), []
+    event.connect(widget.hear)
+    event.emit("first")
+    delete(widget)
+    event.emit("second")
+    assert heard == ["first"]
