@@ -20,6 +20,7 @@ BAD_INPUT, INTERRUPTED = 2, 130
 COMMANDS = (
     "range",
     "tree",
+    "convert",
 )
 
 

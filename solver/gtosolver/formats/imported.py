@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from gtosolver.errors import InputError
 from gtosolver.spot.fields import Table
 from gtosolver.spot.file import spot_from_table
 from gtosolver.spot.spot import Spot
@@ -25,3 +26,12 @@ class Imported:
 
     def spot(self) -> Spot:
         return spot_from_table(self.table)
+
+
+def line_error(number: int, error: InputError) -> InputError:
+    return InputError(f"Line {number}: {error}")
+
+
+def first_street(table: Table) -> int:
+    """The street of a table's board, which is written without spaces. The flop, if it has none."""
+    return min(2, max(0, len(table.get("board", "")) // 2 - 3))

@@ -1,15 +1,73 @@
-"""One way to open any file that describes a spot."""
+"""One way to open any file that describes a spot. Its contents decide how it is read, not its name."""
 
-from gtosolver.files import AnyPath, read_text
+import re
+from pathlib import Path
+
+from gtosolver.errors import InputError
+from gtosolver.files import MAX_TEXT_BYTES, AnyPath, clean_text, open_to_read, read_text
+from gtosolver.formats import desktop_postflop, hand_history, pio, texas
 from gtosolver.formats.imported import Imported
+from gtosolver.formats.libraries import is_equilab_library
+from gtosolver.poker.ranges import Range
 from gtosolver.spot.file import parse_table
 from gtosolver.spot.reading import read_table
 
+_TOML_KEY = re.compile(r"""(?im)^[ \t]*["']?(?:board|pot|stack|oop|ip)["']?\s*=""")
 
-def open_text(text: str) -> Imported:
+
+def open_any(path: AnyPath, name: str | None = None) -> Imported:
+    """`name` picks one of `spot_names` where a file holds several spots."""
+    return pio.read_pio_save(path) if _is_pio_save(path) else open_text(read_text(path), name)
+
+
+def spot_names(path: AnyPath) -> list[str]:
+    """The configurations or hands of a file that can hold several. Empty for other files."""
+    text = "" if _is_pio_save(path) else read_text(path)
+    if desktop_postflop.is_json(text):
+        return desktop_postflop.configuration_names(text)
+    return [] if _TOML_KEY.search(text) else hand_history.hand_names(text)
+
+
+def _is_pio_save(path: AnyPath) -> bool:
+    # A pipe can be read only once, so it is never peeked at.
+    if not Path(path).is_file():
+        return False
+    with open_to_read(path) as file:
+        return file.read(len(pio.SAVE_MARK)) == pio.SAVE_MARK
+
+
+def open_text(text: str, name: str | None = None) -> Imported:
+    """A spot file, another tool's tree, or a hand history."""
+    if len(text) > MAX_TEXT_BYTES:
+        raise InputError(f"This text is too long: the limit is {MAX_TEXT_BYTES:,} characters.")
+    text = clean_text(text)
+    if desktop_postflop.is_json(text):
+        return desktop_postflop.read_configuration(text, name)
+    if not _TOML_KEY.search(text):
+        plain = text.replace("\u00a0", " ")
+        if hand_history.is_hand_history(plain):
+            return hand_history.read_hand_history(plain, name)
+        if texas.is_texas_tree(plain):
+            return texas.read_texas_tree(plain)
+        if pio.is_pio_tree(plain):
+            return pio.read_pio_tree(plain)
+        _refuse_other_kinds(text)
     table = parse_table(text)
     return Imported(table, read_table(table).warnings)
 
 
-def open_any(path: AnyPath) -> Imported:
-    return open_text(read_text(path))
+def _refuse_other_kinds(text: str) -> None:
+    if not text.strip():
+        raise InputError("There is nothing to read: the text is empty.")
+    if is_equilab_library(text):
+        raise InputError("This is a Power-Equilab library, not a spot: import it into the range library.")
+    try:
+        Range.parse(text)
+    except InputError:
+        if "=" not in text:
+            raise InputError(
+                "This is not a spot file, a tree of PioSOLVER, TexasSolver or Desktop Postflop, "
+                "or a PokerStars or GGPoker hand history."
+            ) from None
+    else:
+        raise InputError("This is a range, not a spot: paste it into a range, or import it into the library.")

@@ -45,6 +45,11 @@ class Action:
     rule: str | None = None
 
 
+def wager_text(amount: str, *, raising: bool, all_in: bool) -> str:
+    """The word of a bet or raise to that street total."""
+    return ("a" if all_in else "r" if raising else "b") + amount
+
+
 def plain_word(word: str) -> str:
     """An action's word in lower case and without trailing zeros. Anything else is left as it is."""
     if wager := _WAGER.fullmatch(word.lower()):

@@ -74,8 +74,7 @@ def check_raise_depth(spot: Spot) -> None:
     """Refuse sizes so small against the stack that a street could go on almost for ever."""
     for street in range(spot.first_street, RIVER + 1):
         for player in PLAYERS:
-            state = State(street, player=player, wagers=0)
-            state = after_move(spot, state, min(spot.big_blind or 1, spot.stack))
+            state = after_move(spot, State(street, player=player), min(spot.big_blind or 1, spot.stack))
             while amounts := [move for move in moves_at(spot, state) if isinstance(move, int)]:
                 state = after_move(spot, state, amounts[0])
                 if state.wagers > MAX_WAGERS:

@@ -6,10 +6,10 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from gtosolver.spot.actions import PASSIVE_KINDS, Action, ActionKind, Move
+from gtosolver.spot.actions import PASSIVE_KINDS, Action, ActionKind, Move, wager_text
 from gtosolver.spot.amounts import percent_text
 from gtosolver.spot.betting import State, passive_moves, pot_after_call
-from gtosolver.spot.offers import Offer, Rule, geometric_streets, merged_amounts, offers, raise_cap
+from gtosolver.spot.offers import Offer, Rule, geometric_streets, merged_amounts, moves_at, offers, raise_cap
 from gtosolver.spot.rules import Sizing
 from gtosolver.spot.sizes import Size, SizeKind
 
@@ -17,28 +17,30 @@ if TYPE_CHECKING:
     from gtosolver.spot.spot import Spot
 
 
-def actions_at(spot: Spot, state: State, moves: list[Move]) -> tuple[Action, ...]:
-    offered = list(offers(spot, state))
-    return tuple(_action(spot, state, move, offered) for move in moves)
+def actions_at(spot: Spot, state: State) -> tuple[Action, ...]:
+    offered = [offer for offer in offers(spot, state) if offer.rule is not Rule.TOO_SMALL]
+    return tuple(_action(spot, state, move, offered) for move in moves_at(spot, state))
 
 
 def omitted_at(spot: Spot, state: State) -> tuple[Action, ...]:
-    """The actions that an edit or the merge rule took away."""
-    offered = list(offers(spot, state))
-    merged = merged_amounts(spot, state, offered)
-    omitted = []
+    """The actions that an edit or a rule took away."""
+    offered = [offer for offer in offers(spot, state) if offer.amount > state.high]
+    merged, kept = merged_amounts(spot, state, offered), moves_at(spot, state)
     moves: list[Move] = [*passive_moves(state), *sorted({offer.amount for offer in offered})]
-    for move in moves:
+    omitted = []
+    for move in (move for move in moves if move not in kept):
+        action = _action(spot, state, move, offered)
         if state.edits and move in state.edits.removed:
-            rule, why = Rule.REMOVED, "Removed by an edit."
+            action = _dropped(action, Rule.REMOVED, "Removed by an edit.")
         elif isinstance(move, int) and move in merged:
             near = f"within {_percent(spot.rules.merge)} of {spot.amount_text(merged[move])}"
-            rule, why = Rule.MERGE, f"Dropped by the merge rule: it is {near}."
-        else:
-            continue
-        action = _action(spot, state, move, offered)
-        omitted.append(replace(action, rule=rule.value, explanation=f"{action.explanation} {why}".strip()))
+            action = _dropped(action, Rule.MERGE, f"Dropped by the merge rule: it is {near}.")
+        omitted.append(action)
     return tuple(omitted)
+
+
+def _dropped(action: Action, rule: Rule, why: str) -> Action:
+    return replace(action, rule=rule.value, explanation=f"{action.explanation} {why}".strip())
 
 
 def _action(spot: Spot, state: State, move: Move, offered: list[Offer]) -> Action:
@@ -58,7 +60,7 @@ def _action(spot: Spot, state: State, move: Move, offered: list[Offer]) -> Actio
         kind,
         move,
         move == most,
-        word=verb[0].lower() + text,
+        word=wager_text(text, raising=state.wagers > 0, all_in=move == most),
         label=f"{verb} {text}",
         pot_share=(move - state.high) / pot_after_call(spot, state),
         explanation=" ".join(_explanation(spot, state, offer) for offer in sources),
@@ -108,5 +110,6 @@ def _rule_text(spot: Spot, state: State, rule: Rule) -> str:
         ),
         Rule.MAX_RAISES: f"Made all-in by max_raises, which is {raise_cap(spot, state)}.",
         Rule.ADD_ALL_IN: f"Added by add_all_in: it is at most {_percent(rules.add_all_in)} of the pot.",
+        Rule.TOO_SMALL: "Dropped by TexasSolver's sizing, which offers nothing below a full raise.",
         Rule.ADDED: "Added by an edit, on this line only.",
     }[rule]

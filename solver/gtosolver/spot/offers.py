@@ -28,6 +28,7 @@ class Rule(Enum):
     ADD_ALL_IN = "add_all_in"
     ADDED = "edits.add"
     MERGE = "merge"
+    TOO_SMALL = "sizing"
     REMOVED = "edits.remove"
 
 
@@ -76,7 +77,15 @@ def _plus(spot: Spot, state: State, base: int, share: Fraction, chips: int = 1) 
     """`base` plus a share of `chips`, rounded as the spot's tool rounds."""
     if spot.rules.sizing is Sizing.PIO:
         return round(state.before + base + share * chips) - state.before
+    if spot.rules.sizing is Sizing.TEXAS:
+        unit = _whole_unit(spot)
+        return base + unit * round_half_up(share / unit, chips)
     return base + round_half_up(share, chips)
+
+
+def _whole_unit(spot: Spot) -> int:
+    """One of the user's units, in smallest chips: TexasSolver bets nothing smaller."""
+    return max(1, int(1 / spot.chip))
 
 
 def _wanted(spot: Spot, state: State, size: Size, pot: int) -> int:
@@ -105,9 +114,27 @@ def _all_in_rule(spot: Spot, state: State, amount: int) -> Rule | None:
     force, above = rules.force_all_in, rules.all_in_above
     if force is not None and spot.stack - paid <= round_half_up(force, spot.pot + 2 * paid):
         return Rule.FORCE_ALL_IN
-    if above is not None and paid * above.denominator > above.numerator * spot.stack:
+    # TexasSolver counts half of the starting pot as each player's own.
+    start = spot.pot if rules.sizing is Sizing.TEXAS else 0
+    if above is not None and (2 * paid + start) * above.denominator > above.numerator * (
+        2 * spot.stack + start
+    ):
         return Rule.ALL_IN_ABOVE
     return None
+
+
+def _legal_offer(spot: Spot, state: State, size: Size, wanted: int) -> Offer:
+    least, most = wager_bounds(spot, state)
+    is_texas = spot.rules.sizing is Sizing.TEXAS
+    amount = min(wanted if is_texas else max(wanted, least), most)
+    rule = Rule.MINIMUM if wanted < amount else Rule.STACK if wanted > amount else None
+    if amount < most and (all_in_rule := _all_in_rule(spot, state, amount)):
+        amount, rule = most, all_in_rule
+    if is_texas:
+        amount -= (amount - state.bets[state.player]) % _whole_unit(spot)
+        if amount < state.high + max(state.to_call, 1):
+            rule = Rule.TOO_SMALL
+    return Offer(amount, wanted, size, rule)
 
 
 def offers(spot: Spot, state: State) -> Iterator[Offer]:
@@ -119,13 +146,7 @@ def offers(spot: Spot, state: State) -> Iterator[Offer]:
     for size in sizes_at(spot, state):
         if size.kind is SizeKind.ALL_IN and size.limit is not None and left >= size.limit * pot:
             continue
-        wanted = _wanted(spot, state, size, pot)
-        amount = min(max(wanted, least), most)
-        if amount < most and (rule := _all_in_rule(spot, state, amount)):
-            yield Offer(most, wanted, size, rule)
-        else:
-            rule = Rule.MINIMUM if wanted < amount else Rule.STACK if wanted > amount else None
-            yield Offer(amount, wanted, size, rule)
+        yield _legal_offer(spot, state, size, _wanted(spot, state, size, pot))
     if spot.rules.add_all_in is not None and left <= round_half_up(spot.rules.add_all_in, pot):
         yield Offer(most, most, None, Rule.ADD_ALL_IN)
     for move in state.edits.added if state.edits else ():
@@ -143,7 +164,8 @@ def merged_amounts(spot: Spot, state: State, offered: list[Offer]) -> dict[int, 
     merged: dict[int, int] = {}
     kept = None
     for amount in sized:
-        if kept is None or base + kept >= (base + amount) * (1 + spot.rules.merge):
+        reach = (base + amount) * (1 + spot.rules.merge) - base
+        if kept is None or kept > reach or (kept == reach and spot.rules.sizing is Sizing.PIO):
             kept = amount
         elif amount not in added:
             merged[amount] = kept
@@ -152,7 +174,7 @@ def merged_amounts(spot: Spot, state: State, offered: list[Offer]) -> dict[int, 
 
 def moves_at(spot: Spot, state: State) -> list[Move]:
     """A decision's moves: fold, check or call, then by amount."""
-    offered = list(offers(spot, state))
+    offered = [offer for offer in offers(spot, state) if offer.rule is not Rule.TOO_SMALL]
     amounts = {offer.amount for offer in offered}.difference(merged_amounts(spot, state, offered))
     moves: list[Move] = [*passive_moves(state), *sorted(amounts)]
     return [move for move in moves if move not in state.edits.removed] if state.edits else moves

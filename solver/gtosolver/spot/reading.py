@@ -62,7 +62,7 @@ def read_table(table: Mapping[str, Any]) -> Reading:
         section.allow(_SECTIONS[key], _HOMES)
     game = _read_game(fields, sections, warnings)
     is_playable = not fields.errors
-    extras = {
+    extras: dict[str, Any] = {
         "title": fields.get("title", as_text) or "",
         "names": fields.get("names", _read_names) or DEFAULT_NAMES,
         "line": fields.get("line", read_line) or "",

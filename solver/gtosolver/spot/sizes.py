@@ -58,7 +58,11 @@ class Size:
 
     def __str__(self) -> str:
         number = self.value * 100 if self.kind is SizeKind.POT else self.value
-        text = self.kind.value.format(number_text(number) if number or self.kind.name != "GEOMETRIC" else "")
+        text = (
+            "e"
+            if self.kind is SizeKind.GEOMETRIC and not number
+            else self.kind.value.format(number_text(number))
+        )
         if self.limit is not None:
             text += ("<" if self.kind is SizeKind.ALL_IN else "") + percent_text(self.limit)
         return f"{text} {self.max_raises}r" if self.max_raises else text

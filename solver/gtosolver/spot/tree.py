@@ -11,7 +11,7 @@ from gtosolver.poker.deck import IP, OOP
 from gtosolver.spot.actions import Action, ActionKind, find_action, parse_move, plain_word
 from gtosolver.spot.betting import NodeKind, State, after_deal, after_move, first_state, wager_bounds
 from gtosolver.spot.explain import actions_at, omitted_at
-from gtosolver.spot.offers import moves_at
+from gtosolver.spot.offers import Rule
 
 if TYPE_CHECKING:
     from gtosolver.spot.spot import Spot
@@ -68,13 +68,12 @@ class Node:
     def actions(self) -> tuple[Action, ...]:
         if self._actions is None:
             is_decision = self.kind is NodeKind.DECISION
-            spot, state = self._spot, self._state
-            self._actions = actions_at(spot, state, moves_at(spot, state)) if is_decision else ()
+            self._actions = actions_at(self._spot, self._state) if is_decision else ()
         return self._actions
 
     @property
     def omitted(self) -> tuple[Action, ...]:
-        """The actions that an edit or the merge rule took away from this node."""
+        """The actions that an edit or a rule took away from this node."""
         return omitted_at(self._spot, self._state) if self.kind is NodeKind.DECISION else ()
 
     @property
@@ -133,10 +132,8 @@ class BettingTree:
             if node.kind is NodeKind.DECISION and not node.actions:
                 raise InputError("The edits leave the player no action there.")
             if find_action(node.actions, word) is None:
-                if (
-                    find_action([action for action in node.omitted if action.rule != "merge"], word)
-                    is not None
-                ):
+                removed = [action for action in node.omitted if action.rule == Rule.REMOVED.value]
+                if find_action(removed, word) is not None:
                     return
                 self._check_amount(node, word)
             node = node.children[node.action_index(word)]

@@ -1,0 +1,92 @@
+"""The commands of a PioSOLVER script that describe a tree. They are only read, never run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from gtosolver.errors import InputError
+from gtosolver.formats.pio_lines import Totals, line_of_totals
+from gtosolver.poker.cards import cards_text, parse_cards
+from gtosolver.poker.deck import PLAYER_KEYS
+from gtosolver.poker.ranges import Range
+from gtosolver.spot.amounts import parse_number, percent_text
+from gtosolver.spot.deck_tables import read_count
+from gtosolver.spot.fields import Table, as_choice
+from gtosolver.spot.file import spot_from_table
+from gtosolver.spot.spot import Spot
+from gtosolver.spot.writing import plain_number
+
+TREE_COMMANDS = (
+    *("set_range", "set_board", "set_eff_stack", "set_pot", "set_rake"),
+    *("add_line", "remove_line", "clear_lines"),
+)
+
+
+@dataclass(slots=True)
+class Script:
+    """What the commands so far have set. `settings` holds keys of a spot file, with a chip of 1."""
+
+    settings: Table = field(default_factory=lambda: {"chip": 1})
+    added: list[Totals] = field(default_factory=list)
+    removed: list[Totals] = field(default_factory=list)
+    invested: int = 0
+
+    def run(self, command: str, arguments: Sequence[str]) -> None:
+        """Take in one of TREE_COMMANDS. A malformed one raises an InputError and changes nothing."""
+        match command, list(arguments):
+            case "set_range", [player, *weights] if weights:
+                key = as_choice(player, PLAYER_KEYS)
+                self.settings[key] = Range.parse(" ".join(weights)).text()
+            case "set_board", [_, *_]:
+                self.settings["board"] = cards_text(parse_cards(" ".join(arguments)))
+            case "set_eff_stack", [stack]:
+                self.settings["stack"] = read_count(stack)
+            case "set_pot", [_, _, _]:
+                self._set_pot(*map(read_count, arguments))
+            case "set_rake", [rate, cap]:
+                self.settings["rake"] = rake_table(parse_number(rate), parse_number(cap))
+            case "add_line", [_, *_]:
+                self.added.append(tuple(map(read_count, arguments)))
+            case "remove_line", [_, *_]:
+                self.removed.append(tuple(map(read_count, arguments)))
+            case "clear_lines", []:
+                self.added, self.removed = [], []
+            case _:
+                raise InputError(f"{command} has the wrong number of arguments.")
+
+    def _set_pot(self, oop: int, ip: int, dead: int) -> None:
+        if oop != ip:
+            raise InputError("Both players must have put in the same amount at the start.")
+        self.settings["pot"], self.invested = dead + oop + ip, oop
+
+    def start(self) -> Table:
+        """The table of the spot without any bet."""
+        table = dict(self.settings)
+        if self.invested and "stack" in table:
+            table["stack"] -= self.invested
+        return table
+
+    def lines(self, spot: Spot, command: str, lines: list[Totals]) -> list[str]:
+        """`added` or `removed`, in our words."""
+        words = []
+        for totals in lines:
+            try:
+                words.append(line_of_totals(spot, [total - self.invested for total in totals]))
+            except InputError as error:
+                raise InputError(f"{command} {' '.join(map(str, totals[:40]))}: {error}") from None
+        return list(dict.fromkeys(words))
+
+    def table(self) -> Table:
+        """The table of the spot whose only bets are the added lines."""
+        table = self.start()
+        bare = spot_from_table(table)
+        add, remove = self.lines(bare, "add_line", self.added), self.lines(bare, "remove_line", self.removed)
+        edits = {key: lines for key, lines in (("add", add), ("remove", remove)) if lines}
+        return table | {"edits": edits} if edits else table
+
+    def spot(self) -> Spot:
+        return spot_from_table(self.table())
+
+
+def rake_table(rate: Fraction, cap: Fraction) -> Table:
+    return {"rate": percent_text(rate), "cap": plain_number(cap)}
