@@ -7,10 +7,9 @@ study's own file.
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from gtosolver.session.load import open_session
-
 from gtodesk.state.study import Study
 from gtosolver.errors import InputError
+from gtosolver.session.load import open_session
 from gtosolver.session.session import Extra, Session
 
 INPUTS, CHECKPOINT = ".inputs", ".checkpoint"

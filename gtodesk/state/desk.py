@@ -2,13 +2,12 @@
 
 import threading
 
-from gtosolver.solution.progress import Goal
-
 from gtodesk.state.draft import Draft
 from gtodesk.state.events import Event
 from gtodesk.state.preferences import preferences
 from gtodesk.state.solve import Post, Solve, Status
 from gtodesk.state.study import Study
+from gtosolver.solution.progress import Goal
 from gtosolver.solution.view import Solution
 from gtosolver.spot.spot import Spot
 

@@ -3,12 +3,11 @@
 import math
 from dataclasses import dataclass, replace
 
-from gtosolver.solution.progress import State
-
 from gtodesk.state.desk import Desk
 from gtodesk.state.solve import Solve, Status
 from gtodesk.state.study import Study
 from gtodesk.state.units import DASH
+from gtosolver.solution.progress import State
 
 _FINEST_TARGET = 0.0001
 

@@ -6,12 +6,11 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
 
+from gtodesk.state.events import Event
 from gtosolver.engine.accuracy import Accuracy
+from gtosolver.errors import InputError
 from gtosolver.solution.progress import Goal, Progress, State
 from gtosolver.solution.runner import Runner
-
-from gtodesk.state.events import Event
-from gtosolver.errors import InputError
 from gtosolver.solution.view import NodeView, Solution
 from gtosolver.spot.spot import Spot
 from gtosolver.spot.tree import BettingTree

@@ -4,16 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from gtosolver.formats.opening import open_any
-from gtosolver.session.load import is_session, open_session
-from gtosolver.session.save import default_keep, save_session
-from gtosolver.session.stored import StoredSolution
-from gtosolver.solution.play import Play
-
 from gtodesk.state.desk import Desk
 from gtodesk.state.draft import Draft
 from gtodesk.state.study import Contents, Depth, Study
+from gtosolver.formats.opening import open_any
+from gtosolver.session.load import is_session, open_session
+from gtosolver.session.save import default_keep, save_session
 from gtosolver.session.session import Session
+from gtosolver.session.stored import StoredSolution
+from gtosolver.solution.play import Play
 
 FULL = Depth("river", resumable=True)
 _CUTS = (Depth("river"), Depth("turn"), Depth("flop"))

@@ -4,7 +4,6 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from gtosolver.session.save import save_session
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from gtodesk.jobs.task import Latest
@@ -12,6 +11,7 @@ from gtodesk.state import autosave, storage
 from gtodesk.state.solve import Status
 from gtodesk.state.study import Contents, Study
 from gtosolver.errors import InputError
+from gtosolver.session.save import save_session
 
 AUTOSAVE_MILLISECONDS = 1500
 CHECKPOINT_SECONDS = 120.0

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from gtosolver.engine.machine import usable_cores
-from gtosolver.solution.progress import Goal
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtGui import QAction, QKeySequence, QValidator
 from PySide6.QtWidgets import (
@@ -22,6 +20,8 @@ from gtodesk.state.run_summary import RunSummary, summarise
 from gtodesk.state.study import Study
 from gtodesk.theme.fonts import font
 from gtodesk.widgets.basics import ElidedLabel, Label, button, column, plain_tip, row, rule
+from gtosolver.engine.machine import usable_cores
+from gtosolver.solution.progress import Goal
 
 _STEPS = 1000
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from gtosolver.solution.progress import Goal
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
@@ -14,6 +13,7 @@ from gtodesk.state.study import Study
 from gtodesk.widgets import dialogs
 from gtodesk.window.too_large import TooLargeDialog
 from gtosolver.engine import memory
+from gtosolver.solution.progress import Goal
 from gtosolver.spot.spot import Spot
 
 REPLACE, KEEP = "Replace it", "Keep it in its own tab"

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from gtosolver.engine.memory import Saving, TooLargeError, size_text
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from gtodesk.widgets.basics import Label, Panel, button, scrolled
 from gtodesk.widgets.dialogs import Question
+from gtosolver.engine.memory import Saving, TooLargeError, size_text
 
 
 class TooLargeDialog(Question):
