@@ -1,0 +1,27 @@
+"""What to call the players, the cards and the figures of a view."""
+
+from gtosolver.poker.holdem import HoldemDeck
+from gtosolver.solution.view import NodeView
+from gtosolver.spot.sizes import STREET_KEYS
+from gtosolver.spot.spot import Spot
+
+STREET_NAMES = tuple(key.title() for key in STREET_KEYS)
+
+MEANINGS = {
+    "Combos": "Combos that reach this node, each counted by its weight and by how often it plays this way.",
+    "Share": "The share of the range's combos.",
+    "Strategy": "How often each action is taken. The largest bet is on the left, and folding on the right.",
+    "Equity": "The share of the pot won at a showdown against the opposing range here, with no more betting.",
+    "EV": "Expected value from this node on. Folding now is worth 0.",
+    "EQR": "Equity realisation: EV divided by equity times the pot. Above 100%, the play gains.",
+}
+
+
+def board_of(view: NodeView) -> tuple[int, ...]:
+    """The cards on the table. A toy game has none."""
+    deck = view.spot.deck
+    return (*deck.board, *view.position.dealt) if isinstance(deck, HoldemDeck) else ()
+
+
+def is_holdem(spot: Spot) -> bool:
+    return isinstance(spot.deck, HoldemDeck)
