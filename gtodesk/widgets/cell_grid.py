@@ -9,7 +9,7 @@ from gtodesk.theme.colours import Theme
 from gtodesk.theme.style import current_theme
 from gtodesk.widgets.basics import plain_tip
 
-_ARROWS: dict[int, tuple[int, int]] = {
+ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (0, -1),
     Qt.Key.Key_Right: (0, 1),
     Qt.Key.Key_Up: (-1, 0),
@@ -70,8 +70,8 @@ class CellGrid(QWidget):
         self._hover(None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _ARROWS:
-            self.current = self.grid.neighbour(self.current, *_ARROWS[event.key()])
+        if event.key() in ARROWS:
+            self.current = self.grid.neighbour(self.current, *ARROWS[event.key()])
         elif event.key() == Qt.Key.Key_Space:
             self.activate(self.current)
         else:

@@ -1,0 +1,137 @@
+"""The cells of a heatmap: the 13x13 grid, or a toy deck's strip of one column for each hand."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from gtodesk.drawing.grid_geometry import GridGeometry
+from gtodesk.drawing.heat import Heat
+from gtodesk.drawing.labels import Labels
+from gtodesk.drawing.shapes import draw_mix, lower_part
+from gtodesk.drawing.text import CENTRE, draw_text, rows_of, text_width
+from gtodesk.theme.colours import Theme, mix, text_on
+from gtosolver.solution.reports.grid import GridCells
+from gtosolver.solution.reports.groups import Cells
+
+_NAMES_HEIGHT = 18
+_TOP_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop
+_BOTTOM_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
+
+
+def cell_geometry(box: QRectF, layout: Cells) -> GridGeometry:
+    if layout.is_grid:
+        return GridGeometry(box)
+    count = len(layout.names)
+    return GridGeometry(rows_of(box, -_NAMES_HEIGHT)[0], 1, count, gap=float(box.width() > 8 * count))
+
+
+def draw_cells(
+    painter: QPainter,
+    box: QRectF,
+    layers: Sequence[tuple[GridCells, Heat | None]],
+    colours: Sequence[QColor],
+    labels: Labels,
+    theme: Theme,
+) -> None:
+    """Each cell is filled from the bottom, by its heat or else by its strategy in `colours`.
+
+    With two layers, the first is the whole range, dimmed, and the second the hands that pass a filter.
+    """
+    cells, heat = layers[-1]
+    geometry = cell_geometry(box, cells.layout)
+    boxes = [geometry.cell_rect(cell) for cell in range(len(cells.fill))]
+    for cell in boxes:
+        painter.fillRect(cell, theme.empty)
+    for layer, layer_heat in layers[:-1]:
+        _fill(painter, boxes, layer, layer_heat, colours, theme, strength=0.2)
+    behind = _fill(painter, boxes, cells, heat, colours, theme, strength=1)
+    if cells.layout.is_grid:
+        _label_grid(painter, boxes, cells, heat, behind, labels, theme)
+    else:
+        _label_strip(painter, boxes, cells, heat, behind, labels, theme)
+
+
+def _fill(
+    painter: QPainter,
+    boxes: list[QRectF],
+    cells: GridCells,
+    heat: Heat | None,
+    colours: Sequence[QColor],
+    theme: Theme,
+    strength: float,
+) -> dict[int, QColor]:
+    """Returns the main colour of each cell that is not empty."""
+    colours = [mix(theme.empty, colour, strength) for colour in colours]
+    mixes = cells.groups.strategy.T.tolist()
+    main = {}
+    for cell in np.flatnonzero(cells.fill).tolist():
+        part = lower_part(boxes[cell], cells.fill[cell])
+        if heat is None and mixes[cell] and mixes[cell][0] >= 0:
+            draw_mix(painter, part, mixes[cell], colours, upright=not cells.layout.is_grid)
+            main[cell] = colours[mixes[cell].index(max(mixes[cell]))]
+            continue
+        colour = heat.colour(heat.values[cell], theme) if heat else theme.hover if mixes[cell] else colours[0]
+        main[cell] = mix(theme.empty, colour, strength)
+        if heat:
+            # A tint over the whole cell keeps the value readable where few combos arrive.
+            painter.fillRect(boxes[cell], mix(theme.empty, main[cell], 0.3))
+        painter.fillRect(part, main[cell])
+    return main
+
+
+def _ink(behind: dict[int, QColor], cell: int, covered: bool, theme: Theme) -> QColor:
+    if cell not in behind:
+        return theme.faint
+    return text_on(behind[cell]) if covered else theme.text
+
+
+def _label_grid(
+    painter: QPainter,
+    boxes: list[QRectF],
+    cells: GridCells,
+    heat: Heat | None,
+    behind: dict[int, QColor],
+    labels: Labels,
+    theme: Theme,
+) -> None:
+    width, height = boxes[0].width(), boxes[0].height()
+    two_lines = heat is not None and height >= 21 and width >= 25
+    pixels = max(6.0, min(0.33 * width, (0.38 if two_lines else 0.5) * height, 17))
+    for cell, box in enumerate(boxes):
+        inner = box.adjusted(min(3, width / 12), 1, -2, -1) if width > 24 else box.adjusted(-3, 0, 3, 0)
+        ink = _ink(behind, cell, cells.fill[cell] > 0.7, theme)
+        align = _TOP_LEFT if width > 24 else CENTRE
+        draw_text(painter, inner, cells.layout.names[cell], ink, pixels, align, bold=cell in behind)
+        if heat and two_lines and cell in behind:
+            text, ink = (
+                labels.brief(heat.kind, heat.values[cell]),
+                _ink(behind, cell, cells.fill[cell] > 0.3, theme),
+            )
+            draw_text(painter, inner.adjusted(-4, 0, 0, 0), text, ink, pixels - 0.5, _BOTTOM_RIGHT)
+
+
+def _label_strip(
+    painter: QPainter,
+    boxes: list[QRectF],
+    cells: GridCells,
+    heat: Heat | None,
+    behind: dict[int, QColor],
+    labels: Labels,
+    theme: Theme,
+) -> None:
+    names = cells.layout.names
+    pitch = max(0.1, (boxes[-1].right() - boxes[0].left()) / len(boxes))
+    room = min(120.0, max(text_width(name, 11) for name in names) + 10)
+    every = int(np.ceil(room / pitch))
+    for cell in range(every // 2, len(names) - (every - 1) // 2, every):
+        box = boxes[cell]
+        below = QRectF(box.center().x() - every * pitch / 2, box.bottom(), every * pitch, _NAMES_HEIGHT)
+        draw_text(painter, below, names[cell], theme.muted, 11, CENTRE)
+    for cell in behind if heat and pitch >= 34 else ():
+        assert heat is not None
+        ink = _ink(behind, cell, cells.fill[cell] > 0.15, theme)
+        draw_text(
+            painter, rows_of(boxes[cell], -22)[1], labels.brief(heat.kind, heat.values[cell]), ink, 12, CENTRE
+        )

@@ -1,0 +1,88 @@
+"""A spot's actions and figures as text, in the units that the user chose."""
+
+import math
+from dataclasses import dataclass
+
+from gtodesk.state.preferences import preferences
+from gtodesk.state.units import DASH, Money, Units
+from gtosolver.solution.reports.naming import is_holdem
+from gtosolver.solution.reports.table import Column, Kind, Table
+from gtosolver.solution.view import NodeView
+from gtosolver.spot.spot import Spot
+from gtosolver.spot.tree import Action, ActionKind
+
+
+def percent(share: float, signed: bool = False, decimals: int = 1) -> str:
+    return f"{100 * share:{'+' if signed else ''}z.{decimals}f}%" if math.isfinite(share) else DASH
+
+
+def number(value: float) -> str:
+    return f"{value:z.2f}" if math.isfinite(value) else DASH
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    spot: Spot
+    money: Money
+
+    @classmethod
+    def of(cls, view: NodeView) -> "Labels":
+        """Percentages are of the pot at the node."""
+        return cls(view.spot, preferences.money(view.spot, view.pot))
+
+    @property
+    def is_holdem(self) -> bool:
+        return is_holdem(self.spot)
+
+    def player(self, player: int) -> str:
+        return self.spot.names[player]
+
+    def action(self, action: Action) -> str:
+        if action.kind not in (ActionKind.BET, ActionKind.RAISE) or self.money.units is Units.CHIPS:
+            return action.label
+        verb = action.label.rpartition(" ")[0]
+        if self.money.units is Units.POT:
+            return f"{verb.removesuffix(' to')} {percent(float(action.pot_share or 0), decimals=0)}"
+        return f"{verb} {self.chips(action.amount)}"
+
+    def chips(self, chips: int) -> str:
+        """A pot or a stack, given in the smallest chips. As a share of the pot it would say little."""
+        if self.money.units is Units.BIG_BLINDS:
+            return self.money.text(self.spot.money(chips))
+        return self.spot.amount_text(chips)
+
+    def value(self, kind: Kind, value: float) -> str:
+        if kind in (Kind.MONEY, Kind.MONEY_CHANGE):
+            return self._aligned(value, signed=kind is Kind.MONEY_CHANGE)
+        return number(value) if kind is Kind.NUMBER else percent(value, signed=kind is Kind.SHARE_CHANGE)
+
+    def brief(self, kind: Kind, value: float) -> str:
+        """Three digits and no unit, to fit a cell of the grid."""
+        if not math.isfinite(value):
+            return DASH
+        shown = self.scaled(kind, value)
+        decimals = (abs(shown) < 99.95) + (abs(shown) < 9.995 and kind in (Kind.MONEY, Kind.MONEY_CHANGE))
+        sign = "+" if kind in (Kind.MONEY_CHANGE, Kind.SHARE_CHANGE) else ""
+        return f"{shown:{sign}z.{decimals}f}"
+
+    def scaled(self, kind: Kind, value: float) -> float:
+        if kind in (Kind.MONEY, Kind.MONEY_CHANGE):
+            return self.money.value(value)
+        return value if kind is Kind.NUMBER else 100 * value
+
+    def unit(self, kind: Kind) -> str:
+        return self.money.name if kind in (Kind.MONEY, Kind.MONEY_CHANGE) else "%"
+
+    def heading(self, table: Table, column: Column) -> str:
+        if column.action is None:
+            return column.name
+        action = table.actions[column.action]
+        return column.name.replace(action.label, self.action(action))
+
+    def _aligned(self, amount: float, signed: bool) -> str:
+        """With a fixed number of decimals, so that a column's points line up."""
+        if not math.isfinite(amount) or self.money.units is Units.POT:
+            return self.money.text(amount, signed)
+        decimals = 3 if self.money.value(self.money.pot) < 2 else 2
+        unit = " bb" if self.money.name == Units.BIG_BLINDS.value else ""
+        return f"{self.money.value(float(amount)):{'+' if signed else ''}z.{decimals}f}{unit}"

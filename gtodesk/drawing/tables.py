@@ -1,0 +1,151 @@
+"""Tables: the painting of a cell, which the table widget shares, and a whole table as a picture."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from gtodesk.drawing.labels import Labels
+from gtodesk.drawing.shapes import action_colours, draw_mix
+from gtodesk.drawing.text import CENTRE, LEFT, RIGHT, draw_cards_or_text, draw_text, text_width
+from gtodesk.theme.colours import Theme, mix
+from gtosolver.solution.reports.table import Column, Kind, Table
+
+ROW_HEIGHT = 22
+PADDING = 5
+_BAR_WIDTH = 62
+_MOST_ROWS = 40
+
+
+def column_width(table: Table, column: Column, labels: Labels) -> float:
+    """The narrowest that fits. It does not follow the figures, which move while solving."""
+    if column.kind is Kind.MIX:
+        content = float(_BAR_WIDTH)
+    elif column.is_text:
+        content = max((text_width(text, 12, True) for text in column.values[:_MOST_ROWS]), default=0)
+        content = min(max(content, 44 if column.kind is Kind.CARDS else 0), 160)
+    elif column.kind in (Kind.MONEY, Kind.MONEY_CHANGE):
+        content = text_width("-" + _zeros(labels.value(Kind.MONEY, 3 * labels.money.pot)), 12, True)
+    else:
+        content = text_width("000.00" if column.kind is Kind.NUMBER else "100.0%", 12, True)
+    return max(content, text_width(labels.heading(table, column), 11, True)) + 2 * PADDING
+
+
+def _zeros(text: str) -> str:
+    return "".join("0" if letter.isdigit() else letter for letter in text)
+
+
+def draw_heading_cell(
+    painter: QPainter, box: QRectF, table: Table, column: Column, labels: Labels, theme: Theme, ink: QColor
+) -> None:
+    align = LEFT if column.is_text or column.kind is Kind.MIX else RIGHT
+    draw_text(
+        painter, box.adjusted(PADDING, 0, -PADDING, 0), labels.heading(table, column), ink, 11, align, True
+    )
+    if column.action is None:
+        painter.fillRect(QRectF(box.x(), box.bottom() - 1, box.width(), 1), theme.border)
+    else:
+        colour = action_colours(table.actions, theme)[column.action]
+        painter.fillRect(QRectF(box.x() + 1, box.bottom() - 3, box.width() - 2, 3), colour)
+
+
+def row_colour(table: Table, row: int, theme: Theme) -> QColor:
+    if row < table.totals:
+        return theme.raised
+    return mix(theme.panel, theme.raised, 0.35) if (row - table.totals) % 2 else theme.panel
+
+
+def draw_cell(
+    painter: QPainter,
+    box: QRectF,
+    table: Table,
+    row: int,
+    column: Column,
+    colours: Sequence[QColor],
+    labels: Labels,
+    theme: Theme,
+) -> None:
+    """`colours` are those of the table's actions."""
+    inner, value, is_total = box.adjusted(PADDING, 0, -PADDING, 0), column.values[row], row < table.totals
+    if table.starts_section(row):
+        painter.fillRect(QRectF(box.x(), box.y(), box.width(), 1), theme.faint)
+    painter.setOpacity(0.4 if table.is_faint(row) else 1)
+    if column.kind is Kind.MIX:
+        painter.fillRect(inner.adjusted(0, 5, 0, -5), theme.empty)
+        draw_mix(painter, inner.adjusted(0, 5, 0, -5), value.tolist(), colours)
+    elif column.kind is Kind.CARDS and not is_total:
+        draw_cards_or_text(painter, inner, value, theme)
+    elif column.is_text:
+        draw_text(painter, inner, value, theme.text, bold=is_total)
+    else:
+        text = labels.value(column.kind, value)
+        draw_text(
+            painter,
+            box.adjusted(0, 0, -PADDING, 0),
+            text,
+            _ink(column.kind, text, theme),
+            12,
+            RIGHT,
+            is_total,
+        )
+    painter.setOpacity(1)
+
+
+def _ink(kind: Kind, text: str, theme: Theme) -> QColor:
+    if not any(digit in text for digit in "123456789"):
+        return theme.faint
+    if kind in (Kind.SHARE_CHANGE, Kind.MONEY_CHANGE):
+        return mix(theme.heat(float(not text.startswith("-"))), theme.text, 0.25)
+    return theme.text
+
+
+@dataclass(frozen=True, eq=False)
+class TableFigure:
+    """As a picture it shows the first rows, and says how many it leaves out."""
+
+    title: str
+    rows: Table
+    labels: Labels
+
+    @property
+    def aspect(self) -> float:
+        return max(0.5, sum(self._widths()) / (ROW_HEIGHT * (min(len(self.rows), _MOST_ROWS) + 2)))
+
+    def paint(self, painter: QPainter, box: QRectF, theme: Theme) -> None:
+        widths = self._widths()
+        zoom = min(box.width() / max(1, sum(widths)), 1.0)
+        room = int(box.height() / zoom // ROW_HEIGHT) - 1
+        shown = len(self.rows) if len(self.rows) <= room else max(0, room - 1)
+        width = box.width() / zoom
+        painter.save()
+        painter.translate(box.topLeft())
+        painter.scale(zoom, zoom)
+        for row in range(-1, shown):
+            self._paint_row(painter, row, [each * width / sum(widths) for each in widths], theme)
+        if shown < len(self.rows):
+            last = QRectF(0, (shown + 1) * ROW_HEIGHT, width, ROW_HEIGHT)
+            draw_text(painter, last, f"and {len(self.rows) - shown} more", theme.muted, 11, CENTRE)
+        painter.restore()
+
+    def table(self) -> Table:
+        return self.rows
+
+    def describe(self, box: QRectF, point: QPointF) -> str:
+        return ""
+
+    def _widths(self) -> list[float]:
+        return [column_width(self.rows, column, self.labels) for column in self.rows.columns]
+
+    def _paint_row(self, painter: QPainter, row: int, widths: list[float], theme: Theme) -> None:
+        """Row -1 is the headings."""
+        x, y, colours = 0.0, (row + 1) * ROW_HEIGHT, action_colours(self.rows.actions, theme)
+        if row >= 0:
+            painter.fillRect(QRectF(0, y, sum(widths), ROW_HEIGHT), row_colour(self.rows, row, theme))
+        for column, width in zip(self.rows.columns, widths, strict=True):
+            cell = QRectF(x, y, width, ROW_HEIGHT)
+            if row < 0:
+                draw_heading_cell(painter, cell, self.rows, column, self.labels, theme, theme.muted)
+            else:
+                draw_cell(painter, cell, self.rows, row, column, colours, self.labels, theme)
+            x += width

@@ -1,0 +1,229 @@
+"""A sortable table of figures."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRect,
+    QRectF,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QStyleOptionViewItem, QTableView
+
+from gtodesk.drawing.shapes import action_colours
+from gtodesk.drawing.tables import (
+    ROW_HEIGHT,
+    TableFigure,
+    column_width,
+    draw_cell,
+    draw_heading_cell,
+    row_colour,
+)
+from gtodesk.drawing.text import CENTRE, draw_text
+from gtodesk.theme.style import current_theme
+from gtodesk.widgets.basics import plain_tip
+from gtodesk.widgets.exports import show_export_menu
+from gtosolver.solution.reports.table import Kind, Table
+from gtosolver.solution.view import NodeView
+
+_Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_FAINT_ROW = "This is almost never reached, so its numbers are unreliable."
+
+
+class TableView(QTableView):
+    """A click on a heading sorts downwards, then upwards, then not at all.
+
+    `figure` holds the rows as they are sorted. Rows are known by the text of their first column.
+    """
+
+    row_picked = Signal(int)
+    """With the row's place in the table that was given, however it is sorted."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.figure: TableFigure | None = None
+        self.view: NodeView | None = None
+        self.ticked: Collection[str] = ()
+        self.sorted_by: tuple[str, bool] | None = None
+        self._given: TableFigure | None = None
+        self._order: list[int] = []
+        self._model = _Model(self)
+        self.setModel(self._model)
+        self.setItemDelegate(_Cells(self))
+        self.setHorizontalHeader(_Headings(self))
+        self.horizontalHeader().sectionClicked.connect(self.sort_by)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(ROW_HEIGHT)
+        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.clicked.connect(self._pick)
+
+    @property
+    def rows(self) -> Table:
+        return self.figure.rows if self.figure else Table(())
+
+    def set_figure(self, figure: TableFigure | None, view: NodeView | None = None) -> None:
+        self._given, self.view = figure, view
+        if figure is not None:
+            names = [column.name for column in figure.rows.columns]
+            name, descending = self.sorted_by or ("", False)
+            order = figure.rows.order(
+                names.index(name) if name in names else None, descending and name in names
+            )
+            self._order = order.tolist()
+            figure = replace(figure, rows=figure.rows.take(order))
+            self.setAccessibleName(figure.title)
+        self._model.show(figure)
+        self._fit_columns()
+        self.horizontalHeader().viewport().update()
+        self.viewport().update()
+
+    def sort_by(self, column: int) -> None:
+        name = self.rows.columns[column].name
+        following = {(name, True): (name, False), (name, False): None}
+        self.sorted_by = following.get(self.sorted_by or ("", False), (name, True))
+        self.set_figure(self._given, self.view)
+        self.scrollToTop()
+
+    def cell_text(self, row: int, column: int) -> str:
+        assert self.figure is not None
+        shown = self.rows.columns[column]
+        if shown.kind is Kind.MIX:
+            parts = zip(self.rows.actions, shown.values[row], strict=True)
+            labels = self.figure.labels
+            return ", ".join(
+                f"{labels.action(action)} {labels.value(Kind.SHARE, share)}" for action, share in parts
+            )
+        return (
+            str(shown.values[row])
+            if shown.is_text
+            else self.figure.labels.value(shown.kind, shown.values[row])
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        index = self.currentIndex()
+        if index.isValid() and event.key() == Qt.Key.Key_Space:
+            self._pick(index)
+        elif index.isValid() and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.sort_by(index.column())
+        else:
+            super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self.figure is not None:
+            show_export_menu(self, event.globalPos(), self.figure, self.view)
+
+    def _pick(self, index: _Index) -> None:
+        self.row_picked.emit(self._order[index.row()])
+
+    def _fit_columns(self) -> None:
+        """Spare room goes to the strategy bar first."""
+        if self.figure is None or not self.rows.columns:
+            return
+        widths = [column_width(self.rows, column, self.figure.labels) for column in self.rows.columns]
+        claims = [5 if column.kind is Kind.MIX else 1 for column in self.rows.columns]
+        spare = max(0.0, self.viewport().width() - sum(widths)) / sum(claims)
+        for index, (width, claim) in enumerate(zip(widths, claims, strict=True)):
+            self.setColumnWidth(index, int(width + spare * claim))
+
+
+class _Model(QAbstractTableModel):
+    """Gives the table its shape, its tooltips and its text for screen readers. The delegate paints."""
+
+    def __init__(self, table: TableView) -> None:
+        super().__init__(table)
+        self._table, self._shape = table, (0, 0)
+
+    def show(self, figure: TableFigure | None) -> None:
+        """New figures in the same shape keep the scroll position and the keyboard's place."""
+        shape = (len(figure.rows), len(figure.rows.columns)) if figure else (0, 0)
+        resets = shape != self._shape
+        if resets:
+            self.beginResetModel()
+        self._table.figure, self._shape = figure, shape
+        if resets:
+            self.endResetModel()
+
+    def rowCount(self, parent: _Index = _ROOT) -> int:
+        return self._shape[0]
+
+    def columnCount(self, parent: _Index = _ROOT) -> int:
+        return self._shape[1]
+
+    def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        rows, row, column = self._table.rows, index.row(), index.column()
+        if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
+            return self._table.cell_text(row, column)
+        if role != Qt.ItemDataRole.ToolTipRole:
+            return None
+        if rows.is_faint(row):
+            return plain_tip(_FAINT_ROW)
+        return (
+            plain_tip(self._table.cell_text(row, column)) if rows.columns[column].kind is Kind.MIX else None
+        )
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> Any:
+        if orientation is Qt.Orientation.Vertical or section >= self._shape[1]:
+            return None
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return plain_tip(self._table.rows.columns[section].meaning)
+        return self._table.rows.columns[section].name if role == Qt.ItemDataRole.DisplayRole else None
+
+
+class _Cells(QAbstractItemDelegate):
+    def __init__(self, table: TableView) -> None:
+        super().__init__(table)
+        self._table = table
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: _Index) -> QSize:
+        return QSize(0, ROW_HEIGHT)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+        table, theme, box = self._table, current_theme(), QRectF(option.rect)
+        assert table.figure is not None
+        rows, row, column = table.rows, index.row(), table.rows.columns[index.column()]
+        is_ticked = rows.columns[0].values[row] in table.ticked
+        painter.fillRect(box, theme.accent_soft if is_ticked else row_colour(rows, row, theme))
+        if table.hasFocus() and index == table.currentIndex():
+            painter.fillRect(box, theme.hover)
+        colours: list[QColor] = action_colours(rows.actions, theme) if column.kind is Kind.MIX else []
+        draw_cell(painter, box, rows, row, column, colours, table.figure.labels, theme)
+
+
+class _Headings(QHeaderView):
+    def __init__(self, table: TableView) -> None:
+        super().__init__(Qt.Orientation.Horizontal, table)
+        self._table = table
+        self.setSectionsClickable(True)
+        self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.setFixedHeight(ROW_HEIGHT + 4)
+
+    def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
+        table, theme, box = self._table, current_theme(), QRectF(rect)
+        assert table.figure is not None
+        column = table.rows.columns[section]
+        name, descending = table.sorted_by or ("", False)
+        ink = theme.text if name == column.name else theme.muted
+        painter.fillRect(box, theme.panel)
+        draw_heading_cell(painter, box, table.rows, column, table.figure.labels, theme, ink)
+        if name == column.name:
+            mark = QRectF(box.x(), box.y(), box.width(), 7)
+            draw_text(painter, mark, "▼" if descending else "▲", theme.accent, 7, CENTRE)
