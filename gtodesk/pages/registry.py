@@ -22,5 +22,6 @@ class PageEntry:
 
 PAGES: list[PageEntry] = [
     # Pages of a study: setup, explore, exploit.
+    PageEntry("explore", "Explore", "gtodesk.pages.explorer.page:ExplorerPage", of_study=True),
     # Pages of no study.
 ]

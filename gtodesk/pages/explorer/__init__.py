@@ -1,0 +1,1 @@
+"""The Explore page: walk a solve and study each node."""

@@ -1,0 +1,164 @@
+"""The Explore page."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QAbstractButton, QSplitter, QStackedLayout, QStackedWidget, QWidget
+
+from gtodesk.pages.explorer import keys
+from gtodesk.pages.explorer.blockers_panel import BlockersPanel
+from gtodesk.pages.explorer.charts import ChartsPanel
+from gtodesk.pages.explorer.compare_panel import ComparePanel
+from gtodesk.pages.explorer.focus import Focus
+from gtodesk.pages.explorer.grid_panel import GridPanel
+from gtodesk.pages.explorer.node_menu import NodeMenu
+from gtodesk.pages.explorer.notices import NodeNotice
+from gtodesk.pages.explorer.ranges_panel import RangesPanel
+from gtodesk.pages.explorer.runouts_panel import RunoutsPanel
+from gtodesk.pages.explorer.side import Side
+from gtodesk.pages.explorer.strip import ActionStrip
+from gtodesk.pages.explorer.toolbar import Mode, Toolbar, menu_button
+from gtodesk.pages.explorer.tree import TreeView
+from gtodesk.pages.explorer.waiting import Waiting
+from gtodesk.state.desk import Desk
+from gtodesk.state.preferences import preferences
+from gtodesk.state.study import Study
+from gtodesk.widgets.basics import Panel, button, column, row
+from gtosolver.solution.reports.naming import is_holdem
+from gtosolver.spot.tree import NodeKind
+
+_SOLVE_HERE = "Open this street as a new spot, with the ranges that reach it, to try other sizes (Ctrl+H)"
+
+
+class ExplorerPage(QWidget):
+    KEYS = (
+        ("Left / Right", "Go back, or on along the line"),
+        ("Up / Down", "Swap the last action or card for its neighbour"),
+        ("1 … 9", "Take that action"),
+        ("Home / End", "Go to the start or the end of the line"),
+        ("Space", "Pin the hand, pick the row or deal the card under the cursor"),
+        ("Return", "Sort a table by the column under the cursor"),
+    )
+
+    def __init__(self, desk: Desk, study: Study) -> None:
+        super().__init__()
+        focus = self.focus = Focus(self, study)
+        self.strip, self.toolbar, self.notice = ActionStrip(focus), Toolbar(focus), NodeNotice(focus)
+        self.tree, self.grid, self.side = TreeView(focus), GridPanel(focus), Side(focus, desk)
+        self.charts, self.ranges, self.runouts = ChartsPanel(focus), RangesPanel(focus), RunoutsPanel(focus)
+        self.blockers, self.compare = BlockersPanel(focus), ComparePanel(focus, desk)
+        self.menu, self.waiting = NodeMenu(self, focus, desk), Waiting(desk, study)
+        self.export_button = menu_button("Export", self.menu)
+        self.solve_here_button = button("Solve from here", self.menu.solve_from_here, tip=_SOLVE_HERE)
+        self._mode = Mode.HANDS
+        self._bodies = QStackedWidget()
+        self._stack = QStackedLayout(self)
+        self._stack.addWidget(self.waiting)
+        self._stack.addWidget(self._arrange())
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.toolbar.mode.changed.connect(self.set_mode)
+        focus.changed.connect(self._follow)
+        keys.add_shortcuts(self)
+
+    @property
+    def mode(self) -> Mode:
+        """The view on screen. At a deal, the cards to choose from take the place of the hands."""
+        view = self.focus.view
+        if view is None or not is_holdem(view.spot):
+            return Mode.HANDS if self._mode in (Mode.RUNOUTS, Mode.BLOCKERS) else self._mode
+        return Mode.RUNOUTS if self._mode is Mode.HANDS and view.node.kind is NodeKind.DEAL else self._mode
+
+    def set_mode(self, mode: Mode) -> None:
+        self._mode = mode
+        self._follow()
+
+    def write_note(self) -> None:
+        self.set_mode(Mode.HANDS)
+        self.side.tabs.setCurrentWidget(self.side.notes)
+        self.side.notes.editor.setFocus()
+
+    def let_go(self) -> None:
+        """Clear the filters and the pin, and give the arrow keys back to the line."""
+        self.side.filters.clear_all()
+        self.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier or not keys.press(self.focus, event.key()):
+            super().keyPressEvent(event)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.focus.feed.set_active(True)
+        self.setFocus()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.focus.feed.set_active(False)
+
+    def _arrange(self) -> QWidget:
+        tree, charts = _framed(self.tree, margin=5), _framed(self.charts)
+        _tie(self.toolbar.tree, tree, "explorer.tree")
+        _tie(self.toolbar.charts, charts, "explorer.charts")
+        beside = _splitter("explorer.side", {_framed(self.side): 700, charts: 300}, Qt.Orientation.Vertical)
+        self._bodies.addWidget(_splitter("explorer.hands", {_framed(self.grid): 480, beside: 520}))
+        for body in (self.ranges, self.runouts, self.blockers, self.compare):
+            self._bodies.addWidget(_framed(body, margin=10))
+        top = row(self.strip, column(self.solve_here_button, self.export_button, None), spacing=8)
+        below = column(self.toolbar, self.notice, _splitter("explorer.body", {tree: 155, self._bodies: 845}))
+        below.setStretch(2, 1)
+        content = QWidget()
+        content.setLayout(column(top, below, spacing=0))
+        content.setContentsMargins(10, 8, 10, 8)
+        return content
+
+    def _follow(self) -> None:
+        view, mode = self.focus.view, self.mode
+        had_keys = self._bodies.currentIndex() != list(Mode).index(mode) and self._has_keys()
+        self._stack.setCurrentIndex(view is not None)
+        self._bodies.setCurrentIndex(list(Mode).index(mode))
+        self.toolbar.mode.set_value(mode)
+        self.toolbar.show_mode(mode)
+        if had_keys:
+            self.setFocus()
+        if view is not None:
+            is_deal = view.node.kind is NodeKind.DEAL
+            self.toolbar.mode.button(Mode.HANDS).setEnabled(not is_deal or not is_holdem(view.spot))
+            self.solve_here_button.setVisible(is_holdem(view.spot))
+            self.solve_here_button.setEnabled(self.focus.route.street_start().node.kind is NodeKind.DECISION)
+
+    def _has_keys(self) -> bool:
+        """Whether the keyboard is in the view on screen, from where Qt would pass it to any other part."""
+        focused = self.focusWidget()
+        return focused is not None and self._bodies.isAncestorOf(focused)
+
+
+def _framed(content: QWidget, margin: int = 8) -> Panel:
+    panel = Panel()
+    panel.body.addWidget(content)
+    if layout := panel.layout():
+        layout.setContentsMargins(margin, margin, margin, margin)
+        layout.setSpacing(0)
+    return panel
+
+
+def _splitter(
+    key: str, parts: dict[QWidget, int], way: Qt.Orientation = Qt.Orientation.Horizontal
+) -> QSplitter:
+    """`parts` gives each its share. The shares that the user drags them to are remembered."""
+    splitter = QSplitter(way, childrenCollapsible=False)
+    for part in parts:
+        splitter.addWidget(part)
+    sizes = preferences.recall(key, list[int]())
+    if len(sizes) != len(parts) or not all(isinstance(size, int) and 0 < size < 10**5 for size in sizes):
+        sizes = list(parts.values())
+    splitter.setSizes([10 * size for size in sizes])
+    splitter.splitterMoved.connect(lambda: preferences.remember(key, splitter.sizes()))
+    return splitter
+
+
+def _tie(toggle: QAbstractButton, part: QWidget, key: str) -> None:
+    """Let a button show and hide a part, and remember which."""
+    toggle.setChecked(preferences.recall(key, True))
+    if not toggle.isChecked():
+        part.hide()
+    toggle.toggled.connect(part.setVisible)
+    toggle.toggled.connect(partial(preferences.remember, key))

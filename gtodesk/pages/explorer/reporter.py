@@ -1,0 +1,103 @@
+"""Works out a report that needs more than one node, on the thread that owns the solution."""
+
+import time
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from gtodesk.jobs.delivery import when_done
+from gtodesk.jobs.task import Context
+from gtodesk.state.study import Study
+from gtosolver.errors import InputError
+from gtosolver.solution.view import NodeView, Solution
+from gtosolver.spot.spot import Spot
+from gtosolver.spot.tree import BettingTree
+
+_SHARE_OF_SOLVE = 0.1
+_SHORTEST_PAUSE = 1.0
+
+
+@dataclass(frozen=True)
+class Interruptible:
+    """A solution whose reader is stopped between views once the work is cancelled."""
+
+    solution: Solution
+    context: Context
+
+    @property
+    def spot(self) -> Spot:
+        return self.solution.spot
+
+    @property
+    def tree(self) -> BettingTree:
+        return self.solution.tree
+
+    def view(self, line: str = "", values: bool = True) -> NodeView:
+        self.context.check()
+        return self.solution.view(line, values)
+
+
+class Reporter(QObject):
+    """Ask as often as you like: a report is made again only when the solve has moved on, and not so often
+    that it takes more than a small share of the solve's time.
+    """
+
+    ready = Signal(object)
+    failed = Signal(str)
+    due = Signal()
+    """A request that was put off should be made again."""
+
+    def __init__(self, owner: QObject, study: Study) -> None:
+        super().__init__(owner)
+        self.report: Any = None
+        self._study = study
+        self._key: Hashable = None
+        self._iteration, self._next_at = -1, 0.0
+        self._running: Context | None = None
+        self._timer = QTimer(self, singleShot=True, interval=500)
+        self._timer.timeout.connect(self.due)
+        study.solve_replaced.connect(self.forget)
+
+    def request(self, key: Hashable, job: Callable[[Solution], object]) -> None:
+        """`key` says what the report is about. `report` is None until one about it has arrived."""
+        solve = self._study.solve
+        if key != self._key:
+            self.forget()
+        if solve is None or solve.runner is None or solve.iteration == self._iteration:
+            return
+        if self._running is not None or (solve.is_working and time.monotonic() < self._next_at):
+            self._timer.start()
+            return
+        context = self._running = Context(lambda *_: None)
+        self._key, self._iteration = key, solve.iteration
+        future = solve.runner.submit(lambda solution: job(Interruptible(solution, context)))
+        when_done(
+            future, self, partial(self._deliver, context, time.monotonic()), partial(self._fail, context)
+        )
+
+    def stop(self) -> None:
+        """Give up a report that nobody is waiting for."""
+        if self._running is not None:
+            self._running.cancel()
+            self._running, self._iteration = None, -1
+
+    def forget(self) -> None:
+        self.stop()
+        self.report, self._key, self._iteration, self._next_at = None, None, -1, 0.0
+
+    def _deliver(self, context: Context, began: float, report: object) -> None:
+        if context is self._running:
+            now = time.monotonic()
+            self._next_at = now + max(_SHORTEST_PAUSE, (now - began) / _SHARE_OF_SOLVE)
+            self._running, self.report = None, report
+            self.ready.emit(report)
+
+    def _fail(self, context: Context, error: Exception) -> None:
+        if context is self._running:
+            self._running = None
+            if not isinstance(error, InputError):
+                raise error
+            self.failed.emit(str(error))
