@@ -49,7 +49,7 @@ def open_window(path: Path | None = None) -> MainWindow:
     window = MainWindow(Desk(gui_poster()))
     window.show()
     if path is not None:
-        window.files.open(path)
+        window.opener.open(path)
     QTimer.singleShot(50, window, lambda: _get_ready(window))
     return window
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from gtodesk.state.desk import Desk
 from gtodesk.state.draft import Draft
 from gtodesk.state.study import Contents, Depth, Study
-from gtosolver.formats.opening import open_any
+from gtosolver.formats.opening import open_any, spot_names
+from gtosolver.formats.imported import Imported
 from gtosolver.session.load import is_session, open_session
 from gtosolver.session.save import default_keep, save_session
 from gtosolver.session.session import Session
@@ -18,20 +19,12 @@ FULL = Depth("river", resumable=True)
 _CUTS = (Depth("river"), Depth("turn"), Depth("flop"))
 
 
-@dataclass(frozen=True, slots=True)
-class Opened:
-    path: Path
-    session: Session
-    is_session: bool
-    warnings: tuple[str, ...] = ()
-
-
-def read_file(path: Path) -> Opened:
-    """A session, a spot or another tool's file. A spot with mistakes opens too, so that it can be mended."""
+def read_file(path: Path, name: str | None = None) -> Session | Imported | list[str]:
+    """A session, or a spot in any format, or the names to choose from where a file holds several spots."""
     if is_session(path):
-        return Opened(path, open_session(path), is_session=True)
-    imported = open_any(path)
-    return Opened(path, Session(imported.table), is_session=False, warnings=tuple(imported.warnings))
+        return open_session(path)
+    names = spot_names(path) if name is None else []
+    return names if len(names) > 1 else open_any(path, name)
 
 
 def study_of_session(desk: Desk, session: Session, name: str = "") -> Study:

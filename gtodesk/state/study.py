@@ -13,7 +13,7 @@ from gtosolver.session.session import Extra
 from gtosolver.spot.lines import locate
 from gtosolver.spot.spot import Spot
 
-_NOT_OF_THE_GAME = {"title", "names", "line", "hero", "runout", "models"}
+_NOT_OF_THE_GAME = {"title", "names", "line", "hero", "hero_player", "runout", "models"}
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -67,8 +67,9 @@ class Study:
             return self.path.stem
         names = self.draft.get("names")
         players = " v ".join(map(str, names)) if isinstance(names, list) else ""
-        described = f"{players}  {self.draft.text('board')}".strip()
-        return " ".join((self.name or self.draft.text("title") or described or "Untitled").split())
+        board, label = self.draft.text("board"), self.draft.text("title") or players
+        described = label if board in label else f"{board} {label}"
+        return " ".join((self.name or described).split()) or "Untitled"
 
     @property
     def is_stale(self) -> bool:

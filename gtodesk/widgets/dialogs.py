@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
-    QLineEdit,
+    QLineEdit, QListWidget,
     QPlainTextEdit,
     QRadioButton,
     QVBoxLayout,
@@ -17,6 +17,8 @@ from PySide6.QtWidgets import (
 
 from gtodesk.state.preferences import preferences
 from gtodesk.widgets.basics import Label, Panel, button, column, literal, row
+
+_LONGEST_MESSAGE = 700
 
 
 class Question(QDialog):
@@ -41,6 +43,7 @@ class Question(QDialog):
         layout.setSpacing(10)
         layout.addWidget(Label(title, "title", wrap=True))
         layout.addWidget(message)
+        message.setVisible(bool(text))
         if extra is not None:
             layout.addWidget(extra, 1)
         layout.addSpacing(6)
@@ -72,6 +75,25 @@ def tell(parent: QWidget | None, title: str, text: str, details: str = "") -> No
     Question(
         parent, title, text, ["OK"], QPlainTextEdit(details, readOnly=True) if details else None
     ).answer()
+
+
+def tell_all(parent: QWidget | None, title: str, messages: Sequence[str]) -> None:
+    """A few messages as text. More go in a box that scrolls, so the dialog still fits the screen."""
+    text = "\n\n".join(messages)
+    if len(text) <= _LONGEST_MESSAGE:
+        tell(parent, title, text)
+    else:
+        tell(parent, title, "", text)
+
+
+def pick(parent: QWidget | None, title: str, text: str, names: Sequence[str]) -> str | None:
+    """One name from a list of any length."""
+    listing = QListWidget()
+    listing.addItems(list(names))
+    listing.setCurrentRow(0)
+    question = Question(parent, title, text, ["Open", "Cancel"], listing)
+    listing.itemDoubleClicked.connect(question.buttons["Open"].click)
+    return names[listing.currentRow()] if question.answer() == "Open" else None
 
 
 def ask_text(parent: QWidget | None, title: str, label: str, text: str = "") -> str | None:

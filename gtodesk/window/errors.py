@@ -8,7 +8,7 @@ import traceback
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from gtodesk.jobs.delivery import gui_poster
 from gtodesk.widgets import dialogs
@@ -49,6 +49,13 @@ class ErrorReporter:
 
     def _tell(self, title: str, text: str, details: str = "") -> None:
         self._post(lambda: dialogs.tell(QApplication.activeWindow(), title, text, details))
+
+
+def tell_failure(parent: QWidget, title: str, error: Exception, assurance: str = "") -> None:
+    """Show a failure that the user can mend. Any other is a fault of ours, and goes to the exception hook."""
+    if not isinstance(error, InputError | OSError):
+        raise error
+    dialogs.tell(parent, title, f"{error}\n\n{assurance}".strip())
 
 
 def log_path() -> Path:

@@ -13,7 +13,8 @@ from gtodesk.state.preferences import preferences
 from gtodesk.state.study import Study
 from gtodesk.widgets.basics import column, row
 from gtodesk.window.about import show_about
-from gtodesk.window.files import Files
+from gtodesk.window.opening import Opener
+from gtodesk.window.saving import Saver
 from gtodesk.window.menus import Menus, add_command
 from gtodesk.window.page_stack import PageStack
 from gtodesk.window.rail import Rail
@@ -34,11 +35,11 @@ class MainWindow(QMainWindow):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self.desk = desk
-        self.files = Files(self, desk)
+        self.opener, self.saver = Opener(self, desk), Saver(self, desk)
         self.recovery = Recovery(self, desk)
         self.top_bar, self.rail, self.run_bar = TopBar(desk), Rail(), RunBar(desk)
         self.notice, self.pages = StudyNotice(desk), PageStack(desk)
-        self.menus = Menus(self.top_bar.menus, desk, self.files)
+        self.menus = Menus(self.top_bar.menus, desk, self.opener, self.saver)
         self._entries = {entry.key: entry for entry in PAGES}
         self._page_of_study: dict[Study, str] = {}
         self._page_of_no_study: str | None = None
@@ -89,7 +90,7 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         for path in _local_paths(event.mimeData()):
-            self.files.open(path)
+            self.opener.open(path)
         event.acceptProposedAction()
 
     def _lay_out(self) -> None:
@@ -117,11 +118,11 @@ class MainWindow(QMainWindow):
         desk.page_requested.connect(self.show_page)
         desk.announced.connect(self.toast.show_message)
         self.rail.chosen.connect(self.show_page)
-        self.top_bar.new_requested.connect(self.files.new)
+        self.top_bar.new_requested.connect(self.opener.new)
         self.top_bar.tabs.tabCloseRequested.connect(self._close_tab)
         self.top_bar.tabs.tabBarClicked.connect(self._return_to_study)
         self.recovery.notice_changed.connect(self._refresh)
-        self.recovery.restored.connect(self.files.drop_example)
+        self.recovery.restored.connect(self.opener.drop_example)
         SolveControl(self, desk, self.run_bar.goal).started.connect(self._show_results)
 
     def _restore_geometry(self) -> None:
@@ -133,7 +134,7 @@ class MainWindow(QMainWindow):
 
     def _follow_studies(self) -> None:
         if not self.desk.studies:
-            self.files.new()
+            self.opener.new()
             return
         for study in self.desk.studies:
             if study not in self._page_of_study:
@@ -178,14 +179,14 @@ class MainWindow(QMainWindow):
             self._show_current_page()
 
     def _close_tab(self, index: int) -> None:
-        self.files.close(self.desk.studies[index])
+        self.saver.close(self.desk.studies[index])
 
     def _confirm_close(self) -> bool:
         """False too while a save is under way, after which the window closes."""
         pages = [page for page in self.pages.built_pages() if hasattr(page, "confirm_close")]
         if not all(page.confirm_close() for page in pages):
             return False
-        return self.files.settle(list(self.desk.studies), later=self.close_without_asking)
+        return self.saver.settle(list(self.desk.studies), later=self.close_without_asking)
 
     def _show_shortcuts(self) -> None:
         groups = {

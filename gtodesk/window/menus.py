@@ -13,7 +13,9 @@ from gtodesk.state.preferences import preferences
 from gtodesk.state.study import Study
 from gtodesk.state.units import Units
 from gtodesk.widgets.basics import literal
-from gtodesk.window.files import Files, recent_paths
+from gtodesk.window.opening import Opener
+from gtodesk.window.saving import Saver
+from gtodesk.state.recent import clear_recent, recent_paths
 
 _UNIT_NAMES = {Units.CHIPS: "Chips", Units.BIG_BLINDS: "Big blinds", Units.POT: "Percent of pot"}
 
@@ -28,9 +30,9 @@ def add_command(menu: QMenu, text: str, command: Callable[[], object], *keys: st
 class Menus(QObject):
     """File, Edit and View are complete. The window fills `solve` and `help`, and adds its pages to `view`."""
 
-    def __init__(self, bar: QMenuBar, desk: Desk, files: Files) -> None:
+    def __init__(self, bar: QMenuBar, desk: Desk, opener: Opener, saver: Saver) -> None:
         super().__init__(bar)
-        self._desk, self._files = desk, files
+        self._desk, self._opener, self._saver = desk, opener, saver
         titles = ("&File", "&Edit", "&Solve", "&View", "&Help")
         self.all = self.file, self.edit, self.solve, self.view, self.help = [
             bar.addMenu(title) for title in titles
@@ -61,31 +63,33 @@ class Menus(QObject):
         return lambda: self._desk.current and command(self._desk.current)
 
     def _fill_file(self) -> None:
-        menu, files = self.file, self._files
-        add_command(menu, "&New spot", files.new, "Ctrl+N", "Ctrl+T")
-        duplicate = add_command(menu, "&Duplicate spot", self._on_study(files.duplicate))
-        add_command(menu, "&Open…", files.choose_and_open, "Ctrl+O")
+        menu, opener, saver = self.file, self._opener, self._saver
+        add_command(menu, "&New spot", opener.new, "Ctrl+N", "Ctrl+T")
+        duplicate = add_command(menu, "&Duplicate spot", self._on_study(opener.duplicate))
+        add_command(menu, "&Open…", opener.choose_and_open, "Ctrl+O")
         self.recent = menu.addMenu("Open &recent")
         self.recent.aboutToShow.connect(self._fill_recent)
+        add_command(menu, "Open from the clip&board", opener.paste, "Ctrl+Shift+V")
         menu.addSeparator()
         self._study_commands = [
             duplicate,
-            add_command(menu, "&Save", self._on_study(files.save), "Ctrl+S"),
-            add_command(menu, "Save &as…", self._on_study(files.save_as), "Ctrl+Shift+S"),
-            add_command(menu, "&Export spot file…", self._on_study(files.export_spot)),
+            add_command(menu, "&Save", self._on_study(saver.save), "Ctrl+S"),
+            add_command(menu, "Save &as…", self._on_study(saver.save_as), "Ctrl+Shift+S"),
+            add_command(menu, "&Export spot file…", self._on_study(saver.export_spot)),
+ add_command(menu, "Export &PioSOLVER script…", self._on_study(saver.export_pio_script)),
         ]
         menu.addSeparator()
-        self._study_commands.append(add_command(menu, "&Close tab", self._on_study(files.close), "Ctrl+W"))
+        self._study_commands.append(add_command(menu, "&Close tab", self._on_study(saver.close), "Ctrl+W"))
 
     def _fill_recent(self) -> None:
         self.recent.clear()
         for path in recent_paths():
-            add_command(self.recent, literal(_describe(path)), partial(self._files.open, path))
+            add_command(self.recent, literal(_describe(path)), partial(self._opener.open, path))
         if self.recent.isEmpty():
             self.recent.addAction("No recent files").setEnabled(False)
         else:
             self.recent.addSeparator()
-            add_command(self.recent, "Clear this list", lambda: preferences.remember("recent", []))
+            add_command(self.recent, "Clear this list", clear_recent)
 
     def _fill_view(self) -> None:
         menu = self.view

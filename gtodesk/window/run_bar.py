@@ -45,7 +45,7 @@ class _Figure(QWidget):
         self.setFixedWidth(width)
         self.setToolTip(plain_tip(tip))
         content.setAccessibleName(caption)
-        content.setFixedHeight(25)
+        content.setFixedHeight(27)
 
 
 class RunBar(QFrame):
@@ -69,7 +69,7 @@ class RunBar(QFrame):
         layout.addSpacing(12)
         for part in (*self._make_figures(), rule(1, 34), *self._make_fields()):
             layout.addWidget(part)
-        layout.setContentsMargins(10, 5, 10, 6)
+        layout.setContentsMargins(10, 4, 10, 5)
         self.setLayout(layout)
 
     def goal(self) -> Goal:

@@ -11,7 +11,7 @@ from gtodesk.state.desk import Desk
 from gtodesk.state.run_summary import next_target
 from gtodesk.state.study import Study
 from gtodesk.widgets import dialogs
-from gtodesk.window.too_large import TooLargeDialog
+from gtodesk.window.too_large import Shortfall, TooLargeDialog
 from gtosolver.engine import memory
 from gtosolver.solution.progress import Goal
 from gtosolver.spot.spot import Spot
@@ -32,20 +32,21 @@ class SolveControl(QObject):
         spot, solve = study.draft.spot, study.solve
         if spot is None:
             self._desk.show_page("setup")
-            dialogs.tell(self._window, "This spot cannot be solved yet", _list_errors(study))
+            causes = [str(error) for error in study.draft.errors]
+            dialogs.tell_all(self._window, "This spot cannot be solved yet", causes)
         elif solve is not None and solve.can_go_further and not study.is_stale:
             self._start(study)
         elif study not in self._checking and (study.is_stale or not (solve and solve.is_under_way)):
             self._checking.add(study)
             held = solve.spot if solve is not None and solve.can_go_further and solve.has_strategy else None
-            task = Task(self, lambda _: _refusal(spot, held), partial(self._checked, study, spot))
+            task = Task(self, lambda _: _shortfall(spot, held), partial(self._checked, study, spot))
             task.ending.connect(lambda: self._checking.discard(study))
 
-    def _checked(self, study: Study, spot: Spot, refusal: memory.TooLargeError | None) -> None:
+    def _checked(self, study: Study, spot: Spot, shortfall: Shortfall | None) -> None:
         if study not in self._desk.studies or study.draft.spot is not spot:
             return
-        if refusal is not None:
-            TooLargeDialog(self._window, refusal, partial(self._cut, study)).open()
+        if shortfall is not None:
+            TooLargeDialog(self._window, spot, shortfall, partial(self._cut, study)).open()
         elif self._may_replace(study):
             self._start(study)
 
@@ -68,15 +69,8 @@ class SolveControl(QObject):
         self.started.emit(study)
 
 
-def _refusal(spot: Spot, held: Spot | None) -> memory.TooLargeError | None:
-    """Why `spot` does not fit, even with the memory of the solve of `held`, which it would replace."""
-    try:
-        memory.check_fits(spot)
-    except memory.TooLargeError as error:
-        if held is None or error.needed > error.free + memory.estimate_memory(held):
-            return error
-    return None
-
-
-def _list_errors(study: Study) -> str:
-    return "\n\n".join(str(error) for error in study.draft.errors[:5])
+def _shortfall(spot: Spot, held: Spot | None) -> Shortfall | None:
+    """None if `spot` fits, counting as free the memory of the solve of `held`, which it would replace."""
+    needed, free = memory.estimate_memory(spot), memory.free_memory()
+    free += memory.estimate_memory(held) if held else 0
+    return Shortfall(needed, free) if needed > free else None

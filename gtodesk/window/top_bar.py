@@ -14,7 +14,7 @@ from gtodesk.theme.icons import icon
 from gtodesk.widgets.basics import literal, plain_tip, row
 from gtodesk.widgets.segmented import Segmented
 
-_LONGEST_TITLE = 30
+_LONGEST_TITLE = 34
 
 
 class StudyTabs(QTabBar):
@@ -94,7 +94,7 @@ class TopBar(QFrame):
 def _tab_text(study: Study) -> str:
     title = study.title
     if len(title) > _LONGEST_TITLE:
-        title = f"{title[: _LONGEST_TITLE - 11]}…{title[-10:]}"
+        title = f"{title[: _LONGEST_TITLE - 9].rstrip()}…{title[-8:]}"
     solve = study.solve
     if solve is None or solve.status is Status.DONE:
         return f"{title} •" if study.is_modified else title

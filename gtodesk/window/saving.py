@@ -1,4 +1,4 @@
-"""New, Open, Save and Close. Nothing is lost without asking, and nothing blocks the window."""
+"""Save, Export and Close. Nothing is lost without asking, and nothing blocks the window."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -21,44 +21,21 @@ from gtodesk.window.save_depth import ask_depth
 from gtosolver.errors import InputError
 from gtosolver.files import write_text
 from gtosolver.session.session import SUFFIX
-from gtosolver.spot.file import table_text
+from gtosolver.spot.file import spot_from_table, table_text
+from gtosolver.formats.pio_export import pio_script
+from gtodesk.state.recent import add_recent
+from gtodesk.window.errors import tell_failure
 
 SAVE, DISCARD = "Save", "Don't save"
-_OPENS = "Sessions, spots and other tools' files (*.gto *.toml *.txt *.json *.cfg);;All files (*)"
-_MOST_RECENT = 12
 
 Then = Callable[[], object]
 
 
-def recent_paths() -> list[Path]:
-    names: list[object] = preferences.recall("recent", [])
-    return [Path(name) for name in names if isinstance(name, str)]
-
-
-class Files(QObject):
+class Saver(QObject):
     def __init__(self, window: QWidget, desk: Desk) -> None:
         super().__init__(window)
         self._window, self._desk = window, desk
-        self._example: Study | None = None
         self._saving: set[Study] = set()
-
-    def new(self) -> None:
-        study = self._desk.add(Study(Draft(first_example())))
-        self._example = study if self._desk.studies == [study] else None
-
-    def duplicate(self, study: Study) -> None:
-        self._desk.add(Study(Draft(study.draft.table()), f"{study.title} (copy)"))
-
-    def choose_and_open(self) -> None:
-        if path := dialogs.open_path(self._window, "Open", _OPENS):
-            self.open(path)
-
-    def open(self, path: Path) -> None:
-        path = path.absolute()
-        failed = partial(self._failed, f"Could not open {path.name}")
-        ProgressDialog(
-            self._window, f"Opening {path.name}", lambda _: storage.read_file(path), self._opened, failed
-        )
 
     def save(self, study: Study, then: Then | None = None) -> None:
         """`then` is called only once the file is safely written."""
@@ -76,12 +53,12 @@ class Files(QObject):
     def export_spot(self, study: Study) -> None:
         name, table = _file_name(study, ".toml"), study.draft.table()
         if path := dialogs.save_path(self._window, "Export the spot", name, "Spots (*.toml)"):
-            Task(
-                self,
-                lambda _: write_text(path, table_text(table)),
-                lambda _: self._desk.announce(f"Exported {path.name}"),
-                partial(self._failed, f"Could not export {path.name}"),
-            )
+            self._export(path, lambda: (table_text(table), []))
+
+    def export_pio_script(self, study: Study) -> None:
+        name, table = _file_name(study, ".txt"), study.draft.table()
+        if path := dialogs.save_path(self._window, "Export for PioSOLVER", name, "PioSOLVER scripts (*.txt)"):
+            self._export(path, lambda: pio_script(spot_from_table(table)))
 
     def close(self, study: Study) -> None:
         close_now = partial(self._close_now, study)
@@ -106,12 +83,6 @@ class Files(QObject):
                 return False
         return True
 
-    def drop_example(self) -> None:
-        """The example that the window started with makes way for real work, if it was never touched."""
-        example, self._example = self._example, None
-        if example is not None and not (example.is_modified or example.path or example.solve):
-            self._close_now(example)
-
     def _settle_later(self, studies: Sequence[Study], later: Then) -> None:
         if self.settle(studies, later):
             later()
@@ -119,22 +90,6 @@ class Files(QObject):
     def _close_now(self, study: Study) -> None:
         if study in self._desk.studies:
             self._desk.close(study)
-
-    def _opened(self, opened: storage.Opened) -> None:
-        path = opened.path
-        _add_recent(path)
-        if already := next((study for study in self._desk.studies if study.path == path), None):
-            self._desk.select(already)
-            self._desk.announce(f"{path.name} is already open")
-            return
-        name = "" if opened.session.inputs.get("title") else path.stem
-        study = storage.study_of_session(self._desk, opened.session, name)
-        # Only a session is saved back: saving must never overwrite a spot file or another tool's.
-        study.mark_saved(study.contents(), path if opened.is_session else None)
-        self._desk.add(study)
-        self.drop_example()
-        if opened.warnings:
-            dialogs.tell(self._window, f"Notes on {path.name}", "\n\n".join(opened.warnings))
 
     def _choose_depth(self, study: Study) -> Depth | None:
         depths, default = storage.depths_of(study), storage.default_depth(study)
@@ -148,7 +103,7 @@ class Files(QObject):
                     other.name = other.title
                     other.mark_saved(None, None)
             study.mark_saved(contents, path)
-            _add_recent(path)
+            add_recent(path)
             self._desk.announce(f"Saved {path.name}")
             if then is not None:
                 then()
@@ -158,23 +113,28 @@ class Files(QObject):
         self._saving.add(study)
         write = storage.prepare_save(study, path, depth)
         failed = partial(
-            self._failed, f"Could not save {path.name}", assurance="Your work is still open here."
+            tell_failure, self._window, f"Could not save {path.name}", assurance="Your work is still open here."
         )
         dialog = ProgressDialog(
             self._window, f"Saving {path.name}", lambda task: write(task.report), written, failed
         )
         dialog.task.ending.connect(lambda: self._saving.discard(study))
 
-    def _failed(self, title: str, error: Exception, assurance: str = "") -> None:
-        if not isinstance(error, InputError | OSError):
-            raise error
-        dialogs.tell(self._window, title, f"{error}\n\n{assurance}".strip())
+    def _export(self, path: Path, make: Callable[[], tuple[str, list[str]]]) -> None:
+        """`make` gives the file's text, and warnings about what it could not say."""
 
+        def write(_: object) -> list[str]:
+            text, warnings = make()
+            write_text(path, text)
+            return warnings
 
-def _add_recent(path: Path) -> None:
-    paths = [path, *(other for other in recent_paths() if other != path)]
-    preferences.remember("recent", [str(each) for each in paths[:_MOST_RECENT]])
-    preferences.save()
+        def written(warnings: list[str]) -> None:
+            self._desk.announce(f"Exported {path.name}")
+            if warnings:
+                dialogs.tell_all(self._window, f"Notes on {path.name}", warnings)
+
+        failed = partial(tell_failure, self._window, f"Could not export {path.name}")
+        ProgressDialog(self._window, f"Exporting {path.name}", write, written, failed)
 
 
 def _file_name(study: Study, suffix: str) -> str:

@@ -1,0 +1,172 @@
+import threading
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+
+from gtodesk.state import storage
+from gtodesk.state.study import Depth
+from gtodesk.widgets.progress import ProgressDialog
+from gtodesk.window.saving import DISCARD, SAVE
+from gtodesk.state.recent import recent_paths
+from gtosolver.session.load import open_session
+from gtosolver.session.session import Extra
+from gtosolver.spot.file import load_spot, table_text
+from tests.support.window import (
+    RIVER,
+    TURN,
+    click,
+    open_table,
+    press,
+    solve,
+    start_endless,
+    view_of,
+    wait_for_end,
+)
+
+
+def wait_for_files(qtbot, window):
+    qtbot.waitUntil(lambda: not window.findChildren(ProgressDialog), timeout=30_000)
+
+
+def save(qtbot, window, answers, *replies):
+    answers.give(*replies)
+    press(qtbot, window, "Ctrl+S")
+    wait_for_files(qtbot, window)
+
+
+def reopen(qtbot, window, path):
+    press(qtbot, window, "Ctrl+W")
+    window.files.open(path)
+    wait_for_files(qtbot, window)
+    return window.desk.current
+
+
+def test_a_session_reopens_as_it_was_left_and_solves_further(qtbot, window, answers, tmp_path):
+    path = tmp_path / "牌谱 é" / "río 1.gto"
+    path.parent.mkdir()
+    study = solve(qtbot, window)
+    study.set_line("x")
+    study.set_note("x", "Bet <b>thin</b>")
+    study.attach(Extra("a result", {"ev": 1.5}))
+    before, iteration = view_of(study, "x"), study.solve.iteration
+    assert window.isWindowModified()
+    save(qtbot, window, answers, "Everything", path)
+    assert not window.isWindowModified()
+
+    again = reopen(qtbot, window, path)
+    assert window.desk.studies == [again]
+    assert (again.title, again.line, again.notes) == ("río 1", "x", {"x": "Bet <b>thin</b>"})
+    assert again.attachments["a result"].data == {"ev": 1.5}
+    assert (window.page_key, again.is_modified, recent_paths()) == ("explore", False, [path])
+    np.testing.assert_allclose(view_of(again, "x").strategy, before.strategy, atol=1e-4)
+    click(qtbot, window.run_bar.solve_button)
+    assert wait_for_end(qtbot, again).iteration > iteration
+    assert again.is_modified
+
+
+def test_a_file_keeps_its_depth(qtbot, window, answers, tmp_path):
+    path = tmp_path / "turn.gto"
+    solve(qtbot, window, TURN)
+    save(qtbot, window, answers, "Through the turn", path)
+    again = reopen(qtbot, window, path)
+    assert storage.depths_of(again) == [Depth("turn")]
+    assert window.run_bar.solve_button.text() == "Solve again"
+    again.set_note("", "Still here")
+    save(qtbot, window, answers)
+    saved = open_session(path)
+    assert (saved.solution.keep, saved.notes) == ("turn", {"": "Still here"})
+
+
+def test_unfinished_inputs_save_without_a_solve(qtbot, window, answers, tmp_path):
+    study = open_table(window, RIVER)
+    study.draft.set("oop", "AK,Q")
+    save(qtbot, window, answers, tmp_path / "draft.gto")
+    assert reopen(qtbot, window, tmp_path / "draft.gto").draft.table() == study.draft.table()
+
+
+def test_saving_during_a_solve_lets_it_go_on(qtbot, window, answers, tmp_path):
+    study = start_endless(qtbot, window)
+    save(qtbot, window, answers, "Everything", tmp_path / "live.gto")
+    saved_at = open_session(tmp_path / "live.gto").solution.iteration
+    qtbot.waitUntil(lambda: study.solve.iteration > saved_at > 0)
+    assert study.is_modified
+
+
+def test_a_failed_save_is_told_and_loses_nothing(qtbot, window, answers, tmp_path):
+    study = solve(qtbot, window)
+    answers.give(SAVE, "Everything", tmp_path / "no such folder" / "a.gto")
+    press(qtbot, window, "Ctrl+W")
+    wait_for_files(qtbot, window)
+    assert answers.asked[-1][0] == "Could not save a.gto"
+    assert window.desk.studies == [study]
+    assert study.is_modified
+    assert view_of(study).has_values
+
+
+def test_a_cancelled_save_leaves_the_old_file(qtbot, window, answers, tmp_path):
+    path, gate = tmp_path / "a.gto", threading.Event()
+    study = solve(qtbot, window)
+    save(qtbot, window, answers, "Everything", path)
+    old = path.read_bytes()
+    study.set_note("", "New")
+    study.solve.runner.submit(lambda _: gate.wait(10))
+    press(qtbot, window, "Ctrl+S")
+    dialog = window.findChild(ProgressDialog)
+    qtbot.waitUntil(dialog.isVisible)
+    click(qtbot, dialog.cancel_button)
+    gate.set()
+    wait_for_files(qtbot, window)
+    assert path.read_bytes() == old
+    assert study.is_modified
+
+
+def test_quitting_asks_about_each_unsaved_tab(qtbot, window, answers, tmp_path):
+    for pot in (110, 120):
+        open_table(window, RIVER).draft.set("pot", pot)
+    answers.give(DISCARD, "Cancel")
+    assert not window.close()
+    assert len(window.desk.studies) == 2
+    answers.give(SAVE, tmp_path / "first.gto", DISCARD)
+    window.close()
+    qtbot.waitUntil(window.isHidden)
+    assert open_session(tmp_path / "first.gto").inputs["pot"] == 110
+
+
+def test_a_dropped_spot_opens_and_is_never_saved_over(qtbot, window, answers, tmp_path):
+    path = tmp_path / "R&D.toml"
+    path.write_text(table_text(RIVER), "utf-16")
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path)])
+    buttons = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, *buttons))
+    wait_for_files(qtbot, window)
+    study = window.desk.current
+    assert (study.path, window.top_bar.tabs.tabText(0)) == (None, "R&&D")
+    answers.give(tmp_path / "copy.toml")
+    window.files.export_spot(study)
+    wait_for_files(qtbot, window)
+    assert load_spot(tmp_path / "copy.toml") == load_spot(path) == study.draft.spot
+
+
+@pytest.mark.parametrize("content", [b"", b"not a session", None])
+def test_a_bad_file_is_named_and_changes_nothing(qtbot, window, answers, tmp_path, content):
+    path, before = tmp_path / "bad.gto", list(window.desk.studies)
+    if content is not None:
+        path.write_bytes(content)
+    answers.give(path)
+    press(qtbot, window, "Ctrl+O")
+    wait_for_files(qtbot, window)
+    assert answers.asked[-1][0] == "Could not open bad.gto"
+    assert (window.desk.studies, recent_paths()) == (before, [])
+
+
+def test_open_recent_finds_a_file_that_is_already_open(qtbot, window, answers, tmp_path):
+    first = open_table(window, RIVER)
+    save(qtbot, window, answers, tmp_path / "a.gto")
+    press(qtbot, window, "Ctrl+N")
+    window.menus.recent.aboutToShow.emit()
+    window.menus.recent.actions()[0].trigger()
+    wait_for_files(qtbot, window)
+    assert (window.desk.current, len(window.desk.studies)) == (first, 2)

@@ -1,0 +1,95 @@
+import subprocess
+import sys
+
+from PySide6.QtWidgets import QScrollArea
+
+from gtodesk.pages.registry import PAGES
+from gtodesk.state.preferences import preferences
+from gtodesk.state.units import Units
+from gtodesk.theme.style import current_theme
+from gtodesk.window.errors import ErrorReporter, log_path
+from gtodesk.window.shortcuts import ShortcutsDialog
+from gtosolver.errors import InputError
+from tests.support.window import RIVER, click, open_table, press, solve
+
+
+def test_every_page_fits_a_small_screen(qtbot, window):
+    solve(qtbot, window)
+    window.resize(1280, 660)  # less a title bar and a task bar
+    for entry in PAGES:
+        click(qtbot, window.rail.buttons[entry.key])
+        qtbot.wait(1)
+        area = window.pages.currentWidget()
+        assert isinstance(area, QScrollArea)
+        assert window.page(entry.key).isVisible()
+        assert (area.horizontalScrollBar().maximum(), area.verticalScrollBar().maximum()) == (0, 0), entry.key
+    assert (window.width(), window.height()) == (1280, 660)
+
+
+def test_each_tab_has_its_own_page_and_the_last_is_replaced_by_the_example(qtbot, window):
+    first = open_table(window, RIVER)
+    press(qtbot, window, "Ctrl+2")
+    press(qtbot, window, "Ctrl+N")
+    assert (window.top_bar.tabs.count(), window.page_key) == (2, "setup")
+    press(qtbot, window, "Ctrl+Tab")
+    assert (window.desk.current, window.page_key) == (first, "explore")
+    window.top_bar.tabs.moveTab(0, 1)
+    assert window.desk.studies[1] is window.desk.current is first
+    for _ in range(2):
+        press(qtbot, window, "Ctrl+W")
+    assert window.desk.current.draft.spot is not None
+    assert window.top_bar.tabs.count() == 1
+
+
+def test_units_and_theme_are_chosen_and_remembered(qtbot, window):
+    press(qtbot, window, "Ctrl+U")
+    assert window.top_bar.units.value() is Units.BIG_BLINDS
+    next(action for action in window.menus.view.actions() if action.text() == "Light theme").trigger()
+    assert window.palette().window().color() == current_theme().window
+    assert window.grab().toImage().pixelColor(3, 400).lightness() > 200
+    assert window.close()
+    preferences.load()
+    assert (preferences.units, preferences.dark) == (Units.BIG_BLINDS, False)
+    assert preferences.recall("geometry", "")
+
+
+def test_the_list_of_shortcuts_covers_the_frame_and_the_pages(qtbot, window):
+    press(qtbot, window, "F1")
+    groups = window.findChild(ShortcutsDialog).groups
+    assert groups["File"]["Ctrl+Shift+S"] == "Save as"
+    assert groups["Explore"]
+
+
+def test_a_fault_is_logged_and_told_once(qtbot, answers, capsys):
+    reporter = ErrorReporter()
+    for error in (KeyError("lost"), KeyError("lost"), InputError("The disk is full.")):
+        reporter.report(type(error), error, None)
+    qtbot.waitUntil(lambda: len(answers.asked) == 2)
+    assert answers.asked[1][1] == "The disk is full."
+    assert log_path().read_text().count("KeyError: 'lost'") == 1
+
+
+def test_the_application_starts_light_and_exits_cleanly_mid_solve():
+    script = """
+import sys
+from gtodesk import app
+from gtodesk.widgets import dialogs
+
+def close_once_solving():
+    solve = study.solve
+    if solve is not None and solve.iteration > 0:
+        print("closing", solve.is_working)
+        window.close()
+
+application = app.make_application()
+window = app.open_window()
+print(sorted({"numba", "highspy", "pyqtgraph"} & set(sys.modules)))
+dialogs.ask = lambda *_: "Don't save"
+study = window.desk.current
+study.progressed.connect(close_once_solving)
+window.run_bar.solve_button.click()
+sys.exit(application.exec())
+"""
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=180)
+    assert (run.returncode, run.stdout.splitlines()) == (0, ["[]", "closing True"]), run.stderr
+    assert "Traceback" not in run.stderr

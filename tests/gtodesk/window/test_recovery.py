@@ -1,0 +1,93 @@
+import shutil
+
+import pytest
+
+from gtodesk.jobs.delivery import gui_poster
+from gtodesk.state.desk import Desk
+from gtodesk.window import autosaver
+from gtodesk.window.main_window import MainWindow
+from gtosolver.paths import data_folder
+from gtosolver.session.load import open_session
+from tests.support.window import RIVER, click, open_table, solve, start_endless
+
+
+@pytest.fixture(autouse=True)
+def hurried(monkeypatch):
+    monkeypatch.setattr(autosaver, "AUTOSAVE_MILLISECONDS", 10)
+    monkeypatch.setattr(autosaver, "CHECKPOINT_SECONDS", 0.0)
+
+
+def autosaves():
+    return [open_session(path) for path in data_folder().glob("recovery/*/*.inputs")]
+
+
+@pytest.fixture
+def next_run(qtbot):
+    """Starts another window. `crashed` first copies the recovery files, as a killed run would leave them."""
+
+    def start(crashed):
+        if crashed:
+            (folder,) = (data_folder() / "recovery").iterdir()
+            shutil.copytree(folder, folder.with_name("dead"), ignore=shutil.ignore_patterns("lock", "*.part"))
+        windows.append(MainWindow(Desk(gui_poster())))
+        qtbot.addWidget(windows[-1], before_close_func=MainWindow.close_without_asking)
+        windows[-1].show()
+        return windows[-1]
+
+    windows = []
+    return start
+
+
+def restore(qtbot, window):
+    with qtbot.waitSignal(window.recovery.restored):
+        click(qtbot, window.recovery.notice.buttons[0])
+    (study,) = window.desk.studies
+    return study
+
+
+def test_inputs_come_back_after_a_crash(qtbot, window, next_run):
+    study = open_table(window, RIVER)
+    study.draft.set("oop", "AK,half typed")
+    qtbot.waitUntil(lambda: len(autosaves()) == 1)
+    back = restore(qtbot, next_run(crashed=True))
+    assert back.draft.table() == study.draft.table()
+    assert back.is_modified
+
+
+def test_a_long_solve_comes_back_from_its_checkpoint(qtbot, window, next_run):
+    study = start_endless(qtbot, window)
+    qtbot.waitUntil(lambda: any(saved.extras[0].data["checkpoint"] for saved in autosaves()), timeout=20_000)
+    window.desk.stop(study)
+    back = restore(qtbot, next_run(crashed=True))
+    assert back.solve.can_go_further
+    assert back.solve.iteration > 0
+    assert not back.is_stale
+
+
+def test_notes_on_a_saved_solve_come_back_with_it(qtbot, window, answers, next_run, tmp_path):
+    study = solve(qtbot, window)
+    answers.give("Everything", tmp_path / "a.gto")
+    window.files.save(study)
+    qtbot.waitUntil(lambda: not study.is_modified)
+    study.set_note("x", "Check back")
+    qtbot.waitUntil(lambda: any(saved.notes for saved in autosaves()))
+    back = restore(qtbot, next_run(crashed=True))
+    assert (back.path, back.notes, back.solve.iteration) == (study.path, study.notes, study.solve.iteration)
+
+
+def test_a_running_window_is_left_alone_and_a_clean_exit_leaves_nothing(qtbot, window, next_run):
+    open_table(window, RIVER).draft.set("pot", 70)
+    qtbot.waitUntil(lambda: len(autosaves()) == 1)
+    assert next_run(crashed=False).recovery.notice.isHidden()
+    assert len(autosaves()) == 1
+    window.close_without_asking()
+    assert autosaves() == []
+
+
+def test_work_stays_on_offer_until_it_is_discarded(qtbot, window, next_run):
+    open_table(window, RIVER).draft.set("pot", 70)
+    qtbot.waitUntil(lambda: len(autosaves()) == 1)
+    next_run(crashed=True).close()
+    window.close_without_asking()
+    click(qtbot, next_run(crashed=False).recovery.notice.buttons[1])
+    assert autosaves() == []
