@@ -22,6 +22,7 @@ class PageEntry:
 
 PAGES: list[PageEntry] = [
     # Pages of a study: setup, explore, exploit.
+    PageEntry("setup", "Set up", "gtodesk.pages.setup.page:SetupPage", of_study=True),
     PageEntry("explore", "Explore", "gtodesk.pages.explorer.page:ExplorerPage", of_study=True),
     # Pages of no study.
 ]

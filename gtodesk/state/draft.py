@@ -79,6 +79,13 @@ class Draft:
         table = spot_to_table(source) if isinstance(source, Spot) else copy.deepcopy(dict(source))
         self._edit(table, label, None)
 
+    def adopt(self, spot: Spot, label: str, also: tuple[str, ...] = ()) -> None:
+        """Take over a changed copy of `fitting_spot`. Keys that it leaves alone stay as typed, but `also`."""
+        old = self.fitting_spot
+        before, after = spot_to_table(old) if old else self._table, spot_to_table(spot)
+        changed = [key for key in before | after if before.get(key) != after.get(key)]
+        self.update({key: after.get(key) for key in (*changed, *also)}, label)
+
     def end_gesture(self) -> None:
         self._gesture = None
 

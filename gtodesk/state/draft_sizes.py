@@ -3,7 +3,7 @@
 from typing import Any
 
 from gtodesk.state.draft import Draft, Table
-from gtosolver.poker.deck import PLAYER_KEYS
+from gtosolver.poker.deck import IP, PLAYER_KEYS
 from gtosolver.spot.sizes import STREET_KEYS
 
 SIZE_KINDS = ("bet", "raise")
@@ -20,7 +20,9 @@ def size_key(draft: Draft, street: str, kind: str, player: int) -> str:
 
 def players_differ(draft: Draft) -> bool:
     return any(
-        draft.get(f"{street}.{player}_{kind}") is not None for street, kind in _LISTS for player in PLAYER_KEYS
+        draft.get(f"{street}.{player}_{kind}") is not None
+        for street, kind in _LISTS
+        for player in PLAYER_KEYS
     )
 
 
@@ -48,3 +50,9 @@ def preset_of(draft: Draft) -> Table:
 
 def preset_changes(preset: Table) -> dict[str, Any]:
     return {key: preset.get(key) for key in PRESET_KEYS}
+
+
+def preset_text(preset: Table) -> str:
+    """The bet sizes by street, in short."""
+    draft = Draft(preset)
+    return " / ".join(draft.text(size_key(draft, street, "bet", IP)) or "none" for street in STREET_KEYS)

@@ -9,6 +9,7 @@ from typing import Any
 
 from gtosolver.errors import InputError
 from gtosolver.files import read_text, write_text
+from gtosolver.formats.libraries import read_library
 from gtosolver.paths import data_folder
 
 FORMAT_VERSION = 1
@@ -110,6 +111,16 @@ def range_library() -> Library:
 
 def size_library() -> Library:
     return Library(data_folder() / "library" / "sizes.json", dict)
+
+
+def import_ranges(source: Path, library: Library) -> tuple[Place, int, list[str]]:
+    """Copy another tool's ranges into a new folder. Returns that, their number, and any warnings."""
+    found = read_library(source)
+    entries = [
+        (tuple(name.strip() or "Unnamed" for name in (*named.folders, named.name)), named.range.text())
+        for named in found.ranges
+    ]
+    return library.add_all(source.stem.strip() or "Imported", entries), len(entries), found.warnings
 
 
 def place_from_text(text: str) -> Place:

@@ -5,16 +5,35 @@ from typing import Any
 from gtodesk.state.draft import Draft, Table
 from gtodesk.state.library import Items, Place
 from gtosolver.poker.deck import PLAYER_KEYS
-from gtosolver.spot.starters import SIX_MAX, PotType, Situation, StarterRange
+from gtosolver.spot.starters import SIX_MAX, PotType, Situation, StarterRange, default_sizes, starter_ranges
 
 
 def first_example() -> Table:
     """A real flop whose tree is small enough to solve in a few seconds."""
     situation = Situation(SIX_MAX, ("BTN", "BB"), PotType.THREE_BET)
+    return {**situation.table(), "board": "Th 8h 6s", **_small_sizes()}
+
+
+def built_in_ranges() -> Items:
+    items: Items = {}
+    for starter in starter_ranges():
+        place = ("Starter ranges (rough, not solved)", starter.game, starter.seat, starter.name)
+        items |= {place[:depth]: None for depth in range(1, len(place))} | {place: starter.text}
+    return items
+
+
+def built_in_presets() -> Items:
+    two_sizes = default_sizes()
+    for street, sizes in (("flop", "33%, 75%"), ("turn", "50%, 125%"), ("river", "50%, 125%")):
+        two_sizes[street]["bet"] = sizes
+    two_sizes["rules"]["max_raises"] = 1
+    presets = {"Default": default_sizes(), "Small and quick": _small_sizes(), "Two sizes": two_sizes}
+    return {("Built in",): None} | {("Built in", name): preset for name, preset in presets.items()}
+
+
+def _small_sizes() -> Table:
     return {
-        **situation.table(),
-        "board": "Ks 9h 4h",
-        "flop": {"oop_bet": "33%, 75%", "ip_bet": "50%", "raise": "allin"},
+        "flop": {"bet": "33%, 75%", "raise": "allin"},
         "turn": {"bet": "66%", "raise": "allin", "donk": ""},
         "river": {"bet": "75%", "raise": "allin", "donk": ""},
         "rules": {"force_all_in": "20%"},
@@ -28,7 +47,7 @@ def own_place(starter: StarterRange) -> Place:
 
 def quick_start_changes(draft: Draft, situation: Situation, library: Items) -> dict[str, Any]:
     """Changes that fill in a situation. Board, locks and models stay; whatever named the old amounts goes."""
-    stale = ["chip", "edits", "line", "hero", "toy"]
+    stale = ["chip", "edits", "line", "hero", "hero_player", "toy"]
     if draft.text("big_blind") != "1":
         stale.append("rake")
     changes = dict.fromkeys(stale) | situation.table()

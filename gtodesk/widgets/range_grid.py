@@ -38,6 +38,10 @@ class RangeGrid(CellGrid):
     def sizeHint(self) -> QSize:
         return self.minimumSize()
 
+    @property
+    def is_painting(self) -> bool:
+        return self._stroke is not None
+
     def set_range(self, hands: Range, board: tuple[int, ...]) -> None:
         if (hands, board) != (self.range, self._board):
             self.range, self._board = hands, board
@@ -50,7 +54,7 @@ class RangeGrid(CellGrid):
         painter.fillRect(box, mix(theme.empty, theme.text, 0.06) if is_pair else theme.empty)
         fill = mix(theme.panel, theme.player(self._player), 0.66 if theme.is_dark else 0.62)
         painter.fillRect(box.adjusted(0, box.height() * (1 - shown.weight), 0, 0), fill)
-        if shown.blocked:
+        if shown.blocked and (shown.weight or not len(shown.combos)):
             _draw_blocked(painter, box.adjusted(box.width() * (1 - shown.blocked_share), 0, 0, 0), theme)
         if shown.suits_differ:
             _draw_corner(painter, box, theme)

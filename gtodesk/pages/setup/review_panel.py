@@ -1,0 +1,225 @@
+"""A hand that was played: its line with the real amounts, typed or clicked, and the hero's cards."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
+
+from gtodesk.pages.setup.fields import Field, Problem, entry
+from gtodesk.pages.setup.tree_editor import AMOUNT_HELP
+from gtodesk.state.draft import Draft
+from gtodesk.state.draft_cards import cards_of, name_of
+from gtodesk.state.range_cells import painted
+from gtodesk.theme.style import set_property
+from gtodesk.widgets.basics import Label, button, column, literal, row
+from gtodesk.widgets.card_picker import CardPicker
+from gtodesk.widgets.notice import Notice
+from gtodesk.widgets.segmented import Segmented
+from gtosolver.errors import InputError
+from gtosolver.poker.cards import CARD_COUNT, COMBO_NAMES, card_name
+from gtosolver.poker.deck import OOP, PLAYER_KEYS, PLAYERS
+from gtosolver.poker.holdem import HoldemDeck
+from gtosolver.spot.lines import Position, locate
+from gtosolver.spot.review import HERO_WEIGHT, review_hand, wager_word
+from gtosolver.spot.sizes import STREET_KEYS
+from gtosolver.spot.spot import Spot
+from gtosolver.spot.tree import BettingTree, NodeKind
+
+_INTRO = (
+    "Type or click the line that was played, with its real amounts. Those sizes are added on that line "
+    "only. After the solve, Explore follows the hand and shows what each of your decisions cost."
+)
+_BUTTONS_IN_ROW = 4
+
+
+class HeroField(Field):
+    def __init__(self, draft: Draft) -> None:
+        super().__init__(draft, "hero", "Hero's cards")
+        self.player = OOP
+        self.setPlaceholderText("AhKh")
+        self.setMaximumWidth(80)
+
+    def changes(self, text: str) -> dict[str, object]:
+        return {"hero": text or None, "hero_player": PLAYER_KEYS[self.player] if text else None}
+
+
+class ReviewPanel(QWidget):
+    def __init__(self, draft: Draft) -> None:
+        super().__init__()
+        self._draft = draft
+        self._stored: str | None = None
+        self._position: Position | None = None
+        self.line = entry("Played line", "check, bet 7.5, call, Th, x")
+        self.hero = HeroField(draft)
+        self.missing = Notice()
+        self.seat = Segmented([(key.upper(), player) for player, key in enumerate(PLAYER_KEYS)])
+        self.problem = Problem()
+        self.story = Label(role="muted", wrap=True)
+        self.prompt = Label(role="heading")
+        self.choices: list[QPushButton] = []
+        self._choice_grid = QGridLayout()
+        self.amount = entry("Played amount", "Another amount", AMOUNT_HELP)
+        self.wager = button("Bet", self._play_amount)
+        self.picker = CardPicker()
+        self.picker.setMaximumHeight(120)
+        self.back = button("Back", self._step_back)
+        self.clear = button("Clear", self._clear)
+        self._lay_out()
+        self.line.editingFinished.connect(self._follow_line)
+        self.seat.changed.connect(self._choose_seat)
+        self.amount.returnPressed.connect(self.wager.click)
+        self.picker.card_clicked.connect(lambda card: self._play(card_name(card)))
+        draft.changed.connect(self._refresh)
+        self._refresh()
+
+    def _follow_line(self) -> None:
+        """Fit the tree to what is typed. Text that cannot be followed stays in its field, with the reason."""
+        spot = self._draft.fitting_spot
+        try:
+            if spot is None:
+                raise InputError("Mend the fields marked in red first.")
+            played = review_hand(
+                replace(spot, line=self._draft.text("line")), self.line.text(), spot.hero
+            ).spot
+        except InputError as error:
+            self._complain(str(error))
+            return
+        self._draft.adopt(replace(played, hero_player=spot.hero_player), "Review a hand", also=("line",))
+        self._stored = None
+        self._refresh()
+
+    def _choose_seat(self, player: int) -> None:
+        self.hero.player = player
+        self._draft.update(self.hero.changes(self.hero.text()), "Choose the hero's seat")
+
+    def _add_hero(self, deck: HoldemDeck, player: int, hero: str) -> None:
+        hands = painted(deck.ranges[player], [COMBO_NAMES.index(hero)], HERO_WEIGHT)
+        self._draft.set(PLAYER_KEYS[player], hands.text(), "Add the hero's hand")
+
+    def _lay_out(self) -> None:
+        self._choice_grid.setSpacing(4)
+        form = QGridLayout()
+        form.addWidget(Label("Hero", "muted"), 0, 0)
+        form.addLayout(row(self.seat, Label("holding", "muted"), self.hero, None), 0, 1)
+        form.addWidget(Label("Line", "muted"), 1, 0)
+        form.addWidget(self.line, 1, 1)
+        heading = row(self.prompt, None, self.back, self.clear, spacing=4)
+        next_step = (heading, self._choice_grid, row(self.amount, self.wager, spacing=4), self.picker)
+        self.setLayout(
+            column(
+                Label(_INTRO, "caption", wrap=True),
+                form,
+                self.problem,
+                self.missing,
+                *next_step,
+                self.story,
+                None,
+                spacing=8,
+            )
+        )
+
+    def _complain(self, about_line: str | None) -> None:
+        self.problem.say(about_line or self.hero.problem)
+        set_property(self.line, "invalid", about_line is not None)
+
+    def _refresh(self) -> None:
+        draft, spot = self._draft, self._draft.fitting_spot
+        if (line := draft.text("line")) != self._stored:
+            self._stored = line
+            self.line.setText(line)
+        self._complain(draft.error("line"))
+        self._show_hero(spot)
+        self._position = locate(BettingTree(spot), spot.line) if spot else None
+        self.story.setText(_story(spot, self._position) if spot and self._position else "")
+        self.back.setEnabled(bool(line))
+        self.clear.setEnabled(bool(line or self.hero.text()))
+        self._offer_next(spot, self._position)
+
+    def _show_hero(self, spot: Spot | None) -> None:
+        for player in PLAYERS:
+            self.seat.button(player).setText(literal(name_of(self._draft, player)))
+        self.missing.clear()
+        if not spot or not spot.hero:
+            return
+        holders = [player for player in PLAYERS if spot.hero in spot.deck.hand_names(player)]
+        player = [*holders, OOP][0] if spot.hero_player is None else spot.hero_player
+        self.hero.player = player
+        self.seat.set_value(player)
+        if player not in holders and isinstance(spot.deck, HoldemDeck):
+            offer = (f"Add it at {HERO_WEIGHT:.0%}", partial(self._add_hero, spot.deck, player, spot.hero))
+            text = f"{spot.hero} is not in {spot.names[player]}'s range, so it would not be solved."
+            self.missing.show_message(text, "warning", [offer])
+
+    def _offer_next(self, spot: Spot | None, position: Position | None) -> None:
+        node = position and position.node
+        offers = [(action.label, action.word) for action in node.actions] if node else []
+        picks_card = bool(spot and node and node.kind is NodeKind.DEAL and isinstance(spot.deck, HoldemDeck))
+        self.prompt.setText(_prompt(spot, position) if spot and position else "")
+        self.picker.setVisible(picks_card)
+        if spot and position and position.node.kind is NodeKind.DEAL:
+            cards = spot.deck.next_cards(position.dealt)
+            self.picker.set_cards(
+                (), set(range(CARD_COUNT)).difference(cards).union(cards_of(self._draft, "hero"))
+            )
+            offers = [] if picks_card else [(spot.deck.card_name(card),) * 2 for card in cards]
+        for control in (self.amount, self.wager):
+            control.setVisible(bool(node and node.wager_bounds))
+        self.wager.setText("Raise to" if node and node.to_call else "Bet")
+        if [label for label, _ in offers] != [choice.text() for choice in self.choices]:
+            self._make_choices(offers)
+
+    def _make_choices(self, offers: list[tuple[str, str]]) -> None:
+        for old in self.choices:
+            old.hide()
+            old.deleteLater()
+        self.choices = [button(label, partial(self._play, word)) for label, word in offers]
+        for index, choice in enumerate(self.choices):
+            self._choice_grid.addWidget(choice, *divmod(index, _BUTTONS_IN_ROW))
+
+    def _play(self, word: str) -> None:
+        assert self._position is not None
+        self.line.setText(f"{self._position.line} {word}")
+        self._follow_line()
+
+    def _play_amount(self) -> None:
+        spot = self._draft.fitting_spot
+        assert spot is not None
+        assert self._position is not None
+        try:
+            word = wager_word(spot, self._position.node, self.amount.text())
+        except InputError as error:
+            self.problem.say(str(error))
+            return
+        self.amount.clear()
+        self._play(word)
+
+    def _step_back(self) -> None:
+        self.line.setText(self._draft.text("line").rpartition(" ")[0])
+        self._follow_line()
+
+    def _clear(self) -> None:
+        self.line.clear()
+        self._follow_line()
+        self._draft.update(self.hero.changes(""), "Clear the hero")
+
+
+def _prompt(spot: Spot, position: Position) -> str:
+    node = position.node
+    if node.kind is NodeKind.DEAL:
+        return f"Which {STREET_KEYS[node.street + 1]} card came?"
+    if node.is_terminal or node.player is None:
+        return "The hand is over. Press Solve."
+    return f"{spot.names[node.player]} to act, pot {spot.amount_text(node.pot)}"
+
+
+def _story(spot: Spot, position: Position) -> str:
+    """The line in words, a street to a row."""
+    streets: list[tuple[str, list[str]]] = [(STREET_KEYS[spot.first_street].capitalize(), [])]
+    for node, _, choice in position.steps:
+        if node.player is None:
+            streets.append((f"{STREET_KEYS[node.street + 1].capitalize()} {spot.deck.card_name(choice)}", []))
+        else:
+            action = node.actions[choice]
+            added = " (added)" if action.rule == "edits.add" else ""
+            streets[-1][1].append(f"{spot.names[node.player]} {action.label.lower()}{added}")
+    return "\n".join(f"{street}: {', '.join(steps)}" for street, steps in streets) if position.steps else ""
