@@ -60,7 +60,7 @@ class Labels:
         """Three digits and no unit, to fit a cell of the grid."""
         if not math.isfinite(value):
             return DASH
-        shown = self.scaled(kind, value)
+        shown = float(self.scaled(kind, value))
         decimals = (abs(shown) < 99.95) + (abs(shown) < 9.995 and kind in (Kind.MONEY, Kind.MONEY_CHANGE))
         sign = "+" if kind in (Kind.MONEY_CHANGE, Kind.SHARE_CHANGE) else ""
         return f"{shown:{sign}z.{decimals}f}"

@@ -14,6 +14,8 @@ from gtodesk.theme.colours import Theme
 from gtosolver.arrays import Floats
 from gtosolver.solution.reports.table import Column, Kind, Table, text_column
 
+_LEAST_KEY = 48
+
 
 @dataclass(frozen=True, eq=False)
 class Curve:
@@ -71,8 +73,8 @@ class LineChart:
 
 def draw_heading(painter: QPainter, box: QRectF, title: str, curves: Sequence[Curve], theme: Theme) -> None:
     draw_text(painter, box, title, theme.text, 12, bold=True)
-    if len(curves) > 1:
-        key = box.adjusted(text_width(title, 12, True) + 14, 0, 0, 0)
+    key = box.adjusted(text_width(title, 12, True) + 14, 0, 0, 0)
+    if len(curves) > 1 and key.width() > _LEAST_KEY * len(curves):
         draw_key(painter, key, [(curve.name, curve.colour(theme)) for curve in curves], theme)
 
 

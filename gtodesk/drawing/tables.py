@@ -1,6 +1,5 @@
 """Tables: the painting of a cell, which the table widget shares, and a whole table as a picture."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF
@@ -62,18 +61,16 @@ def draw_cell(
     table: Table,
     row: int,
     column: Column,
-    colours: Sequence[QColor],
     labels: Labels,
     theme: Theme,
 ) -> None:
-    """`colours` are those of the table's actions."""
     inner, value, is_total = box.adjusted(PADDING, 0, -PADDING, 0), column.values[row], row < table.totals
     if table.starts_section(row):
         painter.fillRect(QRectF(box.x(), box.y(), box.width(), 1), theme.faint)
     painter.setOpacity(0.4 if table.is_faint(row) else 1)
     if column.kind is Kind.MIX:
         painter.fillRect(inner.adjusted(0, 5, 0, -5), theme.empty)
-        draw_mix(painter, inner.adjusted(0, 5, 0, -5), value.tolist(), colours)
+        draw_mix(painter, inner.adjusted(0, 5, 0, -5), value.tolist(), action_colours(table.actions, theme))
     elif column.kind is Kind.CARDS and not is_total:
         draw_cards_or_text(painter, inner, value, theme)
     elif column.is_text:
@@ -139,7 +136,7 @@ class TableFigure:
 
     def _paint_row(self, painter: QPainter, row: int, widths: list[float], theme: Theme) -> None:
         """Row -1 is the headings."""
-        x, y, colours = 0.0, (row + 1) * ROW_HEIGHT, action_colours(self.rows.actions, theme)
+        x, y = 0.0, (row + 1) * ROW_HEIGHT
         if row >= 0:
             painter.fillRect(QRectF(0, y, sum(widths), ROW_HEIGHT), row_colour(self.rows, row, theme))
         for column, width in zip(self.rows.columns, widths, strict=True):
@@ -147,5 +144,5 @@ class TableFigure:
             if row < 0:
                 draw_heading_cell(painter, cell, self.rows, column, self.labels, theme, theme.muted)
             else:
-                draw_cell(painter, cell, self.rows, row, column, colours, self.labels, theme)
+                draw_cell(painter, cell, self.rows, row, column, self.labels, theme)
             x += width

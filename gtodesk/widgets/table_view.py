@@ -14,10 +14,9 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QStyleOptionViewItem, QTableView
 
-from gtodesk.drawing.shapes import action_colours
 from gtodesk.drawing.tables import (
     ROW_HEIGHT,
     TableFigure,
@@ -26,7 +25,7 @@ from gtodesk.drawing.tables import (
     draw_heading_cell,
     row_colour,
 )
-from gtodesk.drawing.text import CENTRE, draw_text
+from gtodesk.drawing.text import CENTRE, draw_text, rows_of
 from gtodesk.theme.style import current_theme
 from gtodesk.widgets.basics import plain_tip
 from gtodesk.widgets.exports import show_export_menu
@@ -35,6 +34,7 @@ from gtosolver.solution.view import NodeView
 
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
+_HEADING_HEIGHT = 26
 _FAINT_ROW = "This is almost never reached, so its numbers are unreliable."
 
 
@@ -85,7 +85,11 @@ class TableView(QTableView):
             self._order = order.tolist()
             figure = replace(figure, rows=figure.rows.take(order))
             self.setAccessibleName(figure.title)
+        totals_before = self.rows.totals
         self._model.show(figure)
+        for row in range(min(len(self.rows), max(totals_before, self.rows.totals))):
+            self.setRowHidden(row, row < self.rows.totals)
+        self.horizontalHeader().setFixedHeight(_HEADING_HEIGHT + ROW_HEIGHT * self.rows.totals)
         self._fit_columns()
         self.horizontalHeader().viewport().update()
         self.viewport().update()
@@ -197,27 +201,32 @@ class _Cells(QAbstractItemDelegate):
         return QSize(0, ROW_HEIGHT)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
-        table, theme, box = self._table, current_theme(), QRectF(option.rect)
-        assert table.figure is not None
-        rows, row, column = table.rows, index.row(), table.rows.columns[index.column()]
-        is_ticked = rows.columns[0].values[row] in table.ticked
-        painter.fillRect(box, theme.accent_soft if is_ticked else row_colour(rows, row, theme))
-        if table.hasFocus() and index == table.currentIndex():
-            painter.fillRect(box, theme.hover)
-        colours: list[QColor] = action_colours(rows.actions, theme) if column.kind is Kind.MIX else []
-        draw_cell(painter, box, rows, row, column, colours, table.figure.labels, theme)
+        has_cursor = self._table.hasFocus() and index == self._table.currentIndex()
+        _paint_cell(painter, QRectF(option.rect), self._table, index.row(), index.column(), has_cursor)
+
+
+def _paint_cell(
+    painter: QPainter, box: QRectF, table: TableView, row: int, column: int, has_cursor: bool
+) -> None:
+    assert table.figure is not None
+    rows, theme = table.rows, current_theme()
+    is_ticked = rows.columns[0].values[row] in table.ticked
+    behind = theme.accent_soft if is_ticked else row_colour(rows, row, theme)
+    painter.fillRect(box, theme.hover if has_cursor else behind)
+    draw_cell(painter, box, rows, row, rows.columns[column], table.figure.labels, theme)
 
 
 class _Headings(QHeaderView):
+    """It also paints the totals, which then stay in sight while the rest scrolls."""
+
     def __init__(self, table: TableView) -> None:
         super().__init__(Qt.Orientation.Horizontal, table)
         self._table = table
         self.setSectionsClickable(True)
         self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.setFixedHeight(ROW_HEIGHT + 4)
 
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
-        table, theme, box = self._table, current_theme(), QRectF(rect)
+        table, theme, box = self._table, current_theme(), rows_of(QRectF(rect), _HEADING_HEIGHT)[0]
         assert table.figure is not None
         column = table.rows.columns[section]
         name, descending = table.sorted_by or ("", False)
@@ -227,3 +236,6 @@ class _Headings(QHeaderView):
         if name == column.name:
             mark = QRectF(box.x(), box.y(), box.width(), 7)
             draw_text(painter, mark, "▼" if descending else "▲", theme.accent, 7, CENTRE)
+        for row in range(table.rows.totals):
+            below = QRectF(box.x(), box.bottom() + row * ROW_HEIGHT, box.width(), ROW_HEIGHT)
+            _paint_cell(painter, below, table, row, section, has_cursor=False)

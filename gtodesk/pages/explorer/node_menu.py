@@ -4,8 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from gtosolver.solution.export import action_range_text, write_subtree
-from gtosolver.solution.subgame import subgame_spot
 from PySide6.QtWidgets import QMenu, QWidget
 
 from gtodesk.drawing.labels import Labels
@@ -21,8 +19,10 @@ from gtodesk.widgets.exports import copy_text, file_stem, fill_export_menu, save
 from gtodesk.widgets.figure_view import FigureView
 from gtodesk.widgets.progress import ProgressDialog
 from gtodesk.widgets.table_view import TableView
+from gtosolver.solution.export import action_range_text, write_subtree
 from gtosolver.solution.reports.hands import hand_table
 from gtosolver.solution.reports.naming import STREET_NAMES
+from gtosolver.solution.subgame import subgame_spot
 from gtosolver.solution.view import NodeView, Origin, Solution
 from gtosolver.spot.sizes import STREET_KEYS
 from gtosolver.spot.spot import Spot
