@@ -1,14 +1,14 @@
 """Studies to and from files. Reading and writing block, so they are made to be run on a worker thread."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from gtodesk.state.desk import Desk
 from gtodesk.state.draft import Draft
 from gtodesk.state.study import Contents, Depth, Study
-from gtosolver.formats.opening import open_any, spot_names
 from gtosolver.formats.imported import Imported
+from gtosolver.formats.opening import open_any, spot_names
 from gtosolver.session.load import is_session, open_session
 from gtosolver.session.save import default_keep, save_session
 from gtosolver.session.session import Session

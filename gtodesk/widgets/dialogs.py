@@ -8,7 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
-    QLineEdit, QListWidget,
+    QLineEdit,
+    QListWidget,
     QPlainTextEdit,
     QRadioButton,
     QVBoxLayout,

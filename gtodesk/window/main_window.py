@@ -13,13 +13,13 @@ from gtodesk.state.preferences import preferences
 from gtodesk.state.study import Study
 from gtodesk.widgets.basics import column, row
 from gtodesk.window.about import show_about
-from gtodesk.window.opening import Opener
-from gtodesk.window.saving import Saver
 from gtodesk.window.menus import Menus, add_command
+from gtodesk.window.opening import Opener
 from gtodesk.window.page_stack import PageStack
 from gtodesk.window.rail import Rail
 from gtodesk.window.recovery import Recovery
 from gtodesk.window.run_bar import RunBar
+from gtodesk.window.saving import Saver
 from gtodesk.window.shortcuts import ShortcutsDialog, shortcuts_of_actions, shortcuts_of_page
 from gtodesk.window.solving import SolveControl
 from gtodesk.window.study_notice import StudyNotice

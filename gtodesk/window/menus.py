@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QMenu, QMenuBar
 
 from gtodesk.state.desk import Desk
 from gtodesk.state.preferences import preferences
+from gtodesk.state.recent import clear_recent, recent_paths
 from gtodesk.state.study import Study
 from gtodesk.state.units import Units
 from gtodesk.widgets.basics import literal
 from gtodesk.window.opening import Opener
 from gtodesk.window.saving import Saver
-from gtodesk.state.recent import clear_recent, recent_paths
 
 _UNIT_NAMES = {Units.CHIPS: "Chips", Units.BIG_BLINDS: "Big blinds", Units.POT: "Percent of pot"}
 
@@ -76,7 +76,7 @@ class Menus(QObject):
             add_command(menu, "&Save", self._on_study(saver.save), "Ctrl+S"),
             add_command(menu, "Save &as…", self._on_study(saver.save_as), "Ctrl+Shift+S"),
             add_command(menu, "&Export spot file…", self._on_study(saver.export_spot)),
- add_command(menu, "Export &PioSOLVER script…", self._on_study(saver.export_pio_script)),
+            add_command(menu, "Export &PioSOLVER script…", self._on_study(saver.export_pio_script)),
         ]
         menu.addSeparator()
         self._study_commands.append(add_command(menu, "&Close tab", self._on_study(saver.close), "Ctrl+W"))

@@ -95,7 +95,9 @@ class Opener(QObject):
             # A bare tree, as other tools save it, is meant for the cards at hand.
             lacking = [key for key in _BORROWED if key in imported.missing]
             table |= {key: current.draft.text(key) for key in lacking}
-            warnings.append(f"Taken from the tab that was open: {', '.join(_BORROWED[key] for key in lacking)}.")
+            warnings.append(
+                f"Taken from the tab that was open: {', '.join(_BORROWED[key] for key in lacking)}."
+            )
         self._desk.add(Study(Draft(table), "" if table.get("title") else name))
         self.drop_example()
         if warnings:

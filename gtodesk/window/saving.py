@@ -8,23 +8,18 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from gtodesk.jobs.task import Task
 from gtodesk.state import storage
 from gtodesk.state.desk import Desk
-from gtodesk.state.draft import Draft
-from gtodesk.state.preferences import preferences
-from gtodesk.state.starters import first_example
+from gtodesk.state.recent import add_recent
 from gtodesk.state.study import Contents, Depth, Study
 from gtodesk.widgets import dialogs
 from gtodesk.widgets.progress import ProgressDialog
+from gtodesk.window.errors import tell_failure
 from gtodesk.window.save_depth import ask_depth
-from gtosolver.errors import InputError
 from gtosolver.files import write_text
+from gtosolver.formats.pio_export import pio_script
 from gtosolver.session.session import SUFFIX
 from gtosolver.spot.file import spot_from_table, table_text
-from gtosolver.formats.pio_export import pio_script
-from gtodesk.state.recent import add_recent
-from gtodesk.window.errors import tell_failure
 
 SAVE, DISCARD = "Save", "Don't save"
 
@@ -113,7 +108,10 @@ class Saver(QObject):
         self._saving.add(study)
         write = storage.prepare_save(study, path, depth)
         failed = partial(
-            tell_failure, self._window, f"Could not save {path.name}", assurance="Your work is still open here."
+            tell_failure,
+            self._window,
+            f"Could not save {path.name}",
+            assurance="Your work is still open here.",
         )
         dialog = ProgressDialog(
             self._window, f"Saving {path.name}", lambda task: write(task.report), written, failed

@@ -22,13 +22,17 @@ class Shortfall(NamedTuple):
 class TooLargeDialog(Question):
     """Opens at once. The cuts follow, since each means sizing another tree."""
 
-    def __init__(self, parent: QWidget, spot: Spot, shortfall: Shortfall, on_cut: Callable[[Saving], object]) -> None:
+    def __init__(
+        self, parent: QWidget, spot: Spot, shortfall: Shortfall, on_cut: Callable[[Saving], object]
+    ) -> None:
         text = (
             f"It needs about {size_text(shortfall.needed)} of memory, and {size_text(shortfall.free)} can be "
-            "spared. Use fewer turn and river sizes or narrower ranges, or take a cut below. Undo takes it back."
+            "spared. Use fewer sizes or narrower ranges, or take a cut below. Undo takes a cut back."
         )
         panel = Panel()
-        super().__init__(parent, "This tree is too large to solve here", text, ["Keep editing"], scrolled(panel))
+        super().__init__(
+            parent, "This tree is too large to solve here", text, ["Keep editing"], scrolled(panel)
+        )
         self.cut_buttons: list[QPushButton] = []
         self._shortfall, self._on_cut = shortfall, on_cut
         self._waiting = Label("Working out what each cut would save…", "muted")

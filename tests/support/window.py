@@ -42,7 +42,7 @@ def type_into(qtbot, field, text):
 def open_table(window, table):
     """A tab with these inputs, in place of the example."""
     study = window.desk.add(Study(Draft(table)))
-    window.files.drop_example()
+    window.opener.drop_example()
     return study
 
 

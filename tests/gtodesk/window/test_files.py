@@ -6,10 +6,10 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
 from gtodesk.state import storage
+from gtodesk.state.recent import recent_paths
 from gtodesk.state.study import Depth
 from gtodesk.widgets.progress import ProgressDialog
 from gtodesk.window.saving import DISCARD, SAVE
-from gtodesk.state.recent import recent_paths
 from gtosolver.session.load import open_session
 from gtosolver.session.session import Extra
 from gtosolver.spot.file import load_spot, table_text
@@ -38,7 +38,7 @@ def save(qtbot, window, answers, *replies):
 
 def reopen(qtbot, window, path):
     press(qtbot, window, "Ctrl+W")
-    window.files.open(path)
+    window.opener.open(path)
     wait_for_files(qtbot, window)
     return window.desk.current
 
@@ -145,7 +145,7 @@ def test_a_dropped_spot_opens_and_is_never_saved_over(qtbot, window, answers, tm
     study = window.desk.current
     assert (study.path, window.top_bar.tabs.tabText(0)) == (None, "R&&D")
     answers.give(tmp_path / "copy.toml")
-    window.files.export_spot(study)
+    window.saver.export_spot(study)
     wait_for_files(qtbot, window)
     assert load_spot(tmp_path / "copy.toml") == load_spot(path) == study.draft.spot
 

@@ -67,7 +67,7 @@ def test_a_long_solve_comes_back_from_its_checkpoint(qtbot, window, next_run):
 def test_notes_on_a_saved_solve_come_back_with_it(qtbot, window, answers, next_run, tmp_path):
     study = solve(qtbot, window)
     answers.give("Everything", tmp_path / "a.gto")
-    window.files.save(study)
+    window.saver.save(study)
     qtbot.waitUntil(lambda: not study.is_modified)
     study.set_note("x", "Check back")
     qtbot.waitUntil(lambda: any(saved.notes for saved in autosaves()))
