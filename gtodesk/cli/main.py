@@ -20,7 +20,10 @@ BAD_INPUT, INTERRUPTED = 2, 130
 COMMANDS = (
     "range",
     "tree",
+    "solve",
+    "show",
     "convert",
+    "upi",
 )
 
 

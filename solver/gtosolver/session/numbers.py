@@ -35,8 +35,11 @@ def pack_numbers(numbers: Numbers) -> PackedNumbers:
     """Like bytes go together: the high bytes compress well, and the low ones are skipped as noise."""
     name = numbers.array.dtype.name
     array = np.ascontiguousarray(numbers.array, TYPES[name])
+    level = -1 if array.dtype.kind == "f" else 1  # Floats hardly shrink, however hard one tries.
     planes = array.reshape(-1, 1).view(np.uint8).T
-    return PackedNumbers(pack(planes.tobytes()), {"type": name, "scale": numbers.scale, "zero": numbers.zero})
+    return PackedNumbers(
+        pack(planes.tobytes(), level), {"type": name, "scale": numbers.scale, "zero": numbers.zero}
+    )
 
 
 def read_numbers(reader: Reader, entry: Any, shape: tuple[int, ...]) -> Numbers:

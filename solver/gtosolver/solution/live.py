@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Literal, Self
 from gtosolver.engine.accuracy import Accuracy, CheckSchedule, has_stalled
 from gtosolver.engine.memory import check_fits
 from gtosolver.engine.warmup import load_kernels
-from gtosolver.solution.play import OnFraction, Play
+from gtosolver.solution.play import OnFraction, Play, as_play
 from gtosolver.solution.progress import DEFAULT_TARGET, Goal, Progress, State
 from gtosolver.solution.tables import TableSolution
+from gtosolver.solution.view import Solution
 from gtosolver.spot.spot import Spot
 
 if TYPE_CHECKING:
@@ -120,7 +121,7 @@ def progress_of(play: Play, state: State, target: float, seconds_left: float | N
 
 
 def solve(
-    source: Spot | Play,
+    source: Spot | Solution,
     target: float = DEFAULT_TARGET,
     iterations: int | None = None,
     *,
@@ -133,7 +134,9 @@ def solve(
     first. `on_progress` is called after each iteration, and may raise to stop the solve.
     """
     goal = Goal(target, iterations)
-    solution = LiveSolution.start(source, threads) if isinstance(source, Spot) else source.resume(threads)
+    solution = (
+        LiveSolution.start(source, threads) if isinstance(source, Spot) else as_play(source).resume(threads)
+    )
     try:
         _run(Run(solution, goal), on_progress or (lambda _: None))
     except BaseException:

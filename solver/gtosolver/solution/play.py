@@ -102,7 +102,7 @@ class Play(ABC):
 
     @abstractmethod
     def tails(self, dealt: Runout, player: int) -> AnyArray:
-        """(rows, hands): all the player's decisions on the street that `dealt`, one of `runouts`, opens.
+        """(rows, hands): all the player's decisions on the street that `dealt` opens.
 
         Each action but a node's first has a row: the frequency of that action or a later one, as a float or
         as a share of its integer type's highest value.

@@ -1,0 +1,63 @@
+"""Progress bars on standard error. They are drawn only on a terminal, and vanish when the work ends."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+import rich.progress
+from rich.console import Console
+
+from gtosolver.solution.progress import Progress, State
+
+
+def _bar() -> rich.progress.Progress:
+    console = Console(stderr=True)
+    return rich.progress.Progress(
+        rich.progress.TextColumn("{task.description}", markup=False),
+        rich.progress.BarColumn(bar_width=20),
+        rich.progress.TextColumn("{task.fields[detail]}", markup=False),
+        console=console,
+        transient=True,
+        refresh_per_second=5,
+        redirect_stdout=False,
+        disable=not console.is_terminal,
+    )
+
+
+@contextmanager
+def fraction_bar(label: str) -> Iterator[Callable[[float], None]]:
+    """Gives a function to call with the share of the work that is done."""
+    with _bar() as bar:
+        task = bar.add_task(label, total=1, detail="")
+        yield lambda share: bar.update(task, completed=share, detail=f"{share:.0%}")
+
+
+@contextmanager
+def solve_bar() -> Iterator[Callable[[Progress], None]]:
+    """Gives a function to call with a solve's progress. The bar goes once the solve has ended."""
+    with _bar() as bar:
+        task = bar.add_task("Preparing", total=None, detail="(the first run compiles the kernels)")
+
+        def show(progress: Progress) -> None:
+            if progress.state is State.SOLVING:
+                left = progress.seconds_left
+                total = None if left is None else progress.seconds + left
+                detail = _detail(progress)
+                bar.update(
+                    task, description="Solving", total=total, completed=progress.seconds, detail=detail
+                )
+            elif progress.state is not State.PREPARING:
+                bar.stop()
+
+        yield show
+
+
+def _detail(progress: Progress) -> str:
+    parts = [f"iteration {progress.iteration:,}"]
+    if progress.accuracy:
+        parts.append(f"{progress.accuracy.exploitability_percent:.3g}%")
+    parts.append(str(timedelta(seconds=int(progress.seconds))))
+    if progress.seconds_left is not None:
+        parts.append(f"{timedelta(seconds=math.ceil(progress.seconds_left))} left")
+    return ", ".join(parts)

@@ -1,0 +1,92 @@
+"""`gtodesk show`: one node of a session, as text, JSON, CSV or a range; or a subtree as a JSON file."""
+
+import math
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import typer
+
+from gtodesk.cli.bars import fraction_bar
+from gtodesk.cli.output import JsonFlag, print_facts, print_json, warn
+from gtosolver.errors import InputError
+from gtosolver.poker.deck import OOP
+from gtosolver.session.load import open_solution
+from gtosolver.solution.export import action_range_text, node_json, write_subtree
+from gtosolver.solution.reports.csv_text import table_csv
+from gtosolver.solution.reports.hands import hand_table
+from gtosolver.solution.view import NodeView, Origin
+
+
+def command(
+    path: Annotated[Path, typer.Argument(metavar="SESSION", help="A .gto file.")],
+    line: Annotated[str, typer.Option(help='Such as "x b94 c Th". Default: the root.')] = "",
+    as_json: JsonFlag = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print the combo table as CSV.")] = False,
+    action: Annotated[
+        str | None, typer.Option("--range", metavar="ACTION", help="Print the range that takes this action.")
+    ] = None,
+    subtree: Annotated[Path | None, typer.Option(help="Write every node from here on as JSON.")] = None,
+    through: Annotated[
+        str | None, typer.Option(metavar="STREET", help="The subtree's last street. Default: this one.")
+    ] = None,
+) -> None:
+    """Print a node of a solved session."""
+    if as_json + as_csv + (action is not None) + (subtree is not None) > 1:
+        raise InputError("Choose one of --json, --csv, --range and --subtree.")
+    if through and not subtree:
+        raise InputError("--through goes with --subtree.")
+    with open_solution(path) as solution:
+        view = solution.view(line)
+        warn(_warnings(view))
+        if subtree:
+            with fraction_bar("Writing") as show:
+                write_subtree(solution, line, subtree, through, show)
+        elif action is not None:
+            typer.echo(action_range_text(view, view.node.action_index(action)))
+        elif as_csv:
+            typer.echo(table_csv(hand_table(view, view.actor or OOP)).replace("\r\n", "\n"), nl=False)
+        elif as_json:
+            print_json(node_json(view))
+        else:
+            _print_node(view)
+
+
+def _warnings(view: NodeView) -> list[str]:
+    resolved = (
+        "The file leaves this street out, so it was solved again. The saved accuracy does not cover it."
+    )
+    unreliable = "This line is almost never reached, so its numbers are unreliable."
+    return [resolved] * (view.origin is Origin.RESOLVED) + [unreliable] * view.unreliable
+
+
+def _figure(value: float, form: str) -> str:
+    return "-" if math.isnan(value) else format(value, form)
+
+
+def _print_node(view: NodeView) -> None:
+    names = view.spot.names
+    facts = {"Line": view.line or "(root)", "Pot": view.spot.amount_text(view.node.pot)}
+    for name, hands in zip(names, view.ranges, strict=True):
+        ev, equity = _figure(hands.total_ev, ".3f"), _figure(hands.total_equity, ".2%")
+        facts[f"{name} "] = f"EV {ev}, equity {equity}, {hands.combos:,.1f} combos"
+    facts["Next"] = view.node.kind.value if view.actor is None else f"{names[view.actor]} acts"
+    for action, frequency in zip(view.actions, view.frequencies, strict=True):
+        facts[f"  {action.word}"] = f"{_figure(frequency, '.1%'):>6}  {action.label}"
+    print_facts(facts)
+    if view.actor is not None:
+        _print_hands(view, view.actor)
+
+
+def _print_hands(view: NodeView, actor: int) -> None:
+    hands = view.ranges[actor]
+    rows = [["Hand", "Reach", "Equity", "EV", *(action.word for action in view.actions)]]
+    for hand in np.flatnonzero(hands.reached)[::-1]:
+        figures = (
+            _figure(hands.reach[hand], ".3f"),
+            _figure(hands.equity[hand], ".1%"),
+            _figure(hands.ev[hand], ".2f"),
+        )
+        rows.append([hands.names[hand], *figures, *(f"{share:.1%}" for share in view.strategy[:, hand])])
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    typer.echo("\n" + "\n".join("  ".join(map(str.rjust, row, widths)) for row in rows))

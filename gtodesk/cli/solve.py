@@ -1,0 +1,164 @@
+"""`gtodesk solve`: solve a spot, or a session further, and save the result."""
+
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from enum import Enum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from gtodesk.cli.bars import fraction_bar, solve_bar
+from gtodesk.cli.inputs import read_spot
+from gtodesk.cli.output import JsonFlag, print_facts, print_json, warn
+from gtosolver.errors import Cancelled, InputError
+from gtosolver.files import atomic_write
+from gtosolver.session.load import is_session, open_session
+from gtosolver.session.save import save_session
+from gtosolver.session.session import Session
+from gtosolver.solution.progress import DEFAULT_TARGET, Goal, Progress
+from gtosolver.solution.runner import Runner
+from gtosolver.solution.view import NodeView, Solution
+from gtosolver.spot.checks import quiet_streets
+from gtosolver.spot.file import spot_from_table, spot_to_table
+from gtosolver.spot.spot import Spot
+
+
+class Keep(Enum):
+    FLOP = "flop"
+    TURN = "turn"
+    RIVER = "river"
+
+
+def command(
+    path: Annotated[Path, typer.Argument(metavar="SPOT-OR-SESSION", help="What to solve, or solve further.")],
+    target: Annotated[
+        float, typer.Option(metavar="PCT", help="Stop at this exploitability, in percent of the pot.")
+    ] = DEFAULT_TARGET,
+    iterations: Annotated[int | None, typer.Option(metavar="N", help="Stop after this many more.")] = None,
+    threads: Annotated[int | None, typer.Option(metavar="N", min=1, help="Default: all cores.")] = None,
+    output: Annotated[Path | None, typer.Option("-o", "--output", help="Save the session here.")] = None,
+    keep: Annotated[Keep, typer.Option(help="The last street to save.")] = Keep.RIVER,
+    view_only: Annotated[
+        bool, typer.Option("--view-only", help="Save no regrets: a far smaller file.")
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Solve a spot, or solve a session further."""
+    goal, began = Goal(target, iterations), time.perf_counter()
+    session, source = _read(path)
+    if output:
+        _check_output(output, path)
+    reading_seconds = time.perf_counter() - began
+    with (
+        solve_bar() as show,
+        Runner(source, threads=threads, on_progress=show, on_error=lambda _: None) as runner,
+    ):
+        earlier_seconds = runner.progress.seconds
+        with _stopping_on_ctrl_c(runner.stop) as interrupted:
+            if _needs_solving(runner, goal):
+                runner.solve(target, iterations)
+            progress = replace(runner.wait(), target=target)
+        if progress.accuracy:
+            seconds = reading_seconds + progress.seconds - earlier_seconds
+            _report(runner.view(values=False).result(), progress, seconds, as_json)
+        if output:
+            _save(runner, session, output, keep, view_only)
+    if interrupted.is_set():
+        raise Cancelled
+
+
+def _read(path: Path) -> tuple[Session, Spot | Solution]:
+    if not is_session(path):
+        spot = read_spot(path)
+        warn(quiet_streets(spot))
+        return Session(spot_to_table(spot), line=spot.line), spot
+    session = open_session(path)
+    if not session.solution:
+        return session, spot_from_table(session.inputs)
+    if _were_edited(session, session.solution.spot):
+        warn(
+            ["The session's inputs were edited after its solve. This goes on with the spot that was solved."]
+        )
+    return session, session.solution
+
+
+def _were_edited(session: Session, solved: Spot) -> bool:
+    try:
+        return spot_from_table(session.inputs) != solved
+    except InputError:
+        return True
+
+
+def _check_output(output: Path, source: Path) -> None:
+    """Before the solve, so that it is not wasted."""
+    if output.exists() and output.samefile(source) and not is_session(source):
+        raise InputError(f"Saving to {output} would replace the spot file: choose a name that ends in .gto.")
+    with suppress(Cancelled), atomic_write(output):
+        raise Cancelled  # It can be written, and stays as it is for now.
+
+
+def _needs_solving(runner: Runner, goal: Goal) -> bool:
+    """A saved solve that already meets the goal is only reported and saved again, even if it is view-only."""
+    saved = replace(runner.progress, target=goal.target)
+    return not saved.accuracy or not (saved.converged or goal.iterations == 0)
+
+
+@contextmanager
+def _stopping_on_ctrl_c(stop: Callable[[], None]) -> Iterator[threading.Event]:
+    """The first Ctrl-C asks for a stop, and another one interrupts as usual."""
+    interrupted = threading.Event()
+
+    def on_ctrl_c(*_: object) -> None:
+        signal.signal(signal.SIGINT, usual)
+        interrupted.set()
+        stop()
+
+    usual = signal.signal(signal.SIGINT, on_ctrl_c)
+    try:
+        yield interrupted
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
+def _report(root: NodeView, progress: Progress, seconds: float, as_json: bool) -> None:
+    accuracy = progress.history[-1]
+    result: dict[str, Any] = {
+        "ev": accuracy.ev,
+        "equity": [hands.total_equity for hands in root.ranges],
+        "combos": [len(hands.names) for hands in root.ranges],
+        "exploitability_percent": accuracy.exploitability_percent,
+        "iterations": progress.iteration,
+        "seconds": seconds,
+        "converged": progress.converged,
+    }
+    if as_json:
+        print_json(result)
+        return
+    players = zip(root.spot.names, result["ev"], result["equity"], result["combos"], strict=True)
+    facts = {
+        f"{name} ": f"EV {ev:.3f}, equity {equity:.2%}, {combos:,} combos"
+        for name, ev, equity, combos in players
+    }
+    verdict = "reached" if progress.converged else "not reached"
+    facts["Exploitability"] = (
+        f"{accuracy.exploitability_percent:.3g}% of the pot (target {progress.target:g}% {verdict})"
+    )
+    print_facts({**facts, "Iterations": f"{progress.iteration:,} in {seconds:.1f} s"})
+
+
+def _save(runner: Runner, session: Session, output: Path, keep: Keep, view_only: bool) -> None:
+    """On this thread, with the runner idle, so that Ctrl-C can give it up."""
+    solution = runner.submit(lambda solution: solution).result() if runner.progress.accuracy else None
+    with fraction_bar("Saving") as show:
+        save_session(
+            replace(session, solution=solution),
+            output,
+            keep=keep.value,
+            resumable=not view_only,
+            on_progress=show,
+        )

@@ -1,0 +1,144 @@
+"""Sizes and times of saving, opening and viewing a solved flop.
+
+python solver/benchmarks/sessions.py [--spot FILE] [--target PCT]
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from gtosolver.session.load import open_solution
+from gtosolver.session.save import save_session
+from gtosolver.session.session import Session
+from gtosolver.solution.live import solve
+from gtosolver.solution.play import Play
+from gtosolver.solution.view import NodeView
+from gtosolver.spot.file import load_spot, spot_to_table
+from gtosolver.spot.tree import NodeKind
+
+STANDARD_SPOT = Path(__file__).resolve().parents[2] / "tests" / "data" / "spots" / "flop-3bet-pot.toml"
+SAVES = (
+    ("full", "river", True, None),
+    ("view-only", "river", False, 60.0),
+    ("through the turn", "turn", False, 5.0),
+    ("through the flop", "flop", False, 0.2),
+)
+# In a new process, where nothing about this board is cached yet.
+TIME_OPENING = (
+    "import sys, time; from gtosolver.session.load import open_solution; began = time.perf_counter(); "
+    "open_solution(sys.argv[1]).view(); print(time.perf_counter() - began)"
+)
+
+
+@dataclass
+class Cost:
+    seconds: float = 0.0
+    megabytes: float = 0.0
+
+
+@contextmanager
+def measured() -> Iterator[Cost]:
+    """The time that a block takes, and the most that it adds to the process's memory."""
+    cost, done, process = Cost(), threading.Event(), psutil.Process()
+    before, began = process.memory_info().rss, time.perf_counter()
+
+    def sample() -> None:
+        while not done.wait(0.005):
+            cost.megabytes = max(cost.megabytes, (process.memory_info().rss - before) / 1e6)
+
+    sampler = threading.Thread(target=sample)
+    sampler.start()
+    try:
+        yield cost
+    finally:
+        cost.seconds = time.perf_counter() - began
+        done.set()
+        sampler.join()
+
+
+def report(name: str, value: float, unit: str, limit: float | None) -> bool:
+    met = limit is None or value < limit
+    goal = "" if limit is None else f"{'under' if met else 'MISSES'} {limit:g}"
+    print(f"{name:<48}{value:>10.3g} {unit:<10}{goal}", flush=True)
+    return met
+
+
+def ev_error(found: NodeView, saved: NodeView) -> float:
+    return max(
+        abs(one.total_ev - other.total_ev) for one, other in zip(found.ranges, saved.ranges, strict=True)
+    )
+
+
+def main_line(solution: Play) -> list[str]:
+    """The nodes on the way to the end of the hand by the most frequent actions other than a fold."""
+    view = solution.view()
+    lines = [view.line]
+    while not view.node.is_terminal:
+        if view.node.kind is NodeKind.DEAL:
+            word = view.spot.deck.card_name(view.spot.deck.next_cards(view.position.dealt)[7])
+        else:
+            shares = zip(view.frequencies, view.actions, strict=True)
+            word = max((share, action.word) for share, action in shares if action.word != "f")[1]
+        view = solution.view(f"{view.line} {word}", values=False)
+        lines.append(view.line)
+    return lines
+
+
+def time_views(name: str, solution: Play, lines: list[str]) -> Iterator[bool]:
+    slowest = 0.0
+    for line in lines:
+        with measured() as cost:
+            solution.view(line)
+        slowest = max(slowest, cost.seconds)
+    yield report(f"{name}: slowest view", slowest, "s", 0.3)
+    with measured() as cost:
+        for card in solution.spot.deck.next_cards(()):
+            solution.view(f"x x {solution.spot.deck.card_name(card)}")
+    yield report(f"{name}: all turn cards", cost.seconds, "s", 1.5)
+
+
+def time_saves(solution: Play, lines: list[str], path: Path) -> Iterator[bool]:
+    session, pot = Session(spot_to_table(solution.spot), solution), solution.spot.money(solution.spot.pot)
+    saved = [solution.view(line) for line in lines]
+    for name, keep, resumable, most_megabytes in SAVES:
+        with measured() as cost:
+            save_session(session, path, keep=keep, resumable=resumable)
+        yield report(f"{name}: size", path.stat().st_size / 1e6, "MB", most_megabytes)
+        yield report(f"{name}: saving", cost.seconds, "s", 5)
+        yield report(f"{name}: extra memory", cost.megabytes, "MB", 100)
+        opening = subprocess.check_output([sys.executable, "-c", TIME_OPENING, path])
+        yield report(f"{name}: from Open to the root", float(opening), "s", 1)
+        with open_solution(path) as stored:
+            kept = [view for view in saved if view.node.depth <= stored.last_depth]
+            error = max(ev_error(stored.view(view.line), view) for view in kept)
+            yield report(f"{name}: EV error along the main line", 100 * error / pot, "% of pot", 0.01)
+            if name == "view-only":
+                yield from time_views(name, stored, lines)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--spot", type=Path, default=STANDARD_SPOT)
+    parser.add_argument("--target", type=float, default=0.1)
+    options = parser.parse_args()
+    with solve(load_spot(options.spot), options.target) as solution, tempfile.TemporaryDirectory() as folder:
+        print(f"Solved in {solution.iteration} iterations and {solution.seconds:.1f} s.")
+        lines = main_line(solution)
+        with measured() as cost:
+            solution.solver.iterate()  # Views of an earlier iteration are no longer cached.
+        report("one iteration", cost.seconds, "s", None)
+        met = [*time_views("live", solution, lines), *time_saves(solution, lines, Path(folder) / "flop.gto")]
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""PioSOLVER's text protocol, so that existing scripts can drive this solver."""

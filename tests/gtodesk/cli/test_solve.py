@@ -1,0 +1,90 @@
+import os
+import signal
+
+import pytest
+
+from gtosolver.engine.solver import Solver
+from gtosolver.session.load import open_session
+from gtosolver.session.save import save_session
+from gtosolver.session.session import Session
+from gtosolver.spot.file import table_text
+from tests.support.cli import run_cli
+from tests.support.solved import TURN
+
+KEYS = {"ev", "equity", "combos", "exploitability_percent", "iterations", "seconds", "converged"}
+
+
+@pytest.fixture
+def spot(tmp_path):
+    (tmp_path / "spot.toml").write_text(table_text(TURN))
+    return tmp_path / "spot.toml"
+
+
+@pytest.fixture
+def saved(tmp_path):
+    return tmp_path / "río 牌.gto"
+
+
+def test_a_solve_reaches_its_target(spot):
+    result = run_cli("solve", spot, "--target", 0.2, "--threads", 1, "--json").json
+    assert result.keys() == KEYS
+    assert result["converged"]
+    assert result["exploitability_percent"] <= 0.2
+    assert (sum(result["ev"]), sum(result["equity"])) == pytest.approx((100, 1))
+    assert result["combos"] == [20, 20]
+    assert "target 0.3% reached" in run_cli("solve", spot).out
+
+
+def test_a_session_is_solved_further_in_place_and_keeps_its_notes(spot, saved):
+    save_session(Session(TURN, notes={"": "mine"}), saved)
+    for iterations in (7, 13):
+        resumed = run_cli(
+            "solve", saved, "--target", 0, "--iterations", iterations, "-o", saved, "--json"
+        ).json
+    straight = run_cli("solve", spot, "--target", 0, "--iterations", 20, "--json").json
+    assert {**resumed, "seconds": 0} == {**straight, "seconds": 0}
+    assert (resumed["iterations"], resumed["converged"]) == (20, False)
+    assert open_session(saved).notes == {"": "mine"}
+
+
+@pytest.mark.parametrize("flags", [["--view-only"], ["--keep", "turn"]])
+def test_a_smaller_save_is_reported_but_not_solved_further(spot, saved, flags):
+    first = run_cli("solve", spot, "-o", saved, "--json", *flags).json
+    assert run_cli("solve", saved, "--json").json["ev"] == first["ev"]
+    refused = run_cli("solve", saved, "--target", 0.001)
+    assert (refused.code, "cannot be solved further" in refused.err) == (2, True)
+
+
+def test_ctrl_c_stops_saves_and_exits_with_130(spot, saved, monkeypatch):
+    iterate = Solver.iterate
+
+    def interrupted(solver):
+        if solver.iteration == 3:
+            os.kill(os.getpid(), signal.SIGINT)
+        iterate(solver)
+
+    monkeypatch.setattr(Solver, "iterate", interrupted)
+    result = run_cli("solve", spot, "--target", 0, "-o", saved)
+    solution = open_session(saved).solution
+    assert (result.code, solution.can_solve) == (130, True)
+    assert solution.iteration > 3
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--target", "-1"], "target"),
+        (["--target", "nan"], "target"),
+        (["--iterations", "-1"], "iterations"),
+        (["--threads", "0"], "threads"),
+        (["--threads", "9999"], "threads"),
+        (["--keep", "preflop"], "keep"),
+        (["--target", "0", "-o", "no/such/folder.gto"], "Cannot write"),
+        (["-o", "spot.toml"], "would replace the spot file"),
+    ],
+)
+def test_bad_flags_exit_with_2_before_solving(spot, flags, cause, monkeypatch):
+    monkeypatch.chdir(spot.parent)
+    result = run_cli("solve", spot, *flags)
+    assert (result.code, result.out) == (2, "")
+    assert cause in result.err

@@ -1,0 +1,151 @@
+import numpy as np
+import pytest
+
+from gtosolver.formats.pio_export import pio_script
+from gtosolver.poker.cards import COMBO_NAMES
+from gtosolver.upi.interpreter import Interpreter
+from tests.support.solved import FLOP, TURN, spot_of
+
+SCRIPT = pio_script(spot_of(TURN, chip=1)).text
+
+
+class Client:
+    def __init__(self):
+        self.heard = []
+        self.interpreter = Interpreter(self.heard.append)
+
+    def __call__(self, *commands):
+        """The lines that the last command brings."""
+        for command in commands:
+            self.heard.clear()
+            self.interpreter.run(command)
+        return "".join(self.heard).splitlines()
+
+    def numbers(self, command):
+        return np.array([line.split() for line in self(command)], float)
+
+    def results(self):
+        return {name: float(value) for name, value in (line.split(": ") for line in self("calc_results"))}
+
+
+@pytest.fixture
+def upi():
+    client = Client()
+    assert client(*SCRIPT.splitlines()) == ["build_tree ok!"]
+    yield client
+    client.interpreter.close()
+
+
+def everywhere(*frequencies):
+    return " ".join(str(frequency) for frequency in frequencies for _ in COMBO_NAMES)
+
+
+def test_nodes_count_bets_across_streets(upi):
+    assert upi("show_node r:0:b50:c:Ah:b150") == [
+        *("r:0:b50:c:Ah:b150", "IP_DEC", "Kh 8h 5c 3s Ah"),
+        *("150 50 100", "3 children", "flags:", ""),
+    ]
+    assert upi("show_children r:0:b50")[1::8] == ["r:0:b50:b300", "r:0:b50:c", "r:0:b50:f"]
+    assert upi("show_children r:0:c:c")[1::8][:2] == ["r:0:c:c:As", "r:0:c:c:Ah"]
+    types = [upi(f"show_node {node}")[1] for node in ("r", "r:0:c:c", "r:0:b50:f", "r:0:b50:b300:c")]
+    assert types == ["ROOT", "SPLIT_NODE", "END_NODE", "END_NODE"]
+    assert upi("show_all_lines")[:3] == ["r", "r:0", "r:0:b50"]
+
+
+def test_a_solve_announces_itself_between_replies(upi):
+    upi("set_end_string END", "set_accuracy 0.005 fraction")
+    upi.heard.clear()
+    for command in ("go", "wait_for_solver"):
+        upi.interpreter.run(command)
+    lines = "".join(upi.heard).splitlines()
+    assert lines[:4] == ["go ok!", "END", "SOLVER: started", "SOLVER:"]
+    assert lines[-4:] == ["END", "SOLVER: stopped (required accuracy reached)", "wait_for_solver ok!", "END"]
+    assert 0 < float(lines[-5].removeprefix("Exploitable for: ")) <= 0.5
+
+
+def test_it_answers_while_solving_and_stops_on_request_or_on_time(upi):
+    upi("set_accuracy 0", "go")
+    assert upi.numbers("show_strategy r:0").shape == (2, 1326)
+    assert "solver is running" in upi("lock_node r:0")[0]
+    assert upi("stop")[-2:] == ["SOLVER: stopped (requested)", "stop ok!"]
+    assert upi("go 0.05 seconds", "wait_for_solver")[-1] == "wait_for_solver ok!"
+
+
+def test_evs_are_net_of_the_chips_put_in(upi):
+    upi("go 30 steps", "wait_for_solver")
+    totals = []
+    for player in ("OOP", "IP"):
+        evs, matchups = upi.numbers(f"calc_ev {player} r:0:c:b50")
+        assert np.isnan(evs[COMBO_NAMES.index("3d2c")])
+        totals.append(np.nansum(evs * matchups) / matchups.sum())
+    assert sum(totals) == pytest.approx(100, abs=1e-3)
+
+
+def test_a_set_strategy_shows_at_once_and_holds_only_if_locked(upi):
+    node, aces = "r:0:c:c:2d", COMBO_NAMES.index("AsAd")
+    upi("go 50 steps", "wait_for_solver")
+    before, other = upi.numbers("show_strategy r:0"), upi.numbers("show_strategy r:0:c:c:2s")
+    assert upi(f"set_strategy {node} {everywhere(0.25, 0.75)}") == ["set_strategy ok!"]
+    assert upi.numbers(f"show_strategy {node}")[:, aces] == pytest.approx([0.25, 0.75])
+    np.testing.assert_allclose(upi.numbers("show_strategy r:0"), before, atol=1e-6)
+    np.testing.assert_allclose(upi.numbers("show_strategy r:0:c:c:2s"), other, atol=1e-6)
+    upi(f"lock_node {node}", "go 50 steps", "wait_for_solver")
+    assert upi.numbers(f"show_strategy {node}")[:, aces] == pytest.approx([0.25, 0.75], abs=1e-4)
+    assert upi(f"show_node {node}")[5] == "flags: LOCKED"
+    upi(f"unlock_node {node}", "go 50 steps", "wait_for_solver")
+    np.testing.assert_allclose(upi.numbers("show_strategy r:0"), before, atol=1e-6)
+
+
+def test_rake_applies_to_a_tree_that_is_built(upi):
+    upi("set_rake 0.05 3", "go 5 steps", "wait_for_solver")
+    results = upi.results()
+    assert results["EV OOP"] + results["EV IP"] == pytest.approx(97, abs=0.01)
+
+
+@pytest.mark.parametrize("how", ["", "no_rivers"])
+def test_a_dumped_tree_loads_again(upi, tmp_path, how):
+    path = tmp_path / "my trée.gto"
+    upi("add_info_line #Board#Kh 8h 5c 3s", "go 20 steps", "wait_for_solver")
+    results, evs = upi.results(), upi.numbers("calc_ev IP r:0:c")
+    assert upi(f'dump_tree "{path}" {how}', "free_tree", "reset_tree_info", "is_tree_present") == ["false"]
+    assert upi(f'load_tree "{path}" fast', "show_tree_info") == ["#Board#Kh 8h 5c 3s"]
+    assert upi.results() == results
+    np.testing.assert_allclose(upi.numbers("calc_ev IP r:0:c"), evs, atol=1e-3)
+    assert np.isfinite(upi.numbers("show_strategy r:0:c:c:2d")).all()
+    assert upi("go 5 steps", "wait_for_solver")[-1] == "wait_for_solver ok!"
+
+
+def test_a_script_file_runs_until_its_first_error(upi, tmp_path):
+    path = tmp_path / "script.txt"
+    path.write_text(pio_script(spot_of(FLOP)).text, encoding="utf-16", newline="\r\n")
+    assert upi(f'load_script_silent "{path}"', "show_board_no_iso") == ["Kh 7h 2h"]
+    path.write_text(f'# again\nload_script "{path}"\nfree_tree')
+    assert "deep" in upi(f'load_script "{path}"')[0]
+    assert upi("show_effective_stack") == ["150"]
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("fly END", 'Unknown command "fly"'),
+        ("show_node", "wrong number of arguments"),
+        ("show_node r:0:b51", "b50, c can come"),
+        ("show_node r:0:c:c:Kh", "not out yet"),
+        ("show_node x", "not a node id"),
+        ("show_strategy r:0:c:c", "Nobody acts"),
+        ("calc_ev BTN r:0", "oop or ip"),
+        ("go many", "not a number"),
+        ("go 1 years", "seconds or steps"),
+        ("set_strategy r:0 1 0", "2 x 1326"),
+        (f"set_strategy r:0 {everywhere(1, 1)}", "sum to 2"),
+        ("set_board KhKh2c", "twice"),
+        ('load_tree "open', "not closed"),
+        ("load_tree missing.gto", "Cannot read"),
+    ],
+    ids=lambda text: text[:24],
+)
+def test_a_bad_command_answers_error_and_changes_nothing(upi, command, cause):
+    error, end = upi("set_end_string END", command)
+    assert (error.startswith("ERROR"), cause in error, end) == (True, True, "END")
+    assert upi("", "# a comment") == []
+    assert upi("show_node r:0")[1] == "OOP_DEC"
