@@ -1,0 +1,47 @@
+"""The worked examples about exploiting, whose figures were computed exactly and apart from this project."""
+
+from gtosolver.spot.file import spot_from_table
+
+HALF_POT_OR_ALL_IN = {"bet": "50%, allin", "raise": "allin"}
+
+
+def fish(name, when_raised):
+    """Leads with a tenth of every hand, and after checking plays an equilibrium."""
+    spades = "KsKh, KsKd, KsKc, AsAh, AsAd, AsAc"
+    locks = [
+        {"line": "", "play": {"x": 0.9, "b50": 0.1}},
+        {"line": "b50 a150", "play": {when_raised: 1}},
+        {"line": "x b50", "play": {"f": 1}},
+        {"line": "x b50", "hands": "KK+", "play": {"c": 1}},
+        {"line": "x a150", "play": {"f": 1}},
+        {"line": "x a150", "hands": spades, "play": {"c": 1}},
+    ]
+    return {"name": name, "player": "oop", "lock": locks}
+
+
+WIGGLE_ROOM = {
+    "board": "2sTs9c5h3s",
+    "pot": 100,
+    "stack": 150,
+    "oop": "QQ+",
+    "ip": "22,87,T9,QJ,Ks8s,Ks9s,KsJs,KsQs,As2s-AsJs,7s6s,9s8s,Qs9s",
+    "river": HALF_POT_OR_ALL_IN,
+    "model": [fish("Fish 1", "f"), fish("Fish 2", "c")],
+}
+DRAWS = {
+    "board": "AsTs9c2d",
+    "pot": 100,
+    "stack": 150,
+    "oop": "KcKd",
+    "ip": "AcAd, 7s3s, 8h7h",
+    "turn": HALF_POT_OR_ALL_IN,
+    "river": HALF_POT_OR_ALL_IN,
+}
+
+
+def wiggle_room(**changes):
+    return spot_from_table(WIGGLE_ROOM | changes)
+
+
+def draws(**changes):
+    return spot_from_table(DRAWS | changes)
