@@ -63,11 +63,11 @@ def command(
             if _needs_solving(runner, goal):
                 runner.solve(target, iterations)
             progress = replace(runner.wait(), target=target)
-        if progress.accuracy:
-            seconds = reading_seconds + progress.seconds - earlier_seconds
-            _report(runner.view(values=False).result(), progress, seconds, as_json)
-        if output:
-            _save(runner, session, output, keep, view_only)
+            if progress.accuracy:
+                seconds = reading_seconds + progress.seconds - earlier_seconds
+                _report(runner.view(values=False).result(), progress, seconds, as_json)
+            if output:
+                _save(runner, session, output, keep, view_only)
     if interrupted.is_set():
         raise Cancelled
 
@@ -152,8 +152,9 @@ def _report(root: NodeView, progress: Progress, seconds: float, as_json: bool) -
 
 
 def _save(runner: Runner, session: Session, output: Path, keep: Keep, view_only: bool) -> None:
-    """On this thread, with the runner idle, so that Ctrl-C can give it up."""
-    solution = runner.submit(lambda solution: solution).result() if runner.progress.accuracy else None
+    """On this thread, with the runner idle, so that a second Ctrl-C can give it up."""
+    has_solve = runner.progress.accuracy is not None
+    solution = runner.submit(lambda solution: solution).result() if has_solve else session.solution
     with fraction_bar("Saving") as show:
         save_session(
             replace(session, solution=solution),

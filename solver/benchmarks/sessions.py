@@ -23,6 +23,7 @@ from gtosolver.solution.live import solve
 from gtosolver.solution.play import Play
 from gtosolver.solution.view import NodeView
 from gtosolver.spot.file import load_spot, spot_to_table
+from gtosolver.spot.sizes import STREET_KEYS
 from gtosolver.spot.tree import NodeKind
 
 STANDARD_SPOT = Path(__file__).resolve().parents[2] / "tests" / "data" / "spots" / "flop-3bet-pot.toml"
@@ -106,8 +107,18 @@ def time_views(name: str, solution: Play, lines: list[str]) -> Iterator[bool]:
     yield report(f"{name}: all turn cards", cost.seconds, "s", 1.5)
 
 
+def compare_evs(name: str, stored: Play, saved: list[NodeView]) -> Iterator[bool]:
+    """Within a river that is stored in bytes, EVs follow the rounded strategy, and have no limit."""
+    for depth in range(stored.last_depth + 1):
+        street = [view for view in saved if view.node.depth == depth]
+        error = max(100 * ev_error(stored.view(view.line), view) / view.pot for view in street)
+        is_in_bytes = depth == 2 and not stored.can_solve
+        label = f"{name}: EV error, {STREET_KEYS[street[0].node.street]}"
+        yield report(label, error, "% of pot", None if is_in_bytes else 0.01)
+
+
 def time_saves(solution: Play, lines: list[str], path: Path) -> Iterator[bool]:
-    session, pot = Session(spot_to_table(solution.spot), solution), solution.spot.money(solution.spot.pot)
+    session = Session(spot_to_table(solution.spot), solution)
     saved = [solution.view(line) for line in lines]
     for name, keep, resumable, most_megabytes in SAVES:
         with measured() as cost:
@@ -118,9 +129,11 @@ def time_saves(solution: Play, lines: list[str], path: Path) -> Iterator[bool]:
         opening = subprocess.check_output([sys.executable, "-c", TIME_OPENING, path])
         yield report(f"{name}: from Open to the root", float(opening), "s", 1)
         with open_solution(path) as stored:
-            kept = [view for view in saved if view.node.depth <= stored.last_depth]
-            error = max(ev_error(stored.view(view.line), view) for view in kept)
-            yield report(f"{name}: EV error along the main line", 100 * error / pot, "% of pot", 0.01)
+            yield from compare_evs(name, stored, saved)
+            if stored.last_depth < saved[-1].node.depth:
+                with measured() as cost:
+                    stored.view(next(view.line for view in saved if view.node.depth > stored.last_depth))
+                report(f"{name}: first view past the cut", cost.seconds, "s", None)
             if name == "view-only":
                 yield from time_views(name, stored, lines)
 

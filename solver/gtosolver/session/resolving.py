@@ -105,7 +105,10 @@ class Subgames:
         start = locate(play.tree, " ".join(position.line.split()[:words]))
         reaches = reaches_at(play, start, play.last_depth)
         spot = spot_at(play.spot, start, [self._weights(start, p, reaches[p]) for p in PLAYERS])
-        solution = solve(spot, _TARGET_PERCENT, _MOST_ITERATIONS, on_progress=self._check_wanted)
+        threads = 1 if spot.deck.streets == 1 else None  # Dozens of rivers are kept, each with its threads.
+        solution = solve(
+            spot, _TARGET_PERCENT, _MOST_ITERATIONS, threads=threads, on_progress=self._check_wanted
+        )
         return _Subgame(start, solution, estimate_memory(spot))
 
     @staticmethod

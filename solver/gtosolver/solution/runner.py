@@ -142,7 +142,7 @@ class Runner:
         while not self._closed:
             solving = self.progress.state is State.SOLVING
             if (watch := self._watch) and (solution := self._solution):
-                self._serve(watch, partial(watch.refresh, solution, solution.iteration, solving))
+                self._serve(watch, partial(watch.refresh, solution, solving))
             if solving and self._commands.empty():
                 self._guarded(self._step)
             else:

@@ -55,10 +55,11 @@ class Watch:
             if self._shown_iteration < 0:
                 self._show(view)
 
-    def refresh(self, solution: Solution, iteration: int, solving: bool) -> None:
+    def refresh(self, solution: Solution, solving: bool) -> None:
         """Between iterations: deliver newer EVs, or else a newer strategy, as far as the budget allows."""
         self.look_up(solution)
-        is_current = self._valued is not None and self._valued.values_iteration == iteration
+        iteration, valued = solution.iteration, self._valued
+        is_current = valued and (valued.values_iteration, valued.accuracy) == (iteration, solution.accuracy)
         if self._cancelled or is_current or (solving and iteration == 0):
             return
         if self._valued is None or not solving or self._passes.is_due():

@@ -49,7 +49,7 @@ class Commands:
         if self._start:
             (target, steps, seconds), self._start = self._start, None
             self._output.started()
-            self._game.solve(target, steps, seconds, self._threads)
+            self._game.solve(target, steps, seconds)
 
     # Settings
 
@@ -58,6 +58,8 @@ class Commands:
 
     def do_set_threads(self, count: str) -> None:
         self._threads = int(arguments.number(count)) or None
+        if self._built:
+            self._built.set_threads(self._threads)
 
     def do_set_accuracy(self, accuracy: str, unit: str = "chips") -> None:
         self._accuracy = arguments.number(accuracy), arguments.choice(unit, ("chips", "fraction")) == 1
@@ -85,14 +87,14 @@ class Commands:
 
     def do_build_tree(self) -> None:
         spot = self._spot_to_build()
-        self._replace_game(Game(spot, partial(self._output.announce, spot)), Session({}))
+        self._replace_game(Game(spot, partial(self._output.announce, spot), self._threads), Session({}))
 
     def do_load_tree(self, path: str, how: str = "auto") -> None:
         arguments.choice(how, ("full", "fast", "auto"))
         session = open_session(path)
         spot = session.solution.spot if session.solution else spot_from_table(session.inputs)
         source = as_play(session.solution) if session.solution else spot
-        self._replace_game(Game(source, partial(self._output.announce, spot)), session)
+        self._replace_game(Game(source, partial(self._output.announce, spot), self._threads), session)
         self._info = [str(line) for extra in session.extras if extra.name == _INFO for line in extra.data]
 
     def do_dump_tree(self, path: str, how: str = "full") -> None:

@@ -32,7 +32,7 @@ Announce = Callable[[Progress, Exception | None], None]
 class Game:
     """Locks and rake are part of a spot, so a change takes a new solver. It is made once it is needed."""
 
-    def __init__(self, source: Spot | Play, announce: Announce) -> None:
+    def __init__(self, source: Spot | Play, announce: Announce, threads: int | None) -> None:
         spot = source if isinstance(source, Spot) else source.spot
         if not isinstance(spot.deck, HoldemDeck):
             raise InputError("This is a toy game, and the protocol knows only hold'em.")
@@ -40,7 +40,7 @@ class Game:
             check_fits(spot)
         self.tree = BettingTree(spot)
         self.is_solving = False
-        self._announce = announce
+        self._announce, self._threads = announce, threads
         self._wanted = spot
         self._set: dict[str, Floats] = {}
         self._timer: threading.Timer | None = None
@@ -53,12 +53,12 @@ class Game:
             self._restart(self._runner.submit(self._changed_copy).result())
         return self._runner
 
-    def solve(self, target: float, steps: int | None, seconds: float | None, threads: int | None) -> None:
+    def solve(self, target: float, steps: int | None, seconds: float | None) -> None:
         """After a change, or from a file without regrets, the solve starts afresh."""
         if self._has_changed or not self._runner.can_solve:
             self._restart(self._wanted)
         self._cancel_timer()
-        self.is_solving, self._failure, self._runner.threads = True, None, threads
+        self.is_solving, self._failure = True, None
         self._runner.solve(target, steps)
         if seconds is not None:
             # Counted from when the kernels are loaded and the tables laid out, which is when a job can run.
@@ -77,6 +77,10 @@ class Game:
     def measure(self) -> tuple[Accuracy, float]:
         """The accuracy, and the seconds spent solving."""
         return self.runner().submit(_measure).result()
+
+    def set_threads(self, threads: int | None) -> None:
+        """A solver that is laid out already keeps its own."""
+        self._threads = self._runner.threads = threads
 
     def set_rake(self, rake: Rake) -> None:
         if rake or self._wanted.rake:
@@ -123,7 +127,12 @@ class Game:
             self._timer.cancel()
 
     def _new_runner(self, source: Spot | Play) -> Runner:
-        return Runner(source, on_progress=self._report, on_error=partial(setattr, self, "_failure"))
+        return Runner(
+            source,
+            threads=self._threads,
+            on_progress=self._report,
+            on_error=partial(setattr, self, "_failure"),
+        )
 
     def _report(self, progress: Progress) -> None:
         self.is_solving = progress.state in (State.PREPARING, State.SOLVING)
@@ -142,7 +151,7 @@ class Game:
         fixed = [lock for position, strategy in positions.items() for lock in _as_locks(position, strategy)]
         swaps = Symmetry.of(self.tree, resolve_locks(self.tree, [*spot.locks, *fixed])).swaps
         shared = np.array([swap for swap in swaps.tolist() if swap in old.swaps.tolist()])
-        new = LiveSolution.start(spot, symmetry=Symmetry(spot.deck, shared))
+        new = LiveSolution.start(spot, self._threads, symmetry=Symmetry(spot.deck, shared))
         for depth in range(spot.deck.streets):
             for dealt in new.runouts(depth):
                 for player in PLAYERS:

@@ -1,9 +1,9 @@
-import os
 import signal
 
 import pytest
 
 from gtosolver.engine.solver import Solver
+from gtosolver.session.container import Writer
 from gtosolver.session.load import open_session
 from gtosolver.session.save import save_session
 from gtosolver.session.session import Session
@@ -60,7 +60,7 @@ def test_ctrl_c_stops_saves_and_exits_with_130(spot, saved, monkeypatch):
 
     def interrupted(solver):
         if solver.iteration == 3:
-            os.kill(os.getpid(), signal.SIGINT)
+            signal.raise_signal(signal.SIGINT)
         iterate(solver)
 
     monkeypatch.setattr(Solver, "iterate", interrupted)
@@ -68,6 +68,20 @@ def test_ctrl_c_stops_saves_and_exits_with_130(spot, saved, monkeypatch):
     solution = open_session(saved).solution
     assert (result.code, solution.can_solve) == (130, True)
     assert solution.iteration > 3
+
+
+def test_a_first_ctrl_c_during_the_save_lets_it_finish(spot, saved, monkeypatch):
+    monkeypatch.setattr(Writer, "finish", interrupting(Writer.finish))
+    assert run_cli("solve", spot, "--iterations", 1, "-o", saved).code == 130
+    assert open_session(saved).solution.iteration == 1
+
+
+def interrupting(method):
+    def interrupted(*arguments):
+        signal.raise_signal(signal.SIGINT)
+        method(*arguments)
+
+    return interrupted
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 import errno
 import os
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -15,7 +17,7 @@ from gtosolver.solution.runner import Runner
 from gtosolver.solution.subgame import subgame_spot
 from gtosolver.solution.tables import TableSolution
 from gtosolver.solution.view import Origin
-from tests.support.solved import FLOP, RIVER, TOY, TURN, assert_same_view, lines_of, spot_of
+from tests.support.solved import DATA, FLOP, RIVER, TOY, TURN, assert_same_view, lines_of, spot_of
 
 CARDS = {"Qs", "9c", "3h"}
 
@@ -163,6 +165,19 @@ def test_a_cancelled_or_failed_save_leaves_the_old_file(flop, path, monkeypatch)
     assert list(path.parent.iterdir()) == [path]
     assert open_session(path).inputs == {"title": "old"}
     assert flop.view().has_values
+
+
+def test_a_kill_during_a_save_leaves_the_old_file(path):
+    old = (DATA / "sessions" / "1-turn.gto").read_bytes()
+    path.write_bytes(old)
+    program = (
+        f"import os, sys; sys.path[:] = {sys.path!r}\n"
+        "from gtosolver.session import load, save\n"
+        "def die(share): share > 0.5 and os._exit(9)\n"
+        "save.save_session(load.open_session(sys.argv[1]), sys.argv[1], on_progress=die)"
+    )
+    assert subprocess.run([sys.executable, "-c", program, path]).returncode == 9
+    assert path.read_bytes() == old
 
 
 def test_saving_during_a_solve_stores_the_accuracy_of_that_moment(path):

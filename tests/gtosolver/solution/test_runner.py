@@ -80,7 +80,7 @@ def test_the_last_view_is_of_the_last_iteration():
         runner.solve(0, 50)
         runner.wait()
         runner.submit(lambda _: None).result()
-    assert views[-1].values_iteration == 50
+    assert views[-1].values_iteration == views[-1].accuracy.iteration == 50
 
 
 def test_closing_cancels_waiting_jobs(held):
