@@ -1,5 +1,6 @@
 """`gtodesk upi`: PioSOLVER's text protocol on standard input and output."""
 
+import io
 import sys
 from contextlib import closing, suppress
 
@@ -9,8 +10,8 @@ from gtosolver.upi.interpreter import Interpreter
 def command() -> None:
     """Speak PioSOLVER's text protocol on standard input and output."""
     with closing(Interpreter(_write)) as interpreter, suppress(BrokenPipeError):
-        for line in sys.stdin.buffer:
-            interpreter.run(line.decode(errors="replace"))
+        for line in io.TextIOWrapper(sys.stdin.buffer, "utf-8", errors="replace"):
+            interpreter.run(line)
             if interpreter.has_exited:
                 break
 

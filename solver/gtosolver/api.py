@@ -1,0 +1,68 @@
+"""The few functions that exist only to make scripts short. `gtosolver` exports them with the rest."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from gtosolver.errors import InputError
+from gtosolver.exploit.exploiter import Exploiter, check_risk
+from gtosolver.exploit.opponents import find_opponent
+from gtosolver.files import AnyPath
+from gtosolver.poker.deck import PLAYERS
+from gtosolver.session.load import open_solution
+from gtosolver.session.save import save_session
+from gtosolver.session.session import Session
+from gtosolver.solution.view import Solution
+from gtosolver.spot.file import spot_from_table, spot_to_table
+from gtosolver.spot.locks import Lock, resolve_lock
+from gtosolver.spot.spot import Spot
+from gtosolver.spot.tree import BettingTree
+
+
+def make_spot(base: Spot | None = None, /, **keys: Any) -> Spot:
+    """A spot from the keys of a spot file, or `base` with those keys replaced."""
+    return spot_from_table({**(spot_to_table(base) if base else {}), **keys})
+
+
+def with_lock(spot: Spot, line: str, play: Mapping[str, float], hands: str = "") -> Spot:
+    """The spot with one more lock: at `line`, these hands (by default all) take the actions in `play`."""
+    lock = Lock(line, tuple((word, float(frequency)) for word, frequency in play.items()), hands)
+    resolve_lock(BettingTree(spot), lock)
+    return replace(spot, locks=(*spot.locks, lock))
+
+
+def save_solution(solution: Solution, path: AnyPath, *, keep: str = "river", view_only: bool = False) -> None:
+    """Write a session file. `keep` is the last street to store, and `view_only` leaves out the regrets."""
+    save_session(Session(spot_to_table(solution.spot), solution), path, keep=keep, resumable=not view_only)
+
+
+def load_solution(path: AnyPath) -> Solution:
+    """The solve in a session file, read as its nodes are asked for."""
+    return open_solution(path)
+
+
+@dataclass(frozen=True)
+class Exploit:
+    """The figures of `gtodesk exploit`, and the strategy played against its opponent."""
+
+    value: float
+    ev: float
+    worst_case: float
+    best_response_ev: float
+    exact: bool
+    solution: Solution
+
+
+def find_exploit(
+    spot: Spot, hero: int, model: str | None = None, *, risk: float = 0.0, threads: int | None = None
+) -> Exploit:
+    """The strategy that earns most against a model, or the other player's locks, within `risk` chips."""
+    if hero not in PLAYERS:
+        raise InputError(f"The hero is gtosolver.OOP or gtosolver.IP, not {hero!r}.")
+    check_risk(risk)
+    find_opponent(spot, hero, model)
+    with Exploiter(spot, hero, threads=threads) as exploiter:
+        answer = exploiter.answer(model, risk)
+        value, outcome = answer.value, answer.outcome
+        solution = exploiter.solution(outcome.choice)
+    return Exploit(value.low, outcome.ev, outcome.worst_case, answer.best_response_ev, value.exact, solution)
