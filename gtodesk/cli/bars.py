@@ -34,6 +34,14 @@ def fraction_bar(label: str) -> Iterator[Callable[[float], None]]:
 
 
 @contextmanager
+def stage_bar() -> Iterator[Callable[[float, str], None]]:
+    """Gives a function to call with the share of the work that is done, and what is being done."""
+    with _bar() as bar:
+        task = bar.add_task("Preparing", total=1, detail="")
+        yield lambda share, text: bar.update(task, description=text, completed=share, detail=f"{share:.0%}")
+
+
+@contextmanager
 def solve_bar() -> Iterator[Callable[[Progress], None]]:
     """Gives a function to call with a solve's progress. The bar goes once the solve has ended."""
     with _bar() as bar:

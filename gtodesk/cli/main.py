@@ -22,6 +22,7 @@ COMMANDS = (
     "tree",
     "solve",
     "show",
+    "exploit",
     "convert",
     "upi",
 )

@@ -1,10 +1,6 @@
 """`gtodesk solve`: solve a spot, or a session further, and save the result."""
 
-import signal
-import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import replace
 from enum import Enum
 from pathlib import Path
@@ -14,9 +10,9 @@ import typer
 
 from gtodesk.cli.bars import fraction_bar, solve_bar
 from gtodesk.cli.inputs import read_spot
+from gtodesk.cli.long_runs import check_output, stopping_on_ctrl_c
 from gtodesk.cli.output import JsonFlag, print_facts, print_json, warn
 from gtosolver.errors import Cancelled, InputError
-from gtosolver.files import atomic_write
 from gtosolver.session.load import is_session, open_session
 from gtosolver.session.save import save_session
 from gtosolver.session.session import Session
@@ -52,14 +48,14 @@ def command(
     goal, began = Goal(target, iterations), time.perf_counter()
     session, source = _read(path)
     if output:
-        _check_output(output, path)
+        check_output(output, path)
     reading_seconds = time.perf_counter() - began
     with (
         solve_bar() as show,
         Runner(source, threads=threads, on_progress=show, on_error=lambda _: None) as runner,
     ):
         earlier_seconds = runner.progress.seconds
-        with _stopping_on_ctrl_c(runner.stop) as interrupted:
+        with stopping_on_ctrl_c(runner.stop) as interrupted:
             if _needs_solving(runner, goal):
                 runner.solve(target, iterations)
             progress = replace(runner.wait(), target=target)
@@ -94,35 +90,10 @@ def _were_edited(session: Session, solved: Spot) -> bool:
         return True
 
 
-def _check_output(output: Path, source: Path) -> None:
-    """Before the solve, so that it is not wasted."""
-    if output.exists() and output.samefile(source) and not is_session(source):
-        raise InputError(f"Saving to {output} would replace the spot file: choose a name that ends in .gto.")
-    with suppress(Cancelled), atomic_write(output):
-        raise Cancelled  # It can be written, and stays as it is for now.
-
-
 def _needs_solving(runner: Runner, goal: Goal) -> bool:
     """A saved solve that already meets the goal is only reported and saved again, even if it is view-only."""
     saved = replace(runner.progress, target=goal.target)
     return not saved.accuracy or not (saved.converged or goal.iterations == 0)
-
-
-@contextmanager
-def _stopping_on_ctrl_c(stop: Callable[[], None]) -> Iterator[threading.Event]:
-    """The first Ctrl-C asks for a stop, and another one interrupts as usual."""
-    interrupted = threading.Event()
-
-    def on_ctrl_c(*_: object) -> None:
-        signal.signal(signal.SIGINT, usual)
-        interrupted.set()
-        stop()
-
-    usual = signal.signal(signal.SIGINT, on_ctrl_c)
-    try:
-        yield interrupted
-    finally:
-        signal.signal(signal.SIGINT, usual)
 
 
 def _report(root: NodeView, progress: Progress, seconds: float, as_json: bool) -> None:
