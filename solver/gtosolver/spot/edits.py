@@ -21,17 +21,19 @@ class Edits:
         return Edits(tuple(dict.fromkeys((*self.add, line))), self.remove)
 
     def with_removed(self, line: str) -> "Edits":
-        """Remove the line's last action, with the edits below it. If it was added, that is undone."""
-        below = f"{line} "
-        remove = tuple(removed for removed in self.remove if not f"{removed} ".startswith(below))
-        add = tuple(added for added in self.add if not added.startswith(below))
-        if line in add:
-            return Edits(tuple(added for added in add if added != line), remove)
-        # The bets on the way to this node may exist only through an added line that goes on from here.
-        way = line.rpartition(" ")[0]
-        if way and add != self.add:
-            add = tuple(dict.fromkeys((*add, way)))
-        return Edits(add, (*remove, line))
+        """Remove the line's last action, with the edits below it. `tree.edits_without` is tidier."""
+        kept = self.outside(line)
+        # The bets on the way, and the last one, may exist only through an added line that goes on from here.
+        add = kept.add if kept.add == self.add else (*kept.add, line)
+        return Edits(add, (*kept.remove, line))
+
+    def outside(self, line: str) -> "Edits":
+        """Without the edits of this line's last action and of all that follows it."""
+        add, remove = (
+            tuple(edit for edit in edits if not f"{edit} ".startswith(f"{line} "))
+            for edits in (self.add, self.remove)
+        )
+        return Edits(add, remove)
 
 
 @dataclass(eq=False, slots=True)

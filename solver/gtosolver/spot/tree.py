@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from gtosolver.errors import InputError
 from gtosolver.poker.deck import IP, OOP
 from gtosolver.spot.actions import Action, ActionKind, find_action, parse_move, plain_word
 from gtosolver.spot.betting import NodeKind, State, after_deal, after_move, first_state, wager_bounds
+from gtosolver.spot.edits import Edits
 from gtosolver.spot.explain import actions_at, omitted_at
 from gtosolver.spot.offers import Rule
 
@@ -121,15 +124,17 @@ class BettingTree:
         for key, lines in (("add", spot.edits.add), ("remove", spot.edits.remove)):
             for line in lines:
                 try:
-                    self._check_edit(line.split())
+                    self._check_edit(line.split(), key)
                 except InputError as error:
                     raise InputError(f'Cannot {key} "{line}". {error}', f"edits.{key}") from None
 
-    def _check_edit(self, words: list[str]) -> None:
+    def _check_edit(self, words: list[str], key: str) -> None:
         node = self.root
         for word in words:
             node = node.past_deals()
             if node.kind is NodeKind.DECISION and not node.actions:
+                if key == "add":  # The removals are to blame, and are checked next.
+                    return
                 raise InputError("The edits leave the player no action there.")
             if find_action(node.actions, word) is None:
                 removed = [action for action in node.omitted if action.rule == Rule.REMOVED.value]
@@ -170,3 +175,15 @@ class BettingTree:
             node = node.past_deals()
             node = node.children[node.action_index(word)]
         return node
+
+    def edits_without(self, line: str, edits: Edits) -> Edits:
+        """`edits` with the line's last action taken out of this tree. An added one leaves no edit behind."""
+        way, _, word = line.rpartition(" ")
+        for added in ((), (way,)):
+            with suppress(InputError):
+                own = self.spot.edits.outside(line)
+                tree = BettingTree(replace(self.spot, edits=Edits(own.add + added, own.remove)))
+                stays = find_action(tree.find(way).past_deals().actions, word) is not None
+                kept = edits.outside(line)
+                return Edits(kept.add + added, (*kept.remove, line) if stays else kept.remove)
+        return edits.with_removed(line)

@@ -1,0 +1,48 @@
+import pytest
+
+from gtosolver.errors import InputError
+from gtosolver.files import atomic_write, read_text, write_text
+
+TEXT = 'title = "Río"\npot = 5\n'
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_text_reads_alike_however_it_was_saved(tmp_path, encoding, newline):
+    (tmp_path / "a").write_bytes(TEXT.replace("\n", newline).encode(encoding))
+    assert read_text(tmp_path / "a") == TEXT
+
+
+def test_what_cannot_be_read_is_named(tmp_path):
+    (tmp_path / "picture").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(1, 256)))
+    for name, cause in (("absent", "No such file"), (".", "folder"), ("picture", "not a text file")):
+        with pytest.raises(InputError, match=cause):
+            read_text(tmp_path / name)
+    with pytest.raises(InputError, match="too large"):
+        read_text(tmp_path / "picture", limit=100)
+
+
+def test_any_path_can_be_written(tmp_path):
+    (tmp_path / "牌谱 é").mkdir()
+    write_text(tmp_path / "牌谱 é" / "río 1", TEXT)
+    assert read_text(tmp_path / "牌谱 é" / "río 1") == TEXT
+
+
+def test_a_failed_write_leaves_the_old_file_and_no_other(tmp_path):
+    def fail():
+        with atomic_write(tmp_path / "a") as file:
+            file.write(b"half")
+            raise OSError(28, "No space left on device")
+
+    write_text(tmp_path / "a", TEXT)
+    with pytest.raises(InputError, match="No space left"):
+        fail()
+    assert [path.read_text("utf-8") for path in tmp_path.iterdir()] == [TEXT]
+
+
+def test_a_folder_is_never_replaced_or_made(tmp_path):
+    for path in (tmp_path, tmp_path / "absent" / "a"):
+        with pytest.raises(InputError, match="Cannot write"):
+            write_text(path, TEXT)
