@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
 from gtodesk.jobs.delivery import gui_poster
-from gtodesk.jobs.task import Task
+from gtodesk.jobs.task import Task, share_the_interpreter
 from gtodesk.jobs.warm_up import warm_up
 from gtodesk.pages.registry import PAGES
 from gtodesk.state.desk import Desk
@@ -20,7 +20,6 @@ from gtodesk.window.errors import ErrorReporter
 from gtodesk.window.main_window import MainWindow
 
 _COLLECT_MILLISECONDS = 500
-_SWITCH_SECONDS = 0.001
 
 
 def run(path: Path | None = None) -> int:
@@ -40,8 +39,7 @@ def make_application() -> QApplication:
     install_look(app)
     ErrorReporter().install()
     _collect_on_gui_thread(app)
-    # The window takes the GIL anew for each Python handler, and by default waits 5 ms for a busy worker.
-    sys.setswitchinterval(_SWITCH_SECONDS)
+    share_the_interpreter()
     return app
 
 
@@ -57,12 +55,12 @@ def open_window(path: Path | None = None) -> MainWindow:
 def _get_ready(window: MainWindow) -> None:
     """After the first paint, do what would otherwise delay the first solve."""
 
-    def build_explorer(_: object) -> None:
-        window.pages.prepare(explorer, window.desk.current)
+    def go_on(_: object) -> None:
+        window.pages.keep_ready(explorer)
         warm_up(window, window.desk).ended.connect(gc.freeze)  # later collections then skip the libraries
 
     explorer = next(entry for entry in PAGES if entry.key == "explore")
-    Task(window, lambda _: explorer.load(), build_explorer)
+    Task(window, lambda _: explorer.load(), go_on)
 
 
 def _collect_on_gui_thread(owner: QObject) -> None:

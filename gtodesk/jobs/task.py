@@ -1,5 +1,6 @@
 """Work on a thread of its own, with progress, that can be cancelled."""
 
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from gtodesk.jobs.delivery import OnError, gui_poster, hand_over
 from gtosolver.errors import Cancelled
 
 _REPORT_SECONDS = 0.04
+_SWITCH_SECONDS = 0.0002
 _working: dict[threading.Thread, "Context"] = {}
 
 
@@ -121,6 +123,15 @@ class Latest(QObject):
         if self._waiting is not None:
             self._task, self._waiting = Task(self, *self._waiting), None
             self._task.ended.connect(self._start_next)
+
+
+def share_the_interpreter() -> None:
+    """Make busy workers hand the GIL over sooner.
+
+    The GUI thread gives it up at many Qt calls, hundreds of times in one paint, and by default waits up to
+    5 ms each time to have it back.
+    """
+    sys.setswitchinterval(_SWITCH_SECONDS)
 
 
 def stop_all_tasks(seconds: float = 10) -> None:

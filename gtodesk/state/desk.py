@@ -21,6 +21,7 @@ class Desk:
         self.queue_changed = Event()
         self.page_requested = Event()  # with the page's key
         self.solve_requested = Event()  # with the study
+        self.paste_requested = Event()  # to open the clipboard as a spot
         self.announced = Event()  # with the text
         self.studies: list[Study] = []
         self.current: Study | None = None

@@ -1,6 +1,7 @@
 """Puts the chosen theme on the application, and keeps it there as the choice changes."""
 
 import dataclasses
+import functools
 from string import Template
 
 from PySide6.QtGui import QColor, QPalette
@@ -20,19 +21,28 @@ def current_theme() -> Theme:
 
 
 def install_look(app: QApplication) -> None:
+    """The font and the palette. Each top-level window without a parent must also call `wear_theme`."""
     shown = current_theme()
 
     def follow_preferences() -> None:
         nonlocal shown
         if current_theme() is not shown:
             shown = current_theme()
-            _apply(app, shown)
-            theme_changed.emit()
+            _switch(app, shown)
 
     app.setStyle("Fusion")
     app.setFont(font())
-    _apply(app, shown)
+    app.setPalette(_palette(shown))
     preferences.changed.connect(follow_preferences)
+
+
+def wear_theme(window: QWidget) -> None:
+    """Style a window and all that it will hold.
+
+    The sheet is not the application's: with that, Qt restyles a part each time it is put into a larger one,
+    and building a page takes three times as long.
+    """
+    window.setStyleSheet(_style_sheet(current_theme()))
 
 
 def set_property(widget: QWidget, name: str, value: object) -> None:
@@ -44,13 +54,21 @@ def set_property(widget: QWidget, name: str, value: object) -> None:
         widget.update()
 
 
-def _apply(app: QApplication, theme: Theme) -> None:
-    app.setPalette(_palette(theme))
-    app.setStyleSheet(_style_sheet(theme))
+def _switch(app: QApplication, theme: Theme) -> None:
+    sheet = _style_sheet(theme)
+    windows = [window for window in app.topLevelWidgets() if window.styleSheet() not in ("", sheet)]
+    for window in windows:
+        window.setStyleSheet("")  # Qt replaces one sheet by another far more slowly than it sets a first
+    if app.palette() != _palette(theme):
+        app.setPalette(_palette(theme))
+    for window in windows:
+        wear_theme(window)
+    theme_changed.emit()
     for widget in app.allWidgets():
         QWidget.update(widget)
 
 
+@functools.cache
 def _style_sheet(theme: Theme) -> str:
     colours = {field.name: getattr(theme, field.name) for field in dataclasses.fields(theme)}
     colours["accent_hover"] = theme.accent.lighter(112)

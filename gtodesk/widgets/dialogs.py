@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from gtodesk.state.preferences import preferences
+from gtodesk.theme.style import wear_theme
 from gtodesk.widgets.basics import Label, Panel, button, column, literal, row
 
 _LONGEST_MESSAGE = 700
@@ -34,6 +35,8 @@ class Question(QDialog):
         extra: QWidget | None = None,
     ) -> None:
         super().__init__(parent)
+        if parent is None:
+            wear_theme(self)
         self.choice: str | None = None
         self.setWindowTitle("GTO Desk")
         self.setMinimumWidth(460)

@@ -11,6 +11,7 @@ from gtodesk.pages.registry import PAGES, PageEntry
 from gtodesk.state.desk import Desk
 from gtodesk.state.preferences import preferences
 from gtodesk.state.study import Study
+from gtodesk.theme.style import wear_theme
 from gtodesk.widgets.basics import column, row
 from gtodesk.window.about import show_about
 from gtodesk.window.menus import Menus, add_command
@@ -34,6 +35,7 @@ class MainWindow(QMainWindow):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()
+        wear_theme(self)
         self.desk = desk
         self.opener, self.saver = Opener(self, desk), Saver(self, desk)
         self.recovery = Recovery(self, desk)
@@ -116,6 +118,7 @@ class MainWindow(QMainWindow):
         desk.studies_changed.connect(self._follow_studies)
         desk.queue_changed.connect(self._refresh)
         desk.page_requested.connect(self.show_page)
+        desk.paste_requested.connect(self.opener.paste)
         desk.announced.connect(self.toast.show_message)
         self.rail.chosen.connect(self.show_page)
         self.top_bar.new_requested.connect(self.opener.new)

@@ -1,5 +1,6 @@
 """Builds pages on their first visit, shows one, and drops those of closed studies."""
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from gtodesk.pages.registry import PageEntry
@@ -7,13 +8,16 @@ from gtodesk.state.desk import Desk
 from gtodesk.state.study import Study
 from gtodesk.widgets.basics import column, scrolled
 
+_READY_MILLISECONDS = 200
+
 
 class _Holder(QWidget):
     """Makes a page scroll only when it cannot shrink, not whenever wrapped text would like more room."""
 
-    def __init__(self, page: QWidget) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.setLayout(column(page))
+        self.content = column()
+        self.setLayout(self.content)
 
     def heightForWidth(self, width: int) -> int:
         return self.minimumSizeHint().height()
@@ -35,10 +39,12 @@ class PageStack(QStackedWidget):
             self.setCurrentWidget(area)
             page.setFocus()
 
-    def prepare(self, entry: PageEntry, study: Study | None) -> None:
-        """Build and style a page ahead of its first visit."""
-        for widget in self.page(entry, study).findChildren(QWidget):
-            widget.ensurePolished()
+    def keep_ready(self, entry: PageEntry) -> None:
+        """From now on, build this page for the current study soon after it opens, ahead of the first visit."""
+        timer = QTimer(self, singleShot=True, interval=_READY_MILLISECONDS)
+        timer.timeout.connect(lambda: self.page(entry, self._desk.current).ensurePolished())
+        self.currentChanged.connect(lambda: timer.start())
+        timer.start()
 
     def built_pages(self) -> list[QWidget]:
         return [page for page, _ in self._pages.values()]
@@ -47,8 +53,11 @@ class PageStack(QStackedWidget):
         key = (entry.key, study if entry.of_study else None)
         if key not in self._pages:
             page = entry.load()(self._desk, study) if entry.of_study else entry.load()(self._desk)
-            self._pages[key] = (page, scrolled(_Holder(page)))
+            holder = _Holder()
+            self._pages[key] = (page, scrolled(holder))
             self.addWidget(self._pages[key][1])
+            holder.content.addWidget(page)  # last, since each change of parent restyles the whole page
+            page.show()
         return self._pages[key]
 
     def _drop(self, study: Study) -> None:

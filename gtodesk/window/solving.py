@@ -51,7 +51,7 @@ class SolveControl(QObject):
             self._start(study)
 
     def _cut(self, study: Study, saving: memory.Saving) -> None:
-        study.draft.replace(saving.spot, saving.label)
+        study.draft.adopt(saving.spot, saving.label)
         self._request(study)
 
     def _may_replace(self, study: Study) -> bool:

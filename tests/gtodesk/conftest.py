@@ -3,7 +3,7 @@ import gc
 import pytest
 
 from gtodesk.jobs.delivery import gui_poster
-from gtodesk.jobs.task import stop_all_tasks
+from gtodesk.jobs.task import share_the_interpreter, stop_all_tasks
 from gtodesk.state.desk import Desk
 from gtodesk.state.preferences import preferences
 from gtodesk.theme.style import install_look
@@ -31,6 +31,7 @@ class Answers:
 @pytest.fixture(scope="session")
 def look(qapp):
     install_look(qapp)
+    share_the_interpreter()
 
 
 @pytest.fixture(autouse=True)

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 
 from gtodesk.state.draft import Draft
+from gtodesk.state.starters import first_example
 from gtodesk.state.study import Study
 
 PATIENCE = 90_000  # the first solve of a run may have to compile the kernels
@@ -41,8 +42,11 @@ def type_into(qtbot, field, text):
 
 def open_table(window, table):
     """A tab with these inputs, in place of the example."""
-    study = window.desk.add(Study(Draft(table)))
-    window.opener.drop_example()
+    study = window.desk.current
+    if study.draft.table() != first_example() or study.solve is not None:
+        return window.desk.add(Study(Draft(table)))
+    study.draft.replace(table)  # quicker than building the pages of another tab
+    study.mark_saved(study.contents(), None)
     return study
 
 
