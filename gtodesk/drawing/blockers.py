@@ -33,7 +33,10 @@ class BlockerMap:
         return f"How a card in your hand shifts {self.labels.player(self.report.folder)}'s folds"
 
     def paint(self, painter: QPainter, box: QRectF, theme: Theme) -> None:
-        heat, geometry = Heat.of_changes(self.report.shift, Kind.SHARE_CHANGE), self._geometry(box)
+        heat, geometry = (
+            Heat.of_changes(self.report.shift, Kind.SHARE_CHANGE, self.labels.money.pot),
+            self._geometry(box),
+        )
         folds = f"{percent(self.report.baseline)} with no card removed"
         draw_text(painter, rows_of(box, 16)[0], f"{self.title}, from {folds}", theme.text, bold=True)
         for cell in range(CARD_COUNT):
@@ -62,7 +65,7 @@ class BlockerMap:
         colour, on_board = heat.colour(heat.values[card], theme), bool(np.isnan(self.report.blocked[card]))
         fill_rounded(painter, box, colour)
         upper, lower = rows_of(box.adjusted(0, 4, 0, -2), 0.58 * box.height())
-        height = min(upper.height(), 0.7 * box.width() / CARD_ASPECT, 48)
+        height = min(upper.height(), 0.52 * box.width() / CARD_ASPECT, 44)
         face = QRectF(0, 0, height * CARD_ASPECT, height)
         face.moveCenter(upper.center())
         draw_card(painter, face, card, theme, dim=on_board)

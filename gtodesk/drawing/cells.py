@@ -76,7 +76,7 @@ def _fill(
         main[cell] = mix(theme.empty, colour, strength)
         if heat:
             # A tint over the whole cell keeps the value readable where few combos arrive.
-            painter.fillRect(boxes[cell], mix(theme.empty, main[cell], 0.3))
+            painter.fillRect(boxes[cell], mix(theme.empty, main[cell], 0.45))
         painter.fillRect(part, main[cell])
     return main
 

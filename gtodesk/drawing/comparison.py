@@ -35,9 +35,9 @@ class ComparisonFigure:
 
     def paint(self, painter: QPainter, box: QRectF, theme: Theme) -> None:
         *places, last = self._places(box)
-        for shown, name, place in zip(self._maps, self.names, places, strict=True):
+        for side, (shown, place) in enumerate(zip(self._maps, places, strict=True)):
             shown.paint(painter, place, theme)
-            draw_map_heading(painter, place, name, shown, theme)
+            draw_map_heading(painter, place, f"({side + 1}) {self.names[side]}", shown, theme)
         self._paint_changes(painter, last, theme)
 
     def table(self) -> Table:
@@ -64,7 +64,7 @@ class ComparisonFigure:
     @cached_property
     def _heat(self) -> Heat:
         column = self.comparison.cell_changes[self.change]
-        return Heat.of_changes(column.values, column.kind)
+        return Heat.of_changes(column.values, column.kind, self.comparison.views[1].pot)
 
     def _places(self, box: QRectF) -> list[QRectF]:
         return columns_of(box.adjusted(0, HEADING_HEIGHT, 0, 0), 3, gap=14)
@@ -78,7 +78,7 @@ class ComparisonFigure:
         draw_text(painter, heading, f"Difference: {self.change}", theme.text, 13, bold=True)
         upper, lower = rows_of(legend, LEGEND_HEIGHT / 2)
         total = self.comparison.table.column(f"{self.change} change")[0]
-        draw_text(painter, upper, f"Whole range, second minus first: {value(total)}", theme.text, bold=True)
+        draw_text(painter, upper, f"Whole range, (2) minus (1): {value(total)}", theme.text, bold=True)
         draw_scale(
             painter, lower, partial(heat.colour_at, theme=theme), (value(heat.low), value(heat.high)), theme
         )

@@ -64,7 +64,7 @@ class HandMap:
 
     def paint(self, painter: QPainter, box: QRectF, theme: Theme) -> None:
         cells, curves, legend = self._parts(box)
-        own = [mix(theme.empty, theme.player(self.player), 0.8)]
+        own = [mix(theme.empty, theme.muted, 0.55)]  # grey, since every hue stands for an action
         colours = action_colours(self.view.actions, theme) if self._acts else own
         draw_cells(painter, cells, self._layers, colours, self.labels, theme)
         self._paint_marks(painter, self.geometry(box), theme)
@@ -136,7 +136,7 @@ class HandMap:
         layers = [whole] if self.chosen is None else [whole, self.cells]
         if self.measure is Measure.STRATEGY or (self.measure is Measure.COST and not self._acts):
             return [(cells, None) for cells in layers]
-        heats = [Heat.of(cells.groups, self.measure, self.action or 0) for cells in layers]
+        heats = [Heat.of(cells.groups, self.measure, self.view.pot, self.action or 0) for cells in layers]
         low, high = self.limits or (heats[0].low, heats[0].high)
         return [(cells, replace(heat, low=low, high=high)) for cells, heat in zip(layers, heats, strict=True)]
 

@@ -11,6 +11,8 @@ from gtosolver.arrays import Floats
 from gtosolver.solution.reports.groups import Groups
 from gtosolver.solution.reports.table import Kind
 
+_LEAST_CHANGE = 0.01
+
 
 class Measure(enum.Enum):
     """What a heatmap or a chart shows."""
@@ -37,23 +39,25 @@ class Heat:
     """The theme's diverging levels at the two ends. Without them, its heat colours are used."""
 
     @classmethod
-    def of(cls, groups: Groups, measure: Measure, action: int = 0) -> "Heat":
+    def of(cls, groups: Groups, measure: Measure, pot: float, action: int) -> "Heat":
         if measure is Measure.EQUITY:
             return cls(groups.equity, Kind.SHARE, 0, 1)
         if measure is Measure.REALISATION:
             return cls(groups.realisation, Kind.SHARE, 0, 2)
         if measure is Measure.COST:
-            return cls(groups.cost[action], Kind.MONEY, 0, largest(groups.cost[action]), (0, -1))
+            most = max(largest(groups.cost[action]), _LEAST_CHANGE * pot)
+            return cls(groups.cost[action], Kind.MONEY, 0, most, (0, -1))
         return cls(groups.ev, Kind.MONEY, -largest(-groups.ev), largest(groups.ev))
 
     @classmethod
-    def of_changes(cls, changes: Floats, kind: Kind) -> "Heat":
-        most = largest(np.abs(changes))
+    def of_changes(cls, changes: Floats, kind: Kind, pot: float) -> "Heat":
+        """The scale has a least span, so that mere rounding does not show in full colour."""
+        most = max(largest(np.abs(changes)), _LEAST_CHANGE * (pot if kind is Kind.MONEY_CHANGE else 1))
         return cls(changes, kind, -most, most, (-1, 1))
 
     def colour(self, value: float, theme: Theme) -> QColor:
         span = self.high - self.low
-        return self.colour_at((value - self.low) / span if span > 0 else 0.5 * (self.ramp != (0, -1)), theme)
+        return self.colour_at((value - self.low) / span if span > 0 else 0.5, theme)
 
     def colour_at(self, share: float, theme: Theme) -> QColor:
         if self.ramp is None:

@@ -12,8 +12,8 @@ from gtodesk.theme.colours import Theme, mix
 from gtosolver.solution.reports.table import Column, Kind, Table
 
 ROW_HEIGHT = 22
-PADDING = 5
-_BAR_WIDTH = 62
+PADDING = 4
+_BAR_WIDTH = 44
 _MOST_ROWS = 40
 
 

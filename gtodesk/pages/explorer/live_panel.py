@@ -20,11 +20,16 @@ class LivePanel(QWidget):
         self._timer.timeout.connect(self._refresh_now)
         focus.changed.connect(self.refresh_soon)
 
+    @property
+    def is_behind(self) -> bool:
+        """Whether a redraw is waiting."""
+        return self._timer.isActive()
+
     def refresh(self, view: NodeView) -> None:
         raise NotImplementedError
 
     def refresh_soon(self) -> None:
-        if self.isVisible() and not self._timer.isActive():
+        if self.isVisible() and not self.is_behind:
             self._timer.start()
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -68,7 +68,8 @@ class ReviewPanel(LivePanel):
         seats = seats_holding(view.spot, hand)
         if len(seats) == 1:
             self.seat.set_value(seats[0])
-        self.seat.setEnabled(len(seats) > 1)
+        for seat in (OOP, IP):
+            self.seat.button(seat).setEnabled(seat in seats)
         line = view.spot.line if view.spot.hero and view.spot.line else self.focus.route.path[-1].line
         job = partial(review_hand, line=line, hero=self.seat.value(), hand=hand)
         self._reporter.request((line, self.seat.value(), hand), job)

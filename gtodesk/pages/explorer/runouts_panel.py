@@ -38,7 +38,7 @@ class RunoutsPanel(ReportPanel):
         self.grouping.changed.connect(self.refresh_soon)
         left = column(row(self._heading, None, self._status), self.picker, self.notice, self.chart, spacing=8)
         right = column(row(Label("Group by", "muted"), self.grouping, None), self.table)
-        self.arrange(left, right, [5800, 4200])
+        self.arrange(left, right, [5400, 4600])
 
     def refresh(self, view: NodeView) -> None:
         deal = last_deal(view.position) if is_holdem(view.spot) else None

@@ -17,7 +17,7 @@ from gtosolver.spot.tree import NodeKind
 
 _Index = QModelIndex | QPersistentModelIndex
 _ROW_HEIGHT = 21
-_ROW_WIDTH = 140
+_ROW_WIDTH = 136
 
 
 class Branch(QTreeWidgetItem):
@@ -93,7 +93,6 @@ class TreeView(QTreeWidget):
         self.clear()
         self.branches, self._opened = {root.line: Branch(root) for root in roots}, []
         self.addTopLevelItems(list(self.branches.values()))
-        self.header().setMinimumSectionSize(0)
 
     def _open(self, way: list[Position]) -> None:
         lines = [position.line for position in way]
@@ -106,6 +105,8 @@ class TreeView(QTreeWidget):
             if not branch.isExpanded():
                 branch.setExpanded(True)
                 self._opened.append(branch)
+        self.header().setMinimumSectionSize(self._width_for(len(way) + 1))
+        self.header().resizeSection(0, 0)
         self.setCurrentItem(branch)
         self.scrollToItem(branch, QTreeWidget.ScrollHint.PositionAtCenter)
         self.horizontalScrollBar().setValue(self._width_for(len(way)) - self.viewport().width())

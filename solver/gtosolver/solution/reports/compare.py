@@ -48,7 +48,7 @@ class Comparison:
                 replace(part, values=np.concatenate([total.values, part.values]))
                 for total, part in zip(of_all, of_cells, strict=True)
             )
-            columns += [replace(before, name=f"{before.name} 1"), replace(after, name=f"{after.name} 2")]
+            columns += [replace(before, name=f"{before.name} (1)"), replace(after, name=f"{after.name} (2)")]
             columns.append(replace(_change(before, after), name=f"{after.name} change"))
         return Table(tuple(columns), totals=1)
 
@@ -77,9 +77,9 @@ class Comparison:
             for name, taken in self._plays(view).items()
         ]
         return [
-            column("EV", Kind.MONEY, groups.ev, "EV: 1 is the first solve and 2 the second."),
+            column("EV", Kind.MONEY, groups.ev, "EV in the first solve (1) and the second (2)."),
             *plays,
-            column("Equity", Kind.SHARE, groups.equity, "Equity: 1 is the first solve and 2 the second."),
+            column("Equity", Kind.SHARE, groups.equity, "Equity in the first solve (1) and the second (2)."),
         ]
 
     def _plays(self, view: NodeView) -> dict[str, list[bool]]:

@@ -54,7 +54,9 @@ def hand_table(
         below(total.cost, action_costs(action_ev)),
     )
     name = text_column("Hand", groups.names, Kind.CARDS if is_holdem(view.spot) else Kind.TEXT)
-    amount = Column("Combos", Kind.NUMBER, groups.combos, MEANINGS["Combos"])
+    amount = Column(
+        "Combos" if is_holdem(view.spot) else "Weight", Kind.NUMBER, groups.combos, MEANINGS["Combos"]
+    )
     columns = (name, *_columns(view, groups, [amount], per_action))
     return Table(columns, view.actions, totals=1, faint=np.concatenate([[False], ~hands.reached[rows]]))
 

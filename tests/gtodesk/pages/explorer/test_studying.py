@@ -1,0 +1,175 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF
+
+from gtodesk.drawing.heat import Measure
+from gtodesk.pages.explorer.toolbar import Mode
+from gtodesk.state.preferences import preferences
+from gtodesk.state.units import Units
+from gtodesk.window.solving import REPLACE
+from gtosolver.poker.cards import parse_cards
+from gtosolver.solution.reports.runouts import Grouping
+from tests.support.explorer import Explorer
+from tests.support.solved import RIVER, TURN
+from tests.support.window import click, start_endless, wait_for_end
+
+
+def test_hover_and_pin_narrow_the_table(turn, qtbot):
+    grid, combos = turn.page.grid.map, turn.page.side.combos
+    everything = list(turn.rows(combos))
+    qtbot.mouseMove(turn.window.windowHandle(), grid.mapTo(turn.window, grid.centre_of("88")))
+    assert list(turn.rows(combos)) == ["These", "8s8d", "8s8c", "8d8c"]
+    turn.click(grid, grid.centre_of("KQs"))
+    qtbot.mouseMove(turn.window.windowHandle(), grid.mapTo(turn.window, grid.centre_of("AA")))
+    assert list(turn.rows(combos)) == ["These", "KsQs", "KdQd", "KcQc"]
+    turn.click(grid, grid.centre_of("KQs"))
+    qtbot.mouseMove(turn.window.windowHandle(), QPoint(5, 400))
+    assert list(turn.rows(combos)) == everything
+    turn.press("H", "Down", "Right", "Right", "Space")
+    assert turn.map.highlight == "KQs"
+
+
+def test_the_table_sorts_and_shows_each_actions_figures_in_any_units(turn):
+    combos, hands = turn.page.side.combos, turn.view.ranges[0]
+    assert turn.rows(combos)["All"]["Bet 50"] == f"{100 * turn.view.frequencies[1]:.1f}%"
+    header = combos.table.horizontalHeader()
+    heading = QPoint(header.sectionViewportPosition(4) + 15, 10)
+    turn.click(header.viewport(), heading)
+    assert combos.table.rows.column("EV")[1] == np.nanmax(hands.ev)
+    turn.click(header.viewport(), heading)
+    assert combos.table.rows.column("EV")[1] == np.nanmin(hands.ev)
+    turn.press("A")
+    bet = turn.view.action_ev[1, hands.names.index("AsAh")]
+    assert turn.rows(combos)["AsAh"]["Bet 50 EV"] == f"{bet:.2f}"
+    preferences.units = Units.BIG_BLINDS
+    assert turn.rows(combos)["AsAh"]["Bet 50 EV"] == f"{bet / 10:.2f} bb"
+    assert turn.map.labels.action(turn.view.actions[1]) == "Bet 5 bb"
+    turn.go("x b50")
+    preferences.units = Units.POT
+    turn.press("A")
+    best = turn.view.action_ev[:, hands.names.index("AsAh")].max()
+    assert turn.rows(combos)["AsAh"]["Fold cost"] == f"{100 * best / 150:.1f}%"
+
+
+def test_heatmaps_show_either_players_figures(turn):
+    for keys, player, figure in [("E", 0, "ev"), ("Q", 0, "equity"), ("PR", 1, "realisation")]:
+        turn.press(*keys)
+        hands = turn.view.ranges[player]
+        hand = "KdJd" if player else "KdQd"
+        turn.page.focus.filter_by(suits=frozenset({1}))
+        assert turn.map.heat.values[turn.map.cell_named(hand)] == pytest.approx(
+            getattr(hands, figure)[hands.names.index(hand)]
+        )
+    turn.go("b50")
+    turn.press("M")
+    turn.page.toolbar.costs.actions()[0].trigger()
+    turn.page.toolbar.costs.close()
+    assert turn.map.title == "BTN cost of Fold"
+    turn.go("b50 f")
+    assert turn.map.measure is Measure.STRATEGY
+
+
+def test_filters_dim_the_grid_and_narrow_the_table(turn, qtbot):
+    side, grid = turn.page.side, turn.page.grid.map
+    turn.press("L")
+    assert turn.rows(side.categories)["Set"]["Combos"] == "3.00"
+    turn.click_row(side.categories.table, "Set")
+    click(qtbot, side.filters.suits[3])
+    side.tabs.setCurrentWidget(side.combos)
+    assert list(turn.rows(side.combos)) == ["These", "8s8d", "8s8c"]
+    assert turn.map.table().column("Hand").tolist() == ["88"]
+    turn.press("Esc")
+    turn.click(side.filters.equity, side.filters.equity.point_of(30).toPoint())
+    hands = turn.view.ranges[0]
+    low = side.filters.equity.span[0] / 100
+    assert set(turn.rows(side.combos)) == {"These", *np.array(hands.names)[hands.equity >= low]}
+    click(qtbot, side.filters.clear)
+    turn.go("b50")
+    assert turn.map.chosen is None
+    turn.click(grid, QPoint(grid.width() - 20, grid.height() - 20))
+    assert (turn.page.focus.selected() == (turn.view.strategy[0] >= 0.05)).all()
+
+
+def test_runouts_show_every_card_and_a_click_deals_it(turn, qtbot):
+    panel, before = turn.page.runouts, turn.go("x x").ranges[0]
+    rows = turn.rows(panel)
+    assert (len(rows), rows["All"]["EV"]) == (49, f"{before.total_ev:.2f}")
+    click(qtbot, panel.grouping.button(Grouping.SUIT))
+    assert list(turn.rows(panel)) == ["All", "Spades", "Hearts", "Diamonds", "Clubs"]
+    click(qtbot, panel.grouping.button(Grouping.CARD))
+    turn.rows(panel)
+    bar = panel.chart.figure.bar_rect(panel.chart.box, parse_cards("9d")[0])
+    assert panel.chart.figure.describe(panel.chart.box, bar.center()).startswith("9d\n")
+    turn.click(panel.chart, bar.center().toPoint())
+    assert turn.settle().line == "x x 9d"
+    turn.press("Alt+3")
+    turn.rows(panel)
+    turn.click_row(panel.table, "As")
+    assert turn.study.line == "x x As"
+
+
+def test_ranges_and_blockers(turn):
+    turn.press("Alt+2")
+    figure = turn.page.ranges.ranges.figure
+    areas = [np.trapezoid(curve.y, curve.x) / 100 for curve in figure.charts[1].curves]
+    assert areas == pytest.approx([hands.total_ev for hands in turn.view.ranges])
+    assert figure.describe(turn.page.ranges.ranges.box, QPointF(12, 36)).startswith("AA: 6.00 combos")
+    turn.press("Alt+4")
+    rows = turn.rows(turn.page.blockers)
+    assert rows["9s"]["Blocks"] == "4.00"
+    turn.go("b50")
+    assert turn.rows(turn.page.blockers) == rows
+
+
+def test_two_tabs_stand_side_by_side(explore, qtbot):
+    first = explore({**RIVER, "river": {"bet": "60%"}})
+    theirs = first.go("b60").ranges[1].total_ev
+    first.go("")
+    second = explore(RIVER)
+    ours = second.go("b50").ranges[1].total_ev
+    click(qtbot, second.page.toolbar.mode.button(Mode.COMPARE))
+    table = second.page.compare.comparison.table
+    qtbot.waitUntil(lambda: table.figure is not None and np.isfinite(table.rows.column("EV change")[0]))
+    assert table.rows.column("EV change")[0] == pytest.approx(theirs - ours)
+    second.window.desk.close(first.study)
+    qtbot.waitUntil(lambda: not table.isVisible())
+
+
+def test_a_played_hand_is_reviewed_and_a_rare_action_forced(explore, qtbot, answers):
+    hand = {"oop": "QQ", "ip": "88,76s", "line": "b50 f", "hero": "8s8h"}
+    explorer = explore({**RIVER, **hand})
+    panel = explorer.page.side.review
+    assert explorer.study.line == "b50 f"
+    qtbot.waitUntil(lambda: panel.notice.isVisible() and bool(panel.notice.buttons))
+    assert "OOP's Bet 50" in panel.notice.text()
+    first = explorer.study.solve
+    answers.give(REPLACE)
+    click(qtbot, panel.notice.buttons[0])
+    qtbot.waitUntil(lambda: explorer.study.solve is not first)
+    wait_for_end(qtbot, explorer.study)
+    qtbot.waitUntil(lambda: panel.review is not None and not panel.review.surprises, timeout=10_000)
+    assert explorer.study.solve.spot.locks[0].play == (("b50", 1),)
+    assert panel.review.cost >= 150
+    explorer.rows(panel)
+    explorer.click(panel.table.viewport(), QPoint(10, 33))
+    assert explorer.study.line == "b50"
+
+
+def test_charts_and_views_follow_a_running_solve(qtbot, window):
+    study = start_endless(qtbot, window, TURN)
+    charts = window.page("explore").charts
+    qtbot.waitUntil(
+        lambda: charts.frequencies.figure is not None and len(charts.frequencies.figure.curves[0].x) > 1
+    )
+    click(qtbot, window.run_bar.stop_button)
+    history = wait_for_end(qtbot, study).history
+    view = Explorer(qtbot, window, study).view
+
+    def last_point(chart, curve):
+        x, y = chart.plot.getPlotItem().listDataItems()[curve].getOriginalDataset()
+        return [x[-1], y[-1]]
+
+    qtbot.waitUntil(lambda: last_point(charts.frequencies, 1) == [view.iteration, 100 * view.frequencies[1]])
+    qtbot.waitUntil(lambda: last_point(charts.evs, 1) == [view.iteration, history[-1].ev[1]])
+    assert charts.exploitability.plot.getPlotItem().getAxis("left").logMode
+    assert last_point(charts.exploitability, 0) == [view.iteration, history[-1].exploitability_percent]

@@ -1,0 +1,65 @@
+import csv
+import json
+
+import pytest
+from PySide6.QtGui import QGuiApplication
+
+from gtosolver.poker.cards import cards_text
+from gtosolver.poker.ranges import Range
+from gtosolver.session.save import save_session
+from gtosolver.session.session import Session
+from gtosolver.solution.live import solve
+from gtosolver.solution.view import Origin
+from gtosolver.spot.file import spot_to_table
+from tests.support.explorer import Explorer
+from tests.support.solved import TURN, spot_of
+from tests.support.window import click
+
+
+def test_a_node_leaves_as_csv_json_and_range_text(turn, qtbot, answers, tmp_path):
+    view, table, subtree = turn.go("b50"), tmp_path / "río.csv", tmp_path / "subtree.json"
+    answers.give(table, subtree)
+    turn.export("Every combo")
+    turn.export("Subtree", "Through the turn")
+    qtbot.waitUntil(lambda: table.exists() and subtree.exists())
+    total = next(csv.DictReader(table.read_text("utf-8").splitlines()))
+    assert [float(total["Call"]), float(total["Call EV"])] == pytest.approx(
+        [view.frequencies[1], view.total_action_ev[1]], abs=1e-6
+    )
+    assert json.loads(subtree.read_bytes())["nodes"][0]["frequencies"] == pytest.approx(view.frequencies)
+    turn.export("Copy an action's range", "Call")
+    copied = Range.parse(QGuiApplication.clipboard().text())
+    assert copied.total == pytest.approx(view.strategy[1] @ view.ranges[1].reach, abs=0.01)
+    assert turn.map.title == "BTN strategy"
+    turn.export("BTN strategy", "Copy for a spreadsheet")
+    assert "\nKJs\t" in QGuiApplication.clipboard().text()
+
+
+def test_solve_from_here_opens_the_street_with_the_ranges_that_reach_it(turn, qtbot):
+    start, desk = turn.go("b50 c 2d"), turn.window.desk
+    turn.go("b50 c 2d x")
+    click(qtbot, turn.page.solve_here_button)
+    qtbot.waitUntil(lambda: desk.current is not turn.study)
+    spot, reach = desk.current.draft.spot, start.ranges[1].reach
+    assert (cards_text(spot.deck.board), spot.money(spot.pot), spot.money(spot.stack)) == (
+        "Kh8h5c3s2d",
+        200,
+        250,
+    )
+    assert spot.deck.weights(1).sum() == pytest.approx(reach.sum() / reach.max(), abs=1e-3)
+
+
+def test_walking_past_a_sessions_cut_solves_the_street_and_says_so(qtbot, window, tmp_path):
+    with solve(spot_of(TURN), threads=1) as solution:
+        save_session(Session(spot_to_table(solution.spot), solution), tmp_path / "cut.gto", keep="turn")
+    window.opener.open(tmp_path / "cut.gto")
+    qtbot.waitUntil(lambda: window.desk.current.solve is not None)
+    explorer = Explorer(qtbot, window, window.desk.current)
+    assert not explorer.page.notice.isVisible()
+    explorer.go("x x")
+    assert explorer.rows(explorer.page.runouts)["2d"]["EV"] == "–"
+    assert explorer.page.runouts.notice.buttons[0].text() == "Solve every card"
+    explorer.study.set_line("x x 2d")
+    qtbot.waitUntil(lambda: explorer.view.origin is Origin.RESOLVED and explorer.view.has_values)
+    assert "saved accuracy does not cover" in explorer.page.notice.text()
+    assert explorer.view.frequencies.sum() == pytest.approx(1)

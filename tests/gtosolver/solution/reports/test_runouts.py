@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+
+from gtosolver.poker.cards import parse_cards
+from gtosolver.session.load import open_session
+from gtosolver.session.save import save_session
+from gtosolver.session.session import Session
+from gtosolver.solution.reports.runouts import Deal, Grouping, last_deal, runouts
+from gtosolver.solution.view import Origin
+from gtosolver.spot.file import spot_to_table
+from gtosolver.spot.lines import locate
+
+
+def report_at(solution, line, **options):
+    return runouts(solution, last_deal(locate(solution.tree, line)), **options)
+
+
+@pytest.mark.parametrize("player", [0, 1])
+@pytest.mark.parametrize(("name", "line", "cards"), [("turn", "b50 c", 48), ("flop", "x x", 49)])
+def test_runouts_average_to_the_figures_before_the_deal(request, name, line, cards, player):
+    solution = request.getfixturevalue(name)
+    report, before = report_at(solution, line), solution.view(line).ranges[player]
+    assert len(report.cards) == cards
+    for grouping in Grouping:
+        table = report.table(player, grouping)
+        chances = table.column("Chance")[1:]
+        assert chances.sum() == pytest.approx(1)
+        assert np.nansum(chances * table.column("EV")[1:]) == pytest.approx(before.total_ev, abs=1e-3)
+        assert table.column("Equity")[0] == pytest.approx(before.total_equity, abs=1e-6)
+
+
+def test_a_cards_row_is_its_view_further_down_the_line(turn):
+    table, view = report_at(turn, "x x 2c x").table(1), turn.view("x x Ah x")
+    row = table.column("Card").tolist().index("Ah")
+    assert table.column("Strategy")[row] == pytest.approx(view.frequencies)
+    assert table.column("EQR")[row] == pytest.approx(view.ranges[1].total_realisation)
+
+
+def test_cards_group_by_what_they_do(turn):
+    report = report_at(turn, "x x")
+    names, members = report.members(Grouping.EFFECT)
+    cards = {name: set(np.array(report.cards)[group]) for name, group in zip(names, members, strict=True)}
+    assert cards["Completes a flush"] == set(parse_cards("AhQhJhTh9h7h6h5h4h3h2h"))
+    assert cards["Pairs the board"] == set(parse_cards("KsKdKc8s8d8c5s5d3d3c"))
+
+
+def test_the_deal_is_the_one_here_or_the_latest(flop):
+    assert last_deal(locate(flop.tree, "x")) is None
+    assert last_deal(locate(flop.tree, "x x 3c x")) == Deal(("x", "x"), ("x",))
+    assert last_deal(locate(flop.tree, "x x 3c x x")) == Deal(("x", "x", "3c", "x", "x"), ())
+
+
+def test_past_a_sessions_cut_cards_are_solved_only_on_request(turn, tmp_path):
+    save_session(Session(spot_to_table(turn.spot), turn), tmp_path / "cut.gto", keep="turn")
+    solution = open_session(tmp_path / "cut.gto").solution
+    before = solution.view("x x").ranges[0]
+    quick, full = report_at(solution, "x x"), report_at(solution, "x x", resolve=True)
+    solution.close()
+    assert (quick.origin, full.origin) == (Origin.PENDING, Origin.RESOLVED)
+    assert np.isnan(quick.ev).all()
+    assert quick.table(0).column("Equity")[0] == pytest.approx(before.total_equity, abs=1e-6)
+    assert full.table(0).column("EV")[0] == pytest.approx(before.total_ev, abs=1)

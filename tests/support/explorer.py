@@ -1,0 +1,82 @@
+"""Driving the Explore page as a user does."""
+
+from PySide6.QtCore import Qt
+
+from tests.support.window import press, solve
+
+
+class Explorer:
+    def __init__(self, qtbot, window, study):
+        self.qtbot, self.window, self.study = qtbot, window, study
+        window.show_page("explore")
+        self.page = window.page("explore")
+        self.settle()
+
+    @classmethod
+    def solving(cls, qtbot, window, table):
+        return cls(qtbot, window, solve(qtbot, window, table))
+
+    @property
+    def view(self):
+        return self.page.focus.view
+
+    @property
+    def map(self):
+        """The grid's figure, once it shows the newest view."""
+        self.qtbot.waitUntil(lambda: self.page.grid.map.view is self.view and not self.page.grid.is_behind)
+        return self.page.grid.map.figure
+
+    def settle(self):
+        """Wait for the current line's EVs at the solve's last iteration."""
+
+        def is_current():
+            view = self.view
+            return bool(view) and (view.line, view.values_iteration) == (
+                self.study.line,
+                self.study.solve.iteration,
+            )
+
+        self.qtbot.waitUntil(is_current, timeout=20_000)
+        return self.view
+
+    def go(self, line):
+        self.study.set_line(line)
+        return self.settle()
+
+    def press(self, *keys):
+        for key in keys:
+            press(self.qtbot, self.window, key)
+        return self.study.line
+
+    def click(self, widget, place):
+        assert widget.isVisible()
+        self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton, pos=place)
+
+    def click_step(self, step, action=None, turn=None):
+        steps = self.page.strip.steps
+        self.click(steps, steps.place_of(step, action, turn))
+        return self.study.line
+
+    def click_row(self, table, name):
+        index = table.model().index(table.rows.columns[0].values.tolist().index(name), 0)
+        table.scrollTo(index)
+        self.click(table.viewport(), table.visualRect(index).center())
+
+    def rows(self, panel):
+        """A panel's table as it reads on screen: {first cell: {heading: text}}."""
+        table = panel.table
+        self.qtbot.waitUntil(lambda: table.figure is not None and not panel.is_behind, timeout=20_000)
+        names = [column.name for column in table.rows.columns]
+        rows = [
+            [table.cell_text(row, column) for column in range(len(names))] for row in range(len(table.rows))
+        ]
+        return {row[0]: dict(zip(names, row, strict=True)) for row in rows}
+
+    def export(self, *path):
+        """Choose an entry of the Export menu by the starts of its texts."""
+        menu = self.page.menu
+        menu.fill()
+        for start in path:
+            action = next(each for each in menu.actions() if each.text().startswith(start))
+            menu = action.menu()
+        action.trigger()
