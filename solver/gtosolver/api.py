@@ -65,4 +65,6 @@ def find_exploit(
         answer = exploiter.answer(model, risk)
         value, outcome = answer.value, answer.outcome
         solution = exploiter.solution(outcome.choice)
-    return Exploit(value.low, outcome.ev, outcome.worst_case, answer.best_response_ev, value.exact, solution)
+    return Exploit(
+        answer.secured, outcome.ev, outcome.worst_case, answer.best_response_ev, value.exact, solution
+    )
