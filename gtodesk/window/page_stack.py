@@ -40,7 +40,7 @@ class PageStack(QStackedWidget):
             page.setFocus()
 
     def keep_ready(self, entry: PageEntry) -> None:
-        """From now on, build this page for the current study soon after it opens, ahead of the first visit."""
+        """From now on, build this page for each study soon after it is shown, ahead of the first visit."""
         timer = QTimer(self, singleShot=True, interval=_READY_MILLISECONDS)
         timer.timeout.connect(lambda: self.page(entry, self._desk.current).ensurePolished())
         self.currentChanged.connect(lambda: timer.start())

@@ -1,9 +1,11 @@
 import gc
 
 import pytest
+from PySide6.QtWidgets import QWidget
 
 from gtodesk.jobs.delivery import gui_poster
 from gtodesk.jobs.task import share_the_interpreter, stop_all_tasks
+from gtodesk.pages.registry import PageEntry
 from gtodesk.state.desk import Desk
 from gtodesk.state.preferences import preferences
 from gtodesk.theme.style import install_look
@@ -68,3 +70,9 @@ def window(qtbot, desk):
     window.activateWindow()
     qtbot.waitUntil(window.isActiveWindow)
     return window
+
+
+@pytest.fixture
+def blank_pages(monkeypatch):
+    """For tests of the frame alone, which building the real pages would make five times slower."""
+    monkeypatch.setattr(PageEntry, "load", lambda _: lambda *_: QWidget())

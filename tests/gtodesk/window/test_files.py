@@ -25,6 +25,8 @@ from tests.support.window import (
     wait_for_end,
 )
 
+pytestmark = pytest.mark.usefixtures("blank_pages")
+
 
 def wait_for_files(qtbot, window):
     qtbot.waitUntil(lambda: not window.findChildren(ProgressDialog), timeout=30_000)

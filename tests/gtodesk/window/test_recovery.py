@@ -10,6 +10,8 @@ from gtosolver.paths import data_folder
 from gtosolver.session.load import open_session
 from tests.support.window import RIVER, click, open_table, solve, start_endless
 
+pytestmark = pytest.mark.usefixtures("blank_pages")
+
 
 @pytest.fixture(autouse=True)
 def hurried(monkeypatch):

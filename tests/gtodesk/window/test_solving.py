@@ -19,6 +19,8 @@ from tests.support.window import (
     wait_for_end,
 )
 
+pytestmark = pytest.mark.usefixtures("blank_pages")
+
 
 def test_solve_reaches_the_target_and_shows_the_results(qtbot, window):
     study = solve(qtbot, window)
