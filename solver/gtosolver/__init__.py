@@ -7,13 +7,21 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from gtosolver.api import Exploit, find_exploit, load_solution, make_spot, save_solution, with_lock
+    from gtosolver.api import (
+        Exploit,
+        Solution,
+        find_exploit,
+        load_solution,
+        make_spot,
+        save_solution,
+        with_lock,
+    )
     from gtosolver.engine.accuracy import Accuracy
     from gtosolver.errors import InputError
     from gtosolver.poker.deck import IP, OOP
     from gtosolver.solution.live import solve
     from gtosolver.solution.progress import Progress
-    from gtosolver.solution.view import NodeView, RangeView, Solution
+    from gtosolver.solution.view import NodeView, RangeView
     from gtosolver.spot.file import load_spot, save_spot
     from gtosolver.spot.spot import Spot
 
@@ -39,13 +47,21 @@ __all__ = [
 ]
 
 _HOMES = {
-    "api": ("Exploit", "find_exploit", "load_solution", "make_spot", "save_solution", "with_lock"),
+    "api": (
+        "Exploit",
+        "Solution",
+        "find_exploit",
+        "load_solution",
+        "make_spot",
+        "save_solution",
+        "with_lock",
+    ),
     "engine.accuracy": ("Accuracy",),
     "errors": ("InputError",),
     "poker.deck": ("IP", "OOP"),
     "solution.live": ("solve",),
     "solution.progress": ("Progress",),
-    "solution.view": ("NodeView", "RangeView", "Solution"),
+    "solution.view": ("NodeView", "RangeView"),
     "spot.file": ("load_spot", "save_spot"),
     "spot.spot": ("Spot",),
 }

@@ -6,7 +6,7 @@ import enum
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Protocol, Self
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
@@ -193,25 +193,6 @@ class Solution(Protocol):
 
     @property
     def tree(self) -> BettingTree: ...
-
-    @property
-    def iteration(self) -> int: ...
-
-    @property
-    def accuracy(self) -> Accuracy | None:
-        """The last measurement."""
-        ...
-
-    @property
-    def history(self) -> tuple[Accuracy, ...]: ...
-
-    def close(self) -> None:
-        """Give the memory back. Views that were made stay valid."""
-        ...
-
-    def __enter__(self) -> Self: ...
-
-    def __exit__(self, *_: object) -> None: ...
 
     def view(self, line: str = "", values: bool = True) -> NodeView:
         """The node at the end of a line. Without `values` it is a quick look-up that has no EVs."""

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from gtosolver.solution.building import with_values_of
-from gtosolver.solution.view import NodeView, Solution
+from gtosolver.solution.play import Play
+from gtosolver.solution.view import NodeView
 
 
 @dataclass
@@ -21,7 +22,7 @@ class _Budget:
     def is_due(self) -> bool:
         return time.perf_counter() >= self.next_at
 
-    def spend(self, solution: Solution, line: str, values: bool) -> NodeView:
+    def spend(self, solution: Play, line: str, values: bool) -> NodeView:
         began = time.perf_counter()
         view = solution.view(line, values)
         ended = time.perf_counter()
@@ -46,7 +47,7 @@ class Watch:
         was_live, self._cancelled = not self._cancelled, True
         return was_live
 
-    def look_up(self, solution: Solution) -> None:
+    def look_up(self, solution: Play) -> None:
         """The first answer, which has no EVs. Safe during an iteration."""
         if self._cancelled or self._shown_iteration >= 0:
             return
@@ -55,7 +56,7 @@ class Watch:
             if self._shown_iteration < 0:
                 self._show(view)
 
-    def refresh(self, solution: Solution, solving: bool) -> None:
+    def refresh(self, solution: Play, solving: bool) -> None:
         """Between iterations: deliver newer EVs, or else a newer strategy, as far as the budget allows."""
         self.look_up(solution)
         iteration, valued = solution.iteration, self._valued
