@@ -9,6 +9,9 @@ from gtosolver.solution.building import with_values_of
 from gtosolver.solution.play import Play
 from gtosolver.solution.view import NodeView
 
+# Early EVs move fast, so they are renewed whenever the iterations have grown this many times: a few passes.
+_STALE = 3
+
 
 @dataclass
 class _Budget:
@@ -40,7 +43,7 @@ class Watch:
         self._cancelled = False
         self._valued: NodeView | None = None
         self._shown_iteration = -1
-        self._look_ups, self._passes = _Budget(0.015), _Budget(0.03)
+        self._look_ups, self._passes = _Budget(0.01), _Budget(0.025)
 
     def cancel(self) -> bool:
         """Deliver nothing more. False if it was cancelled already."""
@@ -63,10 +66,10 @@ class Watch:
         is_current = valued and (valued.values_iteration, valued.accuracy) == (iteration, solution.accuracy)
         if self._cancelled or is_current or (solving and iteration == 0):
             return
-        if self._valued is None or not solving or self._passes.is_due():
+        if valued is None or not solving or self._passes.is_due() or iteration >= _STALE * valued.iteration:
             view = self._valued = self._passes.spend(solution, self.line, values=True)
         elif self._look_ups.is_due() and self._shown_iteration != iteration:
-            view = with_values_of(self._look_ups.spend(solution, self.line, values=False), self._valued)
+            view = with_values_of(self._look_ups.spend(solution, self.line, values=False), valued)
         else:
             return
         with self._lock:

@@ -1,5 +1,6 @@
 import queue
 import threading
+from itertools import pairwise
 
 import pytest
 
@@ -81,6 +82,8 @@ def test_the_last_view_is_of_the_last_iteration():
         runner.wait()
         runner.submit(lambda _: None).result()
     assert views[-1].values_iteration == views[-1].accuracy.iteration == 50
+    stamps = sorted({view.values_iteration for view in views if view.has_values})
+    assert all(later <= 3 * earlier for earlier, later in pairwise(stamps))
 
 
 def test_closing_cancels_waiting_jobs(held):
