@@ -47,9 +47,15 @@ def decode_text(data: bytes, name: str = "This") -> str:
     raise InputError(f"{name} is not a text file.")
 
 
+def _check_name(path: AnyPath) -> None:
+    if "\0" in str(path):
+        raise InputError("A file's name cannot hold a NUL character.")
+
+
 @contextmanager
 def open_to_read(path: AnyPath) -> Iterator[BinaryIO]:
     """Open a file, and turn any failure to read it into an InputError."""
+    _check_name(path)
     try:
         if Path(path).is_dir():
             raise InputError(f"Cannot read {path}: it is a folder.")
@@ -70,6 +76,7 @@ def read_text(path: AnyPath, limit: int = MAX_TEXT_BYTES) -> str:
 @contextmanager
 def atomic_write(path: AnyPath) -> Iterator[BinaryIO]:
     """A file that replaces `path` once the block ends well. Otherwise `path` stays as it was."""
+    _check_name(path)
     target = Path(os.path.realpath(path))
     temporary = target.parent / f".{secrets.token_hex(6)}.part"
     try:

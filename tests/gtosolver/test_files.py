@@ -17,7 +17,12 @@ def test_text_reads_alike_however_it_was_saved(tmp_path, encoding, newline):
 
 def test_what_cannot_be_read_is_named(tmp_path):
     (tmp_path / "picture").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(1, 256)))
-    for name, cause in (("absent", "No such file"), (".", "folder"), ("picture", "not a text file")):
+    for name, cause in (
+        ("absent", "No such file"),
+        (".", "folder"),
+        ("a\0", "NUL"),
+        ("picture", "not a text file"),
+    ):
         with pytest.raises(InputError, match=cause):
             read_text(tmp_path / name)
     with pytest.raises(InputError, match="too large"):

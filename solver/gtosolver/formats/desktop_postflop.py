@@ -92,7 +92,7 @@ def _table(fields: dict[str, Any], warnings: list[str]) -> Table:
         "stack": plain_number(numbers["effectiveStack"]),
         "chip": 1,
     }
-    has_donks = bool(fields.pop("donkOption", 0))
+    has_donks = str(fields.pop("donkOption", 0)).lower() in ("1", "true")
     for street in STREET_KEYS:
         table[street] = _street_table(fields, street, has_donks=has_donks)
     table["rules"] = {rule: percent_text(numbers[key] / 100) for rule, key in _RULES.items() if numbers[key]}
@@ -100,7 +100,7 @@ def _table(fields: dict[str, Any], warnings: list[str]) -> Table:
         rate, cap = numbers["rakePercent"] / 100, numbers["rakeCap"]
         table["rake"] = {"rate": percent_text(rate), "cap": plain_number(cap)}
     edits = {"add": _lines(fields.pop("addedLines", "")), "remove": _lines(fields.pop("removedLines", ""))}
-    board_length = fields.pop("expectedBoardLength", 0)
+    board_length = read_count(fields.pop("expectedBoardLength", 0) or 0)
     if any(edits.values()):
         table["edits"] = edits
         warnings += [f"The added and removed lines are for a board of {board_length} cards."] * bool(

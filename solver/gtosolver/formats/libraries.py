@@ -16,7 +16,7 @@ from gtosolver.spot.fields import as_text
 MAX_FILES = 20_000
 RANGE_SUFFIXES = (".txt", ".rng", ".range", ".ini", ".json", "")
 
-_EQUILAB_HEADER = re.compile(r"\s*\[Userdefined\]", re.IGNORECASE)
+_EQUILAB_HEADER = re.compile(r"(?im)^[ \t]*\[Userdefined\]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +55,7 @@ def read_library(path: AnyPath) -> Library:
 
 
 def is_equilab_library(text: str) -> bool:
-    return bool(_EQUILAB_HEADER.match(text))
+    return bool(_EQUILAB_HEADER.search(text))
 
 
 def _files_below(folder: Path) -> Iterator[Path]:

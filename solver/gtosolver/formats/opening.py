@@ -1,7 +1,7 @@
 """One way to open any file that describes a spot. Its contents decide how it is read, not its name."""
 
+import os
 import re
-from pathlib import Path
 
 from gtosolver.errors import InputError
 from gtosolver.files import MAX_TEXT_BYTES, AnyPath, clean_text, open_to_read, read_text
@@ -13,6 +13,7 @@ from gtosolver.spot.file import parse_table
 from gtosolver.spot.reading import read_table
 
 _TOML_KEY = re.compile(r"""(?im)^[ \t]*["']?(?:board|pot|stack|oop|ip)["']?\s*=""")
+_CODE_FENCE = re.compile(r"\A\s*```\w*$|^```\s*\Z", re.MULTILINE)  # As pasted from a chat or a forum.
 
 
 def open_any(path: AnyPath, name: str | None = None) -> Imported:
@@ -30,7 +31,7 @@ def spot_names(path: AnyPath) -> list[str]:
 
 def _is_pio_save(path: AnyPath) -> bool:
     # A pipe can be read only once, so it is never peeked at.
-    if not Path(path).is_file():
+    if not os.path.isfile(path):
         return False
     with open_to_read(path) as file:
         return file.read(len(pio.SAVE_MARK)) == pio.SAVE_MARK
@@ -40,7 +41,7 @@ def open_text(text: str, name: str | None = None) -> Imported:
     """A spot file, another tool's tree, or a hand history."""
     if len(text) > MAX_TEXT_BYTES:
         raise InputError(f"This text is too long: the limit is {MAX_TEXT_BYTES:,} characters.")
-    text = clean_text(text)
+    text = _CODE_FENCE.sub("", clean_text(text))
     if desktop_postflop.is_json(text):
         return desktop_postflop.read_configuration(text, name)
     if not _TOML_KEY.search(text):

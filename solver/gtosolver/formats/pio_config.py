@@ -88,7 +88,9 @@ def betting_table(config: Config, first_street: int) -> Table:
             table[name] = sizes
     table["rules"] = _rules_table(config)
     oop_must_bet, ip_must_bet = config.flag("ForceOOPBet"), config.flag("ForceIPBet")
-    if oop_must_bet or ip_must_bet:
+    if first_street and (oop_must_bet or ip_must_bet):
+        config.warnings.append("ForceOOPBet and ForceIPBet are for the flop, so they were left out.")
+    elif oop_must_bet or ip_must_bet:
         table["edits"] = {"remove": ["x" if oop_must_bet else "x x"]}
     return table
 

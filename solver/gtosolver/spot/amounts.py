@@ -58,4 +58,5 @@ def whole_chips(amount: Fraction, chip: Decimal) -> int:
 
 def round_half_up(share: Fraction, chips: int = 1) -> int:
     """`share` times `chips`, to the nearest whole number. Integers alone make this exact and quick."""
-    return (2 * share.numerator * chips + share.denominator) // (2 * share.denominator)
+    numerator, denominator = share.as_integer_ratio()
+    return (2 * numerator * chips + denominator) // (2 * denominator)

@@ -84,7 +84,8 @@ def _size_text(spot: Spot, state: State, size: Size, wanted: int) -> str:
     if size.kind is SizeKind.GEOMETRIC:
         streets = geometric_streets(spot, state, size)
         limit = f", but at most {percent_text(size.limit)}," if size.limit else ""
-        return f"{size}: the equal share of the pot that is all-in after {streets} bets{limit} is {amount}."
+        bets = f"{streets} bets" if streets > 1 else "one bet"
+        return f"{size}: the equal share of the pot that is all-in after {bets}{limit} is {amount}."
     if size.kind is SizeKind.MULTIPLE:
         own = state.bets[state.player] if spot.rules.sizing is Sizing.PIO else 0
         start = f"{spot.amount_text(own)} plus " if own else ""

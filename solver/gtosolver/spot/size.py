@@ -16,8 +16,8 @@ from gtosolver.spot.tree import BettingTree
 
 MAX_LISTED_LINES = 500_000
 
-_MOVES_PER_STREET = 9_000
-_SMALLEST_SAMPLE = 6
+_MOVES_PER_STREET = 5_000
+_SMALLEST_SAMPLE = 4
 
 _Crowd = dict[State, int]
 

@@ -126,7 +126,7 @@ class BettingTree:
                 try:
                     self._check_edit(line.split(), key)
                 except InputError as error:
-                    raise InputError(f'Cannot {key} "{line}". {error}', f"edits.{key}") from None
+                    raise InputError(f'Cannot {key} "{line[:200]}". {error}', f"edits.{key}") from None
 
     def _check_edit(self, words: list[str], key: str) -> None:
         node = self.root

@@ -5,7 +5,8 @@ import pytest
 from gtosolver.errors import InputError
 from gtosolver.formats.libraries import read_library
 
-EQUILAB = """[Userdefined]
+EQUILAB = """# Für Anfänger
+[Userdefined]
 User-defined ranges
 .Cash
 ..Opens
@@ -55,7 +56,7 @@ def test_a_folder_names_each_file_that_it_leaves_out(tmp_path):
     ("text", "message"),
     [
         (EQUILAB.replace("QQ", "QZ"), 'Cash/Calls/BU: Cannot read "QZ'),
-        (EQUILAB.replace("QQ}", "QQ"), "Line 7: .*never closed"),
+        (EQUILAB.replace("QQ}", "QQ"), "Line 8: .*never closed"),
         ("[Userdefined]\n", "holds no range"),
         (json.dumps(POSTFLOP | {"version": 3}), "version 3"),
         (json.dumps(POSTFLOP)[:-5], "not valid JSON"),

@@ -22,6 +22,7 @@ def test_a_file_is_known_by_its_contents_however_it_was_saved(path, tmp_path):
     text = "\n" + path.read_text("utf-8").replace("\n", " \r\n")
     (tmp_path / "saved").write_bytes(text.encode("utf-16"))
     assert open_any(tmp_path / "saved") == open_any(path)
+    assert open_text(f"```text\n{path.read_text('utf-8')}```\n") == open_any(path)
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from gtosolver.errors import InputError
@@ -79,6 +81,10 @@ def test_a_desktop_postflop_configuration():
     ]
     assert small.spot.rake_of(100) == 3
     assert words(postflop("Cash/No leads"), "x b30 c") == "x"
+
+
+def test_numbers_in_quotes_mean_the_same():
+    assert open_text(re.sub(r": ([0-9]+)", r': "\1"', POSTFLOP.read_text())) == open_any(POSTFLOP)
 
 
 def test_one_of_several_configurations_is_chosen():
