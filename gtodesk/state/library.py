@@ -1,6 +1,7 @@
 """The user's saved ranges and size presets, in folders."""
 
 import json
+import re
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -11,6 +12,8 @@ from gtosolver.errors import InputError
 from gtosolver.files import read_text, write_text
 from gtosolver.formats.libraries import read_library
 from gtosolver.paths import data_folder
+from gtosolver.poker.dialects import Dialect
+from gtosolver.poker.ranges import Range
 
 FORMAT_VERSION = 1
 MAX_LIBRARY_BYTES = 200_000_000
@@ -98,10 +101,7 @@ class Library:
             items = self.items()
             yield items
             entries = [{"path": place, "value": value} for place, value in items.items()]
-            try:
-                self.file.parent.mkdir(parents=True, exist_ok=True)
-            except OSError as error:
-                raise InputError(f"Cannot make the folder {self.file.parent}: {error.strerror}.") from error
+            _make_folder(self.file.parent)
             write_text(self.file, json.dumps({"version": FORMAT_VERSION, "items": entries}, indent=1))
 
 
@@ -121,6 +121,33 @@ def import_ranges(source: Path, library: Library) -> tuple[Place, int, list[str]
         for named in found.ranges
     ]
     return library.add_all(source.stem.strip() or "Imported", entries), len(entries), found.warnings
+
+
+def export_ranges(folder: Path, library: Library) -> Path:
+    """Write every range as PioSOLVER text, a file each, below a new folder in `folder`. Returns that."""
+    paths: dict[Place, Path] = {(): _new_path(folder, "GTO Desk ranges", "")}
+    _make_folder(paths[()])
+    for place, text in library.items().items():
+        path = paths[place] = _new_path(paths[place[:-1]], place[-1], "" if text is None else ".txt")
+        if text is None:
+            _make_folder(path)
+        else:
+            write_text(path, Range.parse(text).text(Dialect.PIO))
+    return paths[()]
+
+
+def _new_path(folder: Path, name: str, suffix: str) -> Path:
+    """A path that is not taken, without the characters that some system forbids."""
+    safe = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "-", name)[:60].strip(". ") or "Unnamed"
+    (free,) = _numbered((safe,), lambda place: (folder / (place[0] + suffix)).exists())
+    return folder / (free + suffix)
+
+
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make the folder {folder}: {error.strerror}.") from error
 
 
 def place_from_text(text: str) -> Place:

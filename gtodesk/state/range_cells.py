@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gtosolver.arrays import Floats, Ints
-from gtosolver.poker.cards import CELL_NAMES, CELL_OF_COMBO, COMBO_CARDS, COMBO_COUNT, COMBO_NAMES
+from gtosolver.arrays import Ints
+from gtosolver.poker.cards import CELL_NAMES, CELL_OF_COMBO, COMBO_COUNT, COMBO_NAMES
 from gtosolver.poker.ranges import Range
 
 EMPTY_RANGE = Range(np.zeros(COMBO_COUNT))
@@ -17,22 +19,22 @@ CELL_COMBOS: tuple[Ints, ...] = tuple(np.flatnonzero(cell == CELL_OF_COMBO)[::-1
 """Each cell's combos, spades first."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Cell:
     """One hand class. `weights` are those of the combos that the board leaves."""
 
     name: str
     combos: Ints
-    weights: Floats
+    weights: list[float]
     blocked: int
 
-    @property
+    @cached_property
     def weight(self) -> float:
-        return float(self.weights.mean()) if len(self.weights) else 0.0
+        return fmean(self.weights) if self.weights else 0.0
 
-    @property
+    @cached_property
     def suits_differ(self) -> bool:
-        return bool(len(self.weights) and np.ptp(self.weights) > 0)
+        return len(set(self.weights)) > 1
 
     @property
     def blocked_share(self) -> float:
@@ -40,7 +42,7 @@ class Cell:
 
     @property
     def summary(self) -> str:
-        lines = [f"{self.name}: {number_text(self.weights.sum())} of {len(self.combos)} combos"]
+        lines = [f"{self.name}: {number_text(sum(self.weights))} of {len(self.combos)} combos"]
         if self.blocked:
             lines.append(f"{self.blocked} more blocked by the board")
         if self.suits_differ:
@@ -55,11 +57,11 @@ def number_text(number: float) -> str:
 
 
 def cells_of(hands: Range, board: Iterable[int]) -> list[Cell]:
-    is_live = ~np.isin(COMBO_CARDS, list(board)).any(axis=1)
+    is_live = FULL_RANGE.without(board).weights > 0
     cells = []
     for name, combos in zip(CELL_NAMES, CELL_COMBOS, strict=True):
         live = combos[is_live[combos]]
-        cells.append(Cell(name, live, hands.weights[live], len(combos) - len(live)))
+        cells.append(Cell(name, live, hands.weights[live].tolist(), len(combos) - len(live)))
     return cells
 
 

@@ -1,8 +1,8 @@
 """A 13x13 grid on which a range is painted."""
 
-import math
+from functools import lru_cache
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QBrush, QKeyEvent, QMouseEvent, QPainter, QPolygonF
 from PySide6.QtWidgets import QSizePolicy
 
@@ -12,14 +12,15 @@ from gtodesk.theme.fonts import font
 from gtodesk.widgets.cell_grid import CellGrid
 from gtosolver.poker.ranges import Range
 
-_STROKE_STEP = 4  # Pixels between the samples of a drag, so that a fast one skips no cell.
 _TWO_LINES = 21  # The lowest cell that has room for a weight under the hand.
+
+_font = lru_cache(maxsize=16)(font)
 
 
 class RangeGrid(CellGrid):
     """Drag to paint at `weight`. A drag that starts on a cell already at that weight erases."""
 
-    edited = Signal(object)
+    edited = Signal()
     stroke_ended = Signal()
     suits_wanted = Signal(int)
 
@@ -31,7 +32,7 @@ class RangeGrid(CellGrid):
         self.picks_suits = False
         self._player = player
         self._board: tuple[int, ...] = ()
-        self._stroke: tuple[float, QPointF] | None = None
+        self._stroke: tuple[float, int] | None = None
         self.setMinimumSize(13 * 21, 13 * 16)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
@@ -78,18 +79,15 @@ class RangeGrid(CellGrid):
             self.suits_wanted.emit(cell)
         elif event.button() == Qt.MouseButton.LeftButton:
             weight = stroke_weight(self.range, CELL_COMBOS[cell], self.weight)
-            self._stroke = (weight, event.position())
+            self._stroke = (weight, cell)
             self._paint([cell], weight)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
-        if self._stroke:
+        if self._stroke and (cell := self.grid.cell_at(event.position())) is not None:
             weight, last = self._stroke
-            self._stroke = (weight, event.position())
-            path, grid = QLineF(last, event.position()), self.grid
-            steps = max(1, math.ceil(path.length() / _STROKE_STEP))
-            crossed = {grid.cell_at(path.pointAt((step + 1) / steps)) for step in range(steps)}
-            self._paint([cell for cell in crossed if cell is not None], weight)
+            self._stroke = (weight, cell)
+            self._paint(_cells_between(last, cell), weight)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._stroke and event.button() == Qt.MouseButton.LeftButton:
@@ -105,7 +103,18 @@ class RangeGrid(CellGrid):
     def _paint(self, cells: list[int], weight: float) -> None:
         combos = [combo for cell in cells for combo in CELL_COMBOS[cell]]
         if combos and (hands := painted(self.range, combos, weight)) != self.range:
-            self.edited.emit(hands)
+            self.set_range(hands, self._board)
+            self.edited.emit()
+
+
+def _cells_between(start: int, end: int) -> list[int]:
+    """The cells on a straight line, without the first, so that a fast drag skips none."""
+    (row, column), (last_row, last_column) = divmod(start, 13), divmod(end, 13)
+    steps = max(abs(last_row - row), abs(last_column - column))
+    shares = (step / steps for step in range(1, steps + 1))
+    return [
+        13 * round(row + (last_row - row) * at) + round(column + (last_column - column) * at) for at in shares
+    ]
 
 
 def _draw_blocked(painter: QPainter, box: QRectF, theme: Theme) -> None:
@@ -128,9 +137,9 @@ def _draw_caption(painter: QPainter, box: QRectF, cell: Cell, theme: Theme) -> N
     centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
     painter.setPen(theme.text if cell.weight else theme.faint)
     if 0 < cell.weight < 1 and box.height() >= _TWO_LINES:
-        painter.setFont(font(0.8 * pixels))
+        painter.setFont(_font(0.8 * pixels))
         percent = min(99, max(1, round(100 * cell.weight)))
         painter.drawText(box.translated(0, 0.54 * pixels), centred, f"{percent}%")
         box = box.translated(0, -0.46 * pixels)
-    painter.setFont(font(pixels))
+    painter.setFont(_font(pixels))
     painter.drawText(box, centred, cell.name)

@@ -38,8 +38,8 @@ class BoardField(Field):
         self.setPlaceholderText("Board, like Qs Jh 2h")
 
     @property
-    def problem(self) -> str | None:
-        return self.draft.error("board", "runout")
+    def sources(self) -> tuple[str, ...]:
+        return ("board", "runout")
 
     def stored_text(self) -> str:
         text, keys = self._typed

@@ -41,8 +41,13 @@ class Field(QLineEdit):
         self.refresh()
 
     @property
+    def sources(self) -> tuple[str, ...]:
+        """The keys whose errors are this field's."""
+        return (self.key,)
+
+    @property
     def problem(self) -> str | None:
-        return self.draft.error(self.key)
+        return self.draft.error(*self.sources)
 
     def stored_text(self) -> str:
         return self.draft.text(self.key)

@@ -14,7 +14,7 @@ from gtodesk.pages.setup.shelf import Shelf
 from gtodesk.state.draft import Draft
 from gtodesk.state.draft_cards import name_of, range_of
 from gtodesk.state.draft_sizes import preset_changes, preset_of, preset_text
-from gtodesk.state.library import Place, import_ranges, size_library
+from gtodesk.state.library import Place, export_ranges, import_ranges, size_library
 from gtodesk.state.range_cells import count_text
 from gtodesk.state.starters import built_in_presets, built_in_ranges
 from gtodesk.widgets import dialogs
@@ -34,7 +34,7 @@ class RangeLibrary(QWidget):
         ]
         self.combine = menu_button("Combine", self._fill_combinations)
         self.save = menu_button("Save", self._fill_saves)
-        self.files = menu_button("Import", self._fill_files)
+        self.files = menu_button("Import, export", self._fill_files)
         self.setLayout(
             column(
                 row(self.save, self.files, self.tree.organise, None, spacing=4),
@@ -78,8 +78,16 @@ class RangeLibrary(QWidget):
             menu.addAction(f"The {editor.key.upper()} range…", partial(self.save_from, editor))
 
     def _fill_files(self, menu: QMenu) -> None:
-        menu.addAction("A folder of range files…", self._import_folder)
-        menu.addAction("A range file, Power-Equilab ini or Desktop Postflop JSON…", self._import_file)
+        menu.addAction("Import a folder of range files…", self._import_folder)
+        menu.addAction("Import a range file, Power-Equilab ini or Desktop Postflop JSON…", self._import_file)
+        menu.addAction("Export all my ranges as files…", self._export)
+
+    def _export(self) -> None:
+        if folder := dialogs.folder_path(self, "Export the ranges into"):
+            self.tree.shelf.change(partial(export_ranges, folder), self._exported)
+
+    def _exported(self, folder: Path) -> None:
+        self.tree.notice.show_message(f"Wrote the ranges to {folder}.")
 
     def _import_folder(self) -> None:
         if path := dialogs.folder_path(self, "Import a folder of ranges"):

@@ -1,10 +1,10 @@
 """A library's folders and items as a tree, with the commands that rearrange them."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QSizePolicy, QTreeWidget, QTreeWidgetItem, QWidget
 
@@ -13,18 +13,32 @@ from gtodesk.pages.setup.shelf import Shelf
 from gtodesk.state.library import Items, Place, place_from_text
 from gtodesk.theme.style import current_theme
 from gtodesk.widgets import dialogs
-from gtodesk.widgets.basics import column, plain_tip
+from gtodesk.widgets.basics import column
 from gtodesk.widgets.notice import Notice
 
 _NAME_HELP = "A slash puts it in a folder, like Cash/BTN/Open."
 
 
 class Entry(QTreeWidgetItem):
-    def __init__(self, place: Place, value: Any, built_in: bool) -> None:
+    """Summing up a range takes a while, so it waits until the row is drawn."""
+
+    def __init__(self, place: Place, value: Any, built_in: bool, describe: Callable[[Any], str]) -> None:
         super().__init__([place[-1]])
         self.place, self.value, self.built_in = place, value, built_in
+        self._describe = describe
         if value is None:
             self.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
+
+    @cached_property
+    def summary(self) -> str:
+        return "" if self.value is None else self._describe(self.value)
+
+    def data(self, column: int, role: int) -> Any:
+        if column == 1 and role == Qt.ItemDataRole.DisplayRole:
+            return self.summary
+        if column == 1 and role == Qt.ItemDataRole.ForegroundRole:
+            return current_theme().muted
+        return super().data(column, role)
 
 
 class LibraryTree(QWidget):
@@ -40,6 +54,7 @@ class LibraryTree(QWidget):
         self.view = QTreeWidget(columnCount=2)
         self.view.setHeaderHidden(True)
         self.view.setIndentation(14)
+        self.view.setUniformRowHeights(True)
         self.view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.view.setAccessibleName("Library")
         self.view.setColumnWidth(0, 250)
@@ -124,13 +139,9 @@ class LibraryTree(QWidget):
     def _fill(self, parent: QTreeWidgetItem, folder: Place, built_in: bool) -> None:
         shipped = [(place, value) for place, value in self._built_in.items() if place[:-1] == folder]
         for place, value in shipped if built_in else self.shelf.children_of(folder):
-            entry = Entry(place, value, built_in)
+            entry = Entry(place, value, built_in, self._describe)
             parent.addChild(entry)
-            if value is not None:
-                entry.setText(1, self._describe(value))
-                entry.setToolTip(1, plain_tip(entry.text(1)))
-                entry.setForeground(1, current_theme().muted)
-            elif place in self._open:
+            if value is None and place in self._open:
                 self._opened(entry)
                 entry.setExpanded(True)
 

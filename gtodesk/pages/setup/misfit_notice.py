@@ -1,5 +1,6 @@
-"""What stops a solve but has no field of its own on the page, with a way to mend it."""
+"""What stops a solve but has no field in sight, with a way to mend it."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -21,16 +22,18 @@ _MISFITS = {
 
 
 class MisfitNotice(Notice):
-    """`shown_keys` are those whose errors appear beside a field."""
+    """`shown_keys` gives those whose errors are now in sight beside a field."""
 
-    def __init__(self, draft: Draft, shown_keys: set[str]) -> None:
+    def __init__(self, draft: Draft, shown_keys: Callable[[], set[str]]) -> None:
         super().__init__()
         self._draft, self._shown_keys = draft, shown_keys
-        draft.changed.connect(self._refresh)
-        self._refresh()
+        draft.changed.connect(self.refresh)
+        self.refresh()
 
-    def _refresh(self) -> None:
-        errors = [error for error in self._draft.errors if error.field not in self._shown_keys]
+    def refresh(self) -> None:
+        errors = self._draft.errors
+        shown = self._shown_keys() if errors else set()
+        errors = [error for error in errors if error.field not in shown]
         if not errors:
             self.clear()
             return

@@ -5,7 +5,6 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QSplitter, QTabWidget, QWidget
 
 from gtodesk.pages.setup.board_panel import BoardPanel
-from gtodesk.pages.setup.exchange import Exchange
 from gtodesk.pages.setup.fields import Field
 from gtodesk.pages.setup.library_panel import LibraryPanel
 from gtodesk.pages.setup.makeup_panel import MakeupPanel
@@ -23,11 +22,12 @@ from gtodesk.state.desk import Desk
 from gtodesk.state.library import range_library
 from gtodesk.state.preferences import preferences
 from gtodesk.state.study import Study
-from gtodesk.widgets.basics import Panel, column, row, scrolled
+from gtodesk.widgets.basics import Panel, button, column, row, scrolled
 from gtosolver.poker.deck import PLAYERS
 from gtosolver.poker.makeup import Makeup
 
 _SIDE_WIDTH = 476
+_PASTE_HELP = "Open a PokerStars or GGPoker hand history, or another tool's tree, from the clipboard."
 
 
 class SetupPage(QWidget):
@@ -44,7 +44,7 @@ class SetupPage(QWidget):
         self.shelf = Shelf(self, range_library())
         self.quick_start = QuickStart(draft, self.shelf)
         self.title = Field(draft, "title", "Title", "The spot's name in tabs, files and pictures.")
-        self.exchange = Exchange(self, draft)
+        self.paste = button("Paste a hand", desk.paste_requested.emit, tip=_PASTE_HELP)
         self.editors = tuple(RangeEditor(draft, player) for player in PLAYERS)
         self.tools = tuple(RangeTools(editor, desk.announce) for editor in self.editors)
         self.toys = tuple(ToyPanel(draft, player) for player in PLAYERS)
@@ -54,16 +54,19 @@ class SetupPage(QWidget):
         self.makeup = MakeupPanel(draft, self.editors)
         self.library = LibraryPanel(draft, self.editors, self.shelf)
         self.memory = MemoryStrip(study)
-        self.misfits = MisfitNotice(draft, self._shown_keys())
+        self.misfits = MisfitNotice(draft, self._shown_keys)
         self.tabs = QTabWidget()
         self._lay_out()
         self.quick_start.filled.connect(desk.announce)
-        self.exchange.pasted.connect(self._show_pasted)
+        self.tabs.currentChanged.connect(self.misfits.refresh)
+        self.misfits.refresh()
         self.makeup.measured.connect(self._show_equities)
         for tools in self.tools:
             tools.save_wanted.connect(self._save_range)
         draft.changed.connect(self._show_kind_of_game)
         self._show_kind_of_game()
+        if draft.text("hero"):
+            self._show_tab(self.review)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.shelf.reload()
@@ -77,13 +80,15 @@ class SetupPage(QWidget):
         preferences.remember("setup.side", self._splitter.sizes()[1] / self._splitter.width())
 
     def _shown_keys(self) -> set[str]:
-        panels = [editor.key for editor in self.editors] + [toy.key for toy in self.toys]
-        return {"board", "runout", *panels, *self.board.money, *self.sizes.fields}
+        fields = [self.board.field, *self.board.money.values(), *self.sizes.fields.values(), self.review.hero]
+        keys = {key for field in fields if field.isVisibleTo(self) for key in field.sources}
+        panels = self.editors if self._draft.get("toy") is None else self.toys
+        return keys | {panel.key for panel in panels}
 
     def _lay_out(self) -> None:
         self.title.setPlaceholderText("Title")
         self.title.setFixedWidth(200)
-        top = row(self.quick_start, self.title, self.exchange.button)
+        top = row(self.quick_start, self.title, self.paste)
         top.setStretch(0, 1)
         cards = column(row(*self.editors, *self.toys, spacing=8), self.board, spacing=8)
         cards.setStretch(0, 1)
@@ -101,7 +106,7 @@ class SetupPage(QWidget):
         splitter.addWidget(scrolled(_holding(cards)))
         splitter.addWidget(side)
         splitter.splitterMoved.connect(self._keep_split)
-        layout = column(top, self.exchange.notice, self.misfits, splitter, spacing=8)
+        layout = column(top, self.misfits, splitter, spacing=8)
         layout.setStretchFactor(splitter, 1)
         layout.setContentsMargins(10, 8, 10, 8)
         self.setLayout(layout)
@@ -115,9 +120,6 @@ class SetupPage(QWidget):
     def _show_equities(self, makeup: Makeup | None) -> None:
         for editor in self.editors:
             editor.show_equity(makeup.whole[editor.player].equity if makeup else None)
-
-    def _show_pasted(self) -> None:
-        self._show_tab(self.review if self._draft.text("line") else self.tree)
 
     def _show_tab(self, part: QWidget) -> None:
         tabs = (self.tabs.widget(index) for index in range(self.tabs.count()))

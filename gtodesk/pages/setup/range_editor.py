@@ -1,6 +1,6 @@
 """One player's range: a grid to paint on and its text, each following the other."""
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QTextOption
 from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QSlider, QToolButton
 
@@ -20,6 +20,7 @@ from gtosolver.poker.ranges import Range
 from gtosolver.poker.rankings import Ranking, top_range
 
 _WEIGHT_STEP = 5
+_MIRROR_MS = 120  # The grid follows a stroke at once, and the rest of the page this often.
 _GRID_HELP = "Drag to paint at this weight. A drag that starts on a cell of this weight erases."
 _TOP_HELP = "Take the best hands before the flop. The left handle cuts off the very best."
 _COUNT_HELP = "Weighted combos that the board leaves, and the whole range's share of all 1,326."
@@ -76,6 +77,7 @@ class RangeEditor(Panel):
         self.text = RangeText()
         self.problem = Problem()
         self.popup: SuitPopup | None = None
+        self._mirror = QTimer(self, singleShot=True, interval=_MIRROR_MS)
         self._top_range: Range | None = None
         self._lay_out()
         self._connect()
@@ -119,10 +121,10 @@ class RangeEditor(Panel):
         controls = QGridLayout()
         controls.setHorizontalSpacing(6)
         controls.setVerticalSpacing(1)
-        for place, widget in enumerate(
+        for place, control in enumerate(
             (Label("Weight", "caption"), self.weight_slider, self.weight_box, self.suits)
         ):
-            controls.addWidget(widget, 0, place)
+            controls.addWidget(control, 0, place)
         controls.addWidget(Label("Top", "caption"), 1, 0)
         controls.addWidget(self.top, 1, 1, 1, 2)
         controls.addWidget(self.top_text, 1, 3)
@@ -134,9 +136,9 @@ class RangeEditor(Panel):
         self.body.addWidget(self.problem)
 
     def _connect(self) -> None:
-        self.grid.edited.connect(lambda hands: self.store(hands, "Paint range", "paint"))
-        self.grid.stroke_ended.connect(self._end_gesture)
-        self.grid.stroke_ended.connect(self._refresh)
+        self.grid.edited.connect(self._painted)
+        self._mirror.timeout.connect(self._store_stroke)
+        self.grid.stroke_ended.connect(self._end_stroke)
         self.grid.suits_wanted.connect(self._pick_suits)
         self.suits.toggled.connect(self._set_suit_mode)
         self.weight_slider.valueChanged.connect(lambda steps: self.weight_box.setValue(steps * _WEIGHT_STEP))
@@ -161,6 +163,20 @@ class RangeEditor(Panel):
             self.top.set_span(0, 100 * self.range.total / COMBO_COUNT)
         low, high = self.top.span
         self.top_text.setText(f"{low:.0f}–{high:.0f}%" if low else f"{high:.1f}%")
+
+    def _painted(self) -> None:
+        if not self._mirror.isActive():
+            self._mirror.start()
+
+    def _store_stroke(self) -> None:
+        self.store(self.range, "Paint range", "paint")
+
+    def _end_stroke(self) -> None:
+        if self._mirror.isActive():
+            self._mirror.stop()
+            self._store_stroke()
+        self._end_gesture()
+        self._refresh()
 
     def _end_gesture(self) -> None:
         self.draft.end_gesture()

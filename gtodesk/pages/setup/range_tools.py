@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
+from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtGui import QAction, QDropEvent, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from gtodesk.pages.setup.fields import command, lazy_menu, menu_button
@@ -30,6 +30,7 @@ COMBINATIONS: dict[str, Operation] = {
     "Subtract": Range.subtracted,
     "Intersect with": Range.intersected,
 }
+_RANGE_SUFFIXES = (".txt", ".rng")
 
 
 def combine(editor: RangeEditor, verb: str, other: Range) -> None:
@@ -60,9 +61,23 @@ class RangeTools(QObject):
         self._editor, self._announce = editor, announce
         self.button = menu_button("Tools", self._fill)
         editor.header.addWidget(self.button)
+        editor.grid.setAcceptDrops(True)
+        editor.grid.installEventFilter(self)
         self._copy_action = self._shortcut("Copy range", "Ctrl+C", self._copy)
         self._paste_action = self._shortcut("Paste range", "Ctrl+V", self._paste)
         self._clear_action = self._shortcut("Clear range", "Del", self._clear)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A file dropped on the grid is opened as its range."""
+        if not isinstance(event, QDropEvent):
+            return False
+        files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+        if len(files) != 1 or not files[0].lower().endswith(_RANGE_SUFFIXES):
+            return False
+        event.acceptProposedAction()
+        if event.type() == QEvent.Type.Drop:
+            self._attempt(lambda: self._take(read_text(files[0]), "Open range"))
+        return True
 
     def _shortcut(self, text: str, keys: str, work: Callable[[], None]) -> QAction:
         return command(self._editor.grid, text, QKeySequence(keys), partial(self._attempt, work))
@@ -126,6 +141,9 @@ class RangeTools(QObject):
         """Replace the range with one in any dialect. Text that is no range leaves it as it was."""
         hands, warnings = read_range(text)
         self._editor.store(hands, label)
+        self._warn(warnings)
+
+    def _warn(self, warnings: tuple[str, ...]) -> None:
         self._editor.problem.say(self._editor.draft.error(self._editor.key), " ".join(warnings))
 
     def _clear(self) -> None:
@@ -139,7 +157,7 @@ class RangeTools(QObject):
     def _combine_text(self, verb: str, text: str) -> None:
         hands, warnings = read_range(text)
         combine(self._editor, verb, hands)
-        self._editor.problem.say(self._editor.draft.error(self._editor.key), " ".join(warnings))
+        self._warn(warnings)
 
     def _combine_clipboard(self, verb: str) -> None:
         self._combine_text(verb, _clipboard_text())

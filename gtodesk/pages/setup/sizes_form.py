@@ -58,8 +58,8 @@ class PlayerSizeField(Field):
         super().__init__(draft, f"{street}.{PLAYER_KEYS[player]}_{kind}", name, _TIPS[kind], keep_blank=True)
 
     @property
-    def problem(self) -> str | None:
-        return self.draft.error(self._source())
+    def sources(self) -> tuple[str, ...]:
+        return (self._source(),)
 
     def stored_text(self) -> str:
         return self.draft.text(self._source())

@@ -87,14 +87,15 @@ class TreeEditor(QWidget):
         self.view.go_to(line)
 
     def _remove_or_restore(self) -> None:
-        chosen, edits = self.view.current_row, edits_of(self._draft)
+        tree, chosen, edits = self.view.tree, self.view.current_row, edits_of(self._draft)
+        assert tree is not None
         assert chosen is not None
         if chosen.next is None:
             store_edits(self._draft, edits.with_added(chosen.line), "Restore an action")
         elif len(chosen.node.actions) == 1:
             self.problem.say("This is the player's only action here, so it cannot be removed.")
         else:
-            store_edits(self._draft, edits.with_removed(chosen.line), "Remove an action")
+            store_edits(self._draft, tree.edits_without(chosen.line, edits), "Remove an action")
 
     def _fill_edits(self, menu: QMenu) -> None:
         edits, store = edits_of(self._draft), partial(store_edits, self._draft)

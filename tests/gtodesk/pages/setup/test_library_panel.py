@@ -1,0 +1,111 @@
+import json
+
+import pytest
+
+from gtodesk.state.library import range_library, size_library
+from gtosolver.formats.libraries import read_library
+from gtosolver.poker.ranges import Range
+from gtosolver.spot.starters import default_sizes
+from tests.support.setup_page import choose
+from tests.support.window import click
+
+
+@pytest.fixture
+def settle(qtbot, page):
+    shelves = (page.shelf, page.library.presets.tree.shelf)
+    return lambda: qtbot.waitUntil(lambda: not any(shelf.busy for shelf in shelves))
+
+
+def test_a_range_is_saved_moved_used_deleted_and_brought_back(qtbot, page, draft, answers, settle):
+    ranges = page.library.ranges
+    answers.give("Cash/Mine", "Live/Tight")
+    choose(page.tools[0].button.menu(), "Save to the library")
+    settle()
+    assert ranges.tree.current.text(1) == "30 combos · 2.3%"
+    choose(ranges.tree.organise.menu(), "Rename")
+    settle()
+    stored = range_library().items()
+    assert list(stored) == [("Cash",), ("Live",), ("Live", "Tight")]
+    choose(ranges.combine.menu(), "IP: add")
+    assert page.editors[1].range.total == 26 + 30
+    click(qtbot, ranges.load[1])
+    assert draft.spot.deck.ranges[1] == draft.spot.deck.ranges[0]
+    answers.give("Live/Tight", "Cancel")
+    draft.set("oop", "22")
+    choose(ranges.save.menu(), "The OOP range")
+    ranges.tree.select(("Live",))
+    choose(ranges.tree.organise.menu(), "Delete")
+    settle()
+    assert list(range_library().items()) == [("Cash",)]
+    click(qtbot, ranges.tree.notice.buttons[0])
+    settle()
+    assert range_library().items() == stored
+
+
+def test_size_presets_are_saved_and_used(page, draft, answers, settle):
+    presets, before = page.library.presets, draft.table()
+    answers.give("Rivers/Half pot")
+    presets.save.click()
+    settle()
+    assert size_library().items()["Rivers", "Half pot"] == {"river": before["river"]}
+    presets.tree.select(("Built in", "Default"))
+    presets.load.click()
+    assert {key: draft.get(key) for key in default_sizes()} == default_sizes()
+    presets.tree.select(("Rivers", "Half pot"))
+    presets.load.click()
+    assert draft.table() == before
+
+
+def test_other_tools_libraries_are_imported_and_exported(page, answers, settle, tmp_path):
+    folder, ranges = tmp_path / "GTO+", page.library.ranges
+    (folder / "BTN").mkdir(parents=True)
+    (folder / "BTN" / "Open.txt").write_text("AA,[50]KK[/50]")
+    (folder / "notes.txt").write_text("Remember to fold.")
+    (tmp_path / "eq.ini").write_text("[Userdefined]\nMine\n.SB/BB\n..Call {100:AA,50:KK}\n..Call {QQ}\n")
+    item = {"path": ["Open"], "isGroup": False, "value": "KK:0.5,KK+"}
+    (tmp_path / "dp.json").write_text(json.dumps({"version": 2, "name": "ranges", "data": [item]}))
+    answers.give(folder, tmp_path / "eq.ini", tmp_path / "dp.json", tmp_path / "missing.ini")
+    choose(ranges.files.menu(), "Import a folder")
+    settle()
+    assert ranges.tree.notice.text().startswith("Imported 1 range into GTO+. Left out notes.txt")
+    for _ in range(3):
+        choose(ranges.files.menu(), "Import a range file")
+    settle()
+    assert "missing.ini" in ranges.tree.notice.text()
+    assert {place: text for place, text in range_library().items().items() if text} == {
+        ("GTO+", "BTN", "Open"): "AA,KK:0.5",
+        ("eq", "SB/BB", "Call"): "AA,KK:0.5",
+        ("eq", "SB/BB", "Call (2)"): "QQ",
+        ("dp", "Open"): "AA,KK:0.5",
+    }
+    answers.give(tmp_path)
+    choose(ranges.files.menu(), "Export")
+    settle()
+    exported = read_library(tmp_path / "GTO Desk ranges").ranges
+    assert sorted(named.range.total for named in exported) == [6, 9, 9, 9]
+    assert (tmp_path / "GTO Desk ranges" / "eq" / "SB-BB" / "Call (2).txt").read_text() == "QQ"
+
+
+def test_quick_start_fills_in_the_page_and_can_use_own_ranges(qtbot, page, draft, settle):
+    start = page.quick_start
+    start.seats[0].setCurrentText("CO")
+    start.seats[1].setCurrentText("SB")
+    start.pot_type.setCurrentText("Three-bet pot")
+    click(qtbot, start.fill)
+    assert "not solved" in start.note.text()
+    assert [editor.name.text() for editor in page.editors] == ["SB", "CO"]
+    assert [page.board.money[key].text() for key in ("pot", "stack", "big_blind")] == ["23", "89", "1"]
+    assert page.sizes.fields["river.bet"].text() == "75%"
+    starter = draft.spot.deck.ranges
+    page.shelf.save(("Mine",), "QQ+")
+    settle()
+    choose(start.sources.menu(), "SB: Three-bet CO", "Use one from the library", "Mine")
+    settle()
+    click(qtbot, start.fill)
+    assert draft.spot.deck.ranges == (Range.parse("QQ+"), starter[1])
+    choose(start.sources.menu(), "SB: Three-bet CO", "Forget")
+    settle()
+    click(qtbot, start.fill)
+    assert draft.spot.deck.ranges == starter
+    start.seats[0].setCurrentText("SB")
+    assert start.situation.names == ("SB", "BB")

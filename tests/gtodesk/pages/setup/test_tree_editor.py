@@ -1,0 +1,133 @@
+import pytest
+
+from gtodesk.pages.setup.memory_strip import MemoryStrip
+from gtodesk.pages.setup.misfit_notice import MisfitNotice
+from gtodesk.pages.setup.sizes_form import SizesForm
+from gtodesk.pages.setup.tree_editor import TreeEditor
+from gtodesk.state.study import Study
+from gtosolver.engine import memory
+from gtosolver.spot.tree import BettingTree
+from tests.support.setup_page import choose, enter, submit
+from tests.support.window import click
+
+
+@pytest.fixture
+def tree(show, draft):
+    return show(TreeEditor(draft))
+
+
+def labels(tree, line=""):
+    parent = tree.view.go_to(line)
+    if parent:
+        parent.setExpanded(True)
+    return [row.text(0).split("  ")[1] for row in tree.view.rows(parent)]
+
+
+def test_percent_raises_are_explained_and_labelled_by_street_total(qtbot, show, tree, draft):
+    form = show(SizesForm(draft))
+    draft.update({"pot": 60, "stack": 1000, "river.bet": "20c"})
+    enter(qtbot, form.fields["river.raise"], "50%")
+    assert "raise to 70" in form.fields["river.raise"].toolTip()
+    assert labels(tree) == ["Check", "Bet 20"]
+    assert labels(tree, "b20") == ["Fold", "Call", "Raise to 70"]
+    assert labels(tree, "b20 r70") == ["Fold", "Call", "Raise to 170"]
+    assert tree.why.text() == "Call to 20, then add 50% of the pot of 100: 70."
+    assert tree.view.current_row.text(1) == "150"
+
+
+def test_a_rule_that_replaces_a_size_is_named_and_can_be_turned_off(qtbot, tree, draft):
+    streets = {"flop.bet": "50%", "turn.bet": "50%", "river.bet": "10%"}
+    draft.update({"board": "Ks9h5d", "pot": 200, "stack": 500, "rules.force_all_in": "20%", **streets})
+    row = tree.view.go_to("b100 c b200 c a200")
+    assert row.text(0) == "River: OOP  All-in 200"
+    assert "Force all-in" in row.text(2)
+    assert "10% of the pot of 800 is 80" in tree.why.text()
+    click(qtbot, tree.turn_off)
+    assert tree.view.current_row.action.label == "Bet 80"
+
+
+def test_merging_is_off_until_asked_and_shows_what_it_dropped(tree, draft):
+    draft.set("river.bet", "50%, 55%")
+    assert [row.next is not None for row in tree.view.rows()] == [True, True, True]
+    draft.set("rules.merge", "10%")
+    dropped = tree.view.go_to("b50")
+    assert dropped.next is None
+    assert "Merge sizes" in dropped.text(2)
+
+
+def test_actions_are_added_and_removed_while_the_sizes_stay_live(qtbot, tree, draft):
+    tree.view.go_to("x x")
+    submit(qtbot, tree.amount, "120%")
+    assert tree.view.current_row.line == "x b120"
+    assert labels(tree, "x b120") == ["Fold", "Call", "All-in 300"]
+    tree.view.go_to("x b120 a300")
+    click(qtbot, tree.remove)
+    assert draft.get("edits") == {"add": ["x b120"], "remove": ["x b120 a300"]}
+    draft.set("river.bet", "25%")
+    assert (labels(tree), labels(tree, "x")) == (["Check", "Bet 25"], ["Check", "Bet 25", "Bet 120"])
+    assert "x b120 a300 c" not in BettingTree(draft.spot).lines()
+    tree.view.go_to("x b120 a300")
+    assert tree.remove.text() == "Restore"
+    click(qtbot, tree.remove)
+    assert "x b120 a300 c" in BettingTree(draft.spot).lines()
+    choose(tree.edits.menu(), "Added")
+    assert draft.get("edits") is None
+
+
+def test_illegal_edits_are_refused(qtbot, tree, draft):
+    tree.view.go_to("b50 c")
+    submit(qtbot, tree.amount, "60")
+    assert "smallest raise is to 100" in tree.problem.text()
+    assert tree.amount.text() == "60"
+    draft.set("river.bet", "")
+    tree.view.go_to("x")
+    click(qtbot, tree.remove)
+    assert "only action" in tree.problem.text()
+    assert draft.get("edits") is None
+
+
+def test_the_tree_follows_the_sizes_without_ranges_but_not_without_a_pot(tree, draft):
+    draft.update({"oop": "", "river.bet": "75%"})
+    assert labels(tree) == ["Check", "Bet 75"]
+    draft.set("pot", "")
+    assert not tree.view.isEnabled()
+
+
+@pytest.mark.parametrize(
+    ("key", "value"),
+    [("lock", [{"line": "b50", "play": {"f": 1}}]), ("edits", {"remove": ["b50 c"]}), ("line", "b50 c")],
+)
+def test_what_a_new_size_orphans_is_named_and_kept(show, draft, key, value):
+    notice = show(MisfitNotice(draft, set))
+    draft.update({key: value, "river.bet": "75%"})
+    assert "b50" in notice.text()
+    assert (draft.get(key), draft.spot) == (value, None)
+    notice.buttons[0].click()
+    assert draft.spot.line == ("b50 c" if key == "line" else "")
+    assert not notice.isVisible()
+
+
+def test_memory_follows_each_edit(qtbot, show, draft):
+    strip = show(MemoryStrip(Study(draft)))
+    for changes in ({"river.bet": "50%, 100%"}, {"board": "Ks9h5d4c", "oop": "22+,A2+"}):
+        draft.update(changes)
+        qtbot.waitUntil(lambda: strip.footprint is not None)
+        assert strip.needed.text() == f"Memory: {memory.size_text(memory.estimate_memory(draft.spot))}"
+        assert f"{len(BettingTree(draft.spot).lines())} lines" in strip.detail.text()
+        assert not strip.problem.isVisible()
+
+
+def test_a_tree_too_large_gets_cuts_that_save_what_they_say(qtbot, show, draft):
+    sizes = {"bet": "25, 50, 75, 100, 150", "raise": "50, 100, 150"}
+    draft.update({"board": "Kd8s3c", "oop": "random", "ip": "random", "pot": 6, "stack": 200, "big_blind": 1})
+    draft.update(dict.fromkeys(("flop", "turn", "river"), sizes))
+    strip = show(MemoryStrip(Study(draft)))
+    qtbot.waitUntil(lambda: strip.savings is not None, timeout=60_000)
+    assert "too large" in strip.problem.text()
+    needed, cut = strip.footprint.needed, strip.savings[0]
+    assert memory.size_text(cut.saved) in strip.cuts[0].button.text()
+    click(qtbot, strip.cuts[0].button)
+    assert memory.estimate_memory(draft.spot) == needed - cut.saved
+    assert draft.text("oop") == "random"
+    draft.undo()
+    assert draft.get("river") == sizes
