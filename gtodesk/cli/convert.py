@@ -30,7 +30,7 @@ def command(
     ip: Annotated[str, typer.Option(metavar="RANGE", help="Set IP's range.")] = "",
     as_json: JsonFlag = False,
 ) -> None:
-    """Turn another tool's file into a spot file, or a spot into a PioSOLVER script."""
+    """Turn another tool's file into a spot, or a spot into a script."""
     if output and output.exists() and path.exists() and output.samefile(path):
         raise InputError(f"{output} is the file being read: choose another name for the output.")
     source = open_any(path, name)
