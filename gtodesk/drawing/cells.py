@@ -1,5 +1,6 @@
 """The cells of a heatmap: the 13x13 grid, or a toy deck's strip of one column for each hand."""
 
+import functools
 from collections.abc import Sequence
 
 import numpy as np
@@ -41,7 +42,7 @@ def draw_cells(
     """
     cells, heat = layers[-1]
     geometry = cell_geometry(box, cells.layout)
-    boxes = [geometry.cell_rect(cell) for cell in range(len(cells.fill))]
+    boxes = _cell_boxes(geometry.box.getRect(), geometry.rows, geometry.columns, geometry.gap)
     for cell in boxes:
         painter.fillRect(cell, theme.empty)
     for layer, layer_heat in layers[:-1]:
@@ -51,6 +52,12 @@ def draw_cells(
         _label_grid(painter, boxes, cells, heat, behind, labels, theme)
     else:
         _label_strip(painter, boxes, cells, heat, behind, labels, theme)
+
+
+@functools.lru_cache(maxsize=8)
+def _cell_boxes(box: tuple[float, float, float, float], rows: int, columns: int, gap: float) -> list[QRectF]:
+    geometry = GridGeometry(QRectF(*box), rows, columns, gap)
+    return [geometry.cell_rect(cell) for cell in range(rows * columns)]
 
 
 def _fill(

@@ -1,5 +1,6 @@
 """Strategy bars and the other small shapes that figures share."""
 
+import functools
 from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -12,7 +13,8 @@ from gtosolver.spot.tree import Action
 _LEAST_STEP = 40
 
 
-def action_colours(actions: Sequence[Action], theme: Theme) -> list[QColor]:
+@functools.lru_cache(maxsize=64)
+def action_colours(actions: tuple[Action, ...], theme: Theme) -> list[QColor]:
     """The theme's colours, with a size darkened where it could not be told from the one before."""
     colours: list[QColor] = []
     for action in actions:

@@ -1,5 +1,6 @@
 """Tables: the painting of a cell, which the table widget shares, and a whole table as a picture."""
 
+import functools
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF
@@ -15,6 +16,7 @@ ROW_HEIGHT = 22
 PADDING = 4
 _BAR_WIDTH = 44
 _MOST_ROWS = 40
+_DIGITS = frozenset("123456789")
 
 
 def column_width(table: Table, column: Column, labels: Labels) -> float:
@@ -52,7 +54,12 @@ def draw_heading_cell(
 def row_colour(table: Table, row: int, theme: Theme) -> QColor:
     if row < table.totals:
         return theme.raised
-    return mix(theme.panel, theme.raised, 0.35) if (row - table.totals) % 2 else theme.panel
+    return _stripe(theme) if (row - table.totals) % 2 else theme.panel
+
+
+@functools.cache
+def _stripe(theme: Theme) -> QColor:
+    return mix(theme.panel, theme.raised, 0.35)
 
 
 def draw_cell(
@@ -90,7 +97,7 @@ def draw_cell(
 
 
 def _ink(kind: Kind, text: str, theme: Theme) -> QColor:
-    if not any(digit in text for digit in "123456789"):
+    if _DIGITS.isdisjoint(text):
         return theme.faint
     if kind in (Kind.SHARE_CHANGE, Kind.MONEY_CHANGE):
         return mix(theme.heat(float(not text.startswith("-"))), theme.text, 0.25)

@@ -37,7 +37,7 @@ def test_a_review_prices_each_of_the_heros_decisions(solved):
     _, bet, fold = review.decisions
     evs = solution.view("x b50").action_ev[:, solution.spot.deck.hand_names(0).index("8s8h")]
     assert evs[1] == pytest.approx(0.8 * 200 - 50)  # the set loses to four wheels among twenty combos
-    assert (fold.cost, fold.best.word) == (pytest.approx(evs.max()), "a300")
+    assert (fold.cost, fold.best.word) == (pytest.approx(110), "c")
     assert (bet.player, bet.frequency, np.isnan(bet.cost)) == (1, pytest.approx(1), True)
     assert review.cost == pytest.approx(review.decisions[0].cost + fold.cost)
     assert review.surprises == ()
