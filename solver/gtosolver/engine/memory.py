@@ -20,8 +20,6 @@ from gtosolver.spot.size import TreeSize, tree_size
 from gtosolver.spot.spot import Spot
 from gtosolver.spot.tree import BettingTree
 
-__all__ = ["Saving", "TooLargeError", "check_fits", "estimate_memory", "free_memory", "savings", "size_text"]
-
 _SMALL = 4_000_000  # stored values up to which float32 costs nothing that matters
 _HEADROOM = 0.9  # of free memory: the rest is for the views, and for other programs
 _ROW_BYTES = 4 * LANES
@@ -70,8 +68,13 @@ def is_small(spot: Spot) -> bool:
     return _stored_values(tree_size(spot), _street_extents(spot.deck, _swaps(spot, None))) <= _SMALL
 
 
+def spare_memory() -> int:
+    """The most that a solve may take now."""
+    return int(free_memory() * _HEADROOM)
+
+
 def check_fits(spot: Spot, *, wide: bool | None = None, symmetry: Symmetry | None = None) -> None:
-    needed, free = estimate_memory(spot, wide=wide, symmetry=symmetry), int(free_memory() * _HEADROOM)
+    needed, free = estimate_memory(spot, wide=wide, symmetry=symmetry), spare_memory()
     if needed > free:
         raise TooLargeError(needed, free, savings(spot))
 

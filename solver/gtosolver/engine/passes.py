@@ -23,7 +23,7 @@ from gtosolver.engine.kernels.records import (
 from gtosolver.engine.layout.buffers import zero_rows
 from gtosolver.engine.layout.game import Layout, StreetLayout
 from gtosolver.engine.layout.locks import LockTables, tabulate_locks
-from gtosolver.engine.layout.payoffs import Payoffs, value_scale
+from gtosolver.engine.layout.payoffs import Payoffs, root_reach, value_scale
 from gtosolver.engine.layout.plan import plan_street
 from gtosolver.engine.symmetry import locks_by_node
 from gtosolver.engine.tables import RegretTable, StrategyTable
@@ -99,7 +99,7 @@ class Passes:
     ) -> None:
         self._layout, spot = layout, layout.tree.spot
         self._scales = [value_scale(spot, player) for player in PLAYERS]
-        self._weights = [layout.deck.weights(player) for player in PLAYERS]
+        self._weights = [root_reach(spot, player) for player in PLAYERS]
         self._links = [*(_link(street, layout.stride) for street in layout.streets), _NO_LINK]
         self._boards, self._plans, self._work = [], [], []
         for depth, street in enumerate(layout.streets):

@@ -4,33 +4,44 @@ from gtosolver.poker.deck import PLAYERS
 from gtosolver.spot.tree import BettingTree, Node, NodeKind
 
 
+class _Street:
+    def __init__(self, nodes: tuple[Node, ...]) -> None:
+        self.deals = tuple(node for node in nodes if node.kind is NodeKind.DEAL)
+        decisions = [node for node in nodes if node.kind is NodeKind.DECISION]
+        self.decisions = [tuple(node for node in decisions if node.player == player) for player in PLAYERS]
+        self.spans: dict[Node, slice] = {}
+        self.counts = []
+        for own in self.decisions:
+            row = 0
+            for node in own:
+                self.spans[node] = slice(row, row + len(node.actions))
+                row += len(node.actions)
+            self.counts.append(row)
+
+
 class StreetRows:
-    """One row for each action of each of a player's decisions on a street, in depth-first order."""
+    """One row for each action of each of a player's decisions on a street, in depth-first order.
+
+    A street's nodes are built only when it is asked for.
+    """
 
     def __init__(self, tree: BettingTree) -> None:
-        self._decisions: dict[tuple[int, int], tuple[Node, ...]] = {}
-        self._counts: dict[tuple[int, int], int] = {}
-        self._deals: list[tuple[Node, ...]] = []
-        self._spans: dict[Node, slice] = {}
-        for depth in range(tree.spot.deck.streets):
-            nodes = tree.street_nodes(depth)
-            self._deals.append(tuple(node for node in nodes if node.kind is NodeKind.DEAL))
-            for player in PLAYERS:
-                own = tuple(n for n in nodes if n.kind is NodeKind.DECISION and n.player == player)
-                row = 0
-                for node in own:
-                    self._spans[node] = slice(row, row + len(node.actions))
-                    row += len(node.actions)
-                self._decisions[depth, player], self._counts[depth, player] = own, row
+        self._tree = tree
+        self._streets: dict[int, _Street] = {}
 
     def decisions(self, depth: int, player: int) -> tuple[Node, ...]:
-        return self._decisions[depth, player]
+        return self._street(depth).decisions[player]
 
     def deals(self, depth: int) -> tuple[Node, ...]:
-        return self._deals[depth]
+        return self._street(depth).deals
 
     def span(self, node: Node) -> slice:
-        return self._spans[node]
+        return self._street(node.depth).spans[node]
 
     def count(self, depth: int, player: int) -> int:
-        return self._counts[depth, player]
+        return self._street(depth).counts[player]
+
+    def _street(self, depth: int) -> _Street:
+        if depth not in self._streets:
+            self._streets[depth] = _Street(self._tree.street_nodes(depth))
+        return self._streets[depth]

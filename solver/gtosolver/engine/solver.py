@@ -9,8 +9,8 @@ from gtosolver.engine.discounting import discounts
 from gtosolver.engine.kernels.records import FOLLOW, LEARN, RECORD_RESPONSE, RESPOND
 from gtosolver.engine.kernels.target import HAS_HALF_FLOATS
 from gtosolver.engine.layout.game import Layout
-from gtosolver.engine.machine import free_memory, usable_cores
-from gtosolver.engine.memory import check_fits, is_small
+from gtosolver.engine.machine import usable_cores
+from gtosolver.engine.memory import check_fits, is_small, spare_memory
 from gtosolver.engine.passes import Blend, Pass, Passes
 from gtosolver.engine.symmetry import Symmetry
 from gtosolver.engine.tables import RegretTable, StrategyTable
@@ -126,7 +126,7 @@ class Solver:
         own: StrategyTable | None = None,
         opponent: StrategyTable | None = None,
     ) -> Floats:
-        """(rows, hands): the counterfactual value of each of the player's actions on this runout."""
+        """(rows, hands): the counterfactual value of each of the player's actions there."""
         decisions = [(node, len(node.actions)) for node in self.rows.decisions(len(dealt), player)]
         with self._turn:
             return self._passes.trace(self._following(player, own, opponent), dealt, decisions)
@@ -147,7 +147,7 @@ class Solver:
     def widen(self) -> None:
         """Go on in float32, if there is memory for it."""
         with self._turn:
-            if self.precision == "half" and 2 * (self.regrets.size + self.average.size) < free_memory():
+            if self.precision == "half" and 2 * (self.regrets.size + self.average.size) < spare_memory():
                 self.regrets.widen()
                 self.average.widen()
                 self.precision = "single"

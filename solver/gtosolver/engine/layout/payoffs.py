@@ -1,5 +1,6 @@
 """What the end of a hand is worth to one player, in the kernels' units."""
 
+from gtosolver.arrays import Floats
 from gtosolver.spot.spot import Spot
 from gtosolver.spot.tree import Node
 
@@ -11,6 +12,13 @@ def value_scale(spot: Spot, player: int) -> float:
     return _LARGEST_VALUE / (spot.pot + 2 * spot.stack) / float(spot.deck.weights(1 - player).sum())
 
 
+def root_reach(spot: Spot, player: int) -> Floats:
+    """The player's weights with the largest made 1, so that the kernels' floors suit any range."""
+    weights = spot.deck.weights(player)
+    reach: Floats = weights / weights.max()
+    return reach
+
+
 class Payoffs:
     """Chips collected less chips put in since the root.
 
@@ -19,7 +27,7 @@ class Payoffs:
 
     def __init__(self, spot: Spot, player: int, adversary: bool) -> None:
         self._spot, self._player, self._adversary = spot, player, adversary
-        self._scale = value_scale(spot, player)
+        self._scale = value_scale(spot, player) * float(spot.deck.weights(1 - player).max())
 
     def fold(self, node: Node) -> float:
         lose, half_pot = self.showdown(node)
