@@ -35,7 +35,7 @@ _ROWS_PER_THREAD = 15_000  # less work than this does not repay waking a thread
 _NO_TABLE = Table(np.zeros(0, np.uint8), True)
 _NO_ROWS = zero_rows(0)
 _NO_LINK = Link(_NO_ROWS, _NO_ROWS, 0, 0)
-_KEEP_ALL = Discounts(1.0, 1.0, 0.0, 0.0)
+_KEEP_ALL = Discounts(1.0, 1.0, 0.0, 0.0, 0.0, 0.0)
 
 
 @dataclass(frozen=True)
@@ -68,11 +68,8 @@ class Pass:
 
     def step(self, *, rising: bool, averaging: bool, trace: bool = False) -> AnyArray:
         planes = PLANES if self.blend else 2 if self.mode == LEARN else 1
-        keep_positive, keep_negative, share, dither = self.discounts
-        average = (share, dither) if averaging else (0.0, 0.0)
-        return np.array(
-            [(self.player, self.mode, planes, rising, trace, keep_positive, keep_negative, *average)], STEP
-        )
+        rates = self.discounts if averaging else self.discounts._replace(share=0.0, dither=0.0)
+        return np.array([(self.player, self.mode, planes, rising, trace, *rates)], STEP)
 
 
 def _kernel_boards(street: StreetLayout, locks: LockTables) -> Boards:

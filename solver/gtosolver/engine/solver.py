@@ -110,7 +110,7 @@ class Solver:
         own: StrategyTable | None = None,
         opponent: StrategyTable | None = None,
     ) -> Floats:
-        """(deals, hands): counterfactual values where this runout's street ends, in the order of `rows.deals`.
+        """(deals, hands): counterfactual values where this runout's street ends, as in `rows.deals`.
 
         A counterfactual value sums, over the opposing reach that a hand does not block, the chips that it
         collects less those that it has put in since the root, in smallest chips.

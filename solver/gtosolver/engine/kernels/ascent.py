@@ -9,7 +9,6 @@ from gtosolver.engine.kernels.records import (
     LANES,
     LEARN,
     RECORD_RESPONSE,
-    Buffer,
     Record,
     Street,
     Work,
@@ -71,24 +70,24 @@ def _take_terminals(street: Street, group: Record, me: Record, tile: int, work: 
 @inline
 def _merge(street: Street, group_index: int, board: int, tile: int, value: Rows, step: Record) -> None:
     boards, group, own = street.boards, street.plan.groups[group_index], street.sources.own
-    nodes: tuple[Buffer, int] = (street.plan.merges + group.first_merge, group.last_merge - group.first_merge)
+    nodes, count = street.plan.merges + group.first_merge, group.last_merge - group.first_merge
     tiles_before = boards.sides[2 * board + step.player].tiles_before
     regret_at, share_at = tile_rows(street, group_index, step.player, tiles_before + tile)
     rest = (boards.locks, boards.lock_starts + board * boards.locked_nodes, tile, value)
     if step.mode == LEARN and own.wide:
-        merge_and_learn(*nodes, singles(own.data) + regret_at, *rest, step)
+        merge_and_learn(nodes, count, singles(own.data) + regret_at, *rest, step)
     elif step.mode == LEARN:
-        merge_and_learn(*nodes, halves(own.data) + regret_at, *rest, step)
+        merge_and_learn(nodes, count, halves(own.data) + regret_at, *rest, step)
     elif step.mode == FOLLOW and own.wide:
-        merge_by_strategy(*nodes, singles(own.data) + share_at, value)
+        merge_by_strategy(nodes, count, singles(own.data) + share_at, value)
     elif step.mode == FOLLOW:
-        merge_by_strategy(*nodes, fractions(own.data) + share_at, value)
+        merge_by_strategy(nodes, count, fractions(own.data) + share_at, value)
     else:
-        merge_best(*nodes, *rest)
+        merge_best(nodes, count, *rest)
         if step.mode == RECORD_RESPONSE and own.wide:
-            record_best(*nodes, singles(own.data) + share_at, *rest)
+            record_best(nodes, count, singles(own.data) + share_at, *rest)
         elif step.mode == RECORD_RESPONSE:
-            record_best(*nodes, fractions(own.data) + share_at, *rest)
+            record_best(nodes, count, fractions(own.data) + share_at, *rest)
 
 
 @inline

@@ -45,7 +45,7 @@ def _split(street: Street, group_index: int, board: int, tile: int, work: Work, 
     tiles_before = boards.sides[2 * board + opponent].tiles_before
     regret_at, share_at = tile_rows(street, group_index, opponent, tiles_before + tile)
     locks = (boards.locks, boards.lock_starts + board * boards.locked_nodes, tile)
-    rest = (*locks, work.reach, work.reach + AVERAGED * work.plane, step.share, step.dither)
+    rest = (*locks, work.reach, work.reach + AVERAGED * work.plane, step)
     regrets, shares = sources.their_regrets.data, sources.theirs.data
     if step.mode != LEARN:
         _follow(nodes, count, sources.theirs, share_at, work.reach)

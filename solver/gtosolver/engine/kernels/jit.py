@@ -26,8 +26,8 @@ def kernel(function: _Function) -> _Function:
 
 
 def subroutine(function: _Function) -> _Function:
-    """Compile a function that only kernels call."""
-    return cast(_Function, numba.njit(**_OPTIONS, no_cpython_wrapper=True)(function))
+    """Compile a function that only kernels call. Unless told, it would inherit `forceinline` from them."""
+    return cast(_Function, numba.njit(**_OPTIONS, no_cpython_wrapper=True, forceinline=False)(function))
 
 
 def inline(function: _Function) -> _Function:

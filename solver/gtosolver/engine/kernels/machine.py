@@ -28,6 +28,16 @@ def prefetch(_: Any, pointer: Any) -> Any:
 
 
 @primitive
+def keep_loops_rolled(_: Any) -> Any:
+    """Stop LLVM unrolling the calling function's loops. Where they run a few times each, that adds branches."""
+
+    def emit(_: Any, builder: Any, __: Any, ___: Any) -> None:
+        builder.function.attributes.add("optsize")
+
+    return types.void(), emit
+
+
+@primitive
 def take_ticket(_: Any, counter: Any) -> Any:
     """Add one to the int64 at `counter`, atomically, and return what it held."""
 

@@ -14,17 +14,22 @@ AHEAD = 64  # prefetch distance in the tables, in rows
 
 
 @inline
+def positive(regret: Vector) -> Vector:
+    return maximum(regret, splat(LEAST_REGRET))
+
+
+@inline
 def regret_scale(regrets: Rows, actions: int) -> Vector:
     """What turns the positive regrets of a node into shares."""
-    total = maximum(regrets[0], splat(LEAST_REGRET))
+    total = positive(regrets[0])
     for action in range(1, actions):
-        total += maximum(regrets[action], splat(LEAST_REGRET))
+        total += positive(regrets[action])
     return splat(1.0) / total
 
 
 @inline
 def regret_share(regrets: Rows, action: int, scale: Vector) -> Vector:
-    return maximum(regrets[action], splat(LEAST_REGRET)) * scale
+    return positive(regrets[action]) * scale
 
 
 @inline

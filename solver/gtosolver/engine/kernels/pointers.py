@@ -155,5 +155,18 @@ def _certainty(_: Any, shares: Any) -> Any:
     return vector(shares), lambda *_: ir.Constant(FLOATS, [whole] * LANES)
 
 
+def _capped(_: Any, shares: Any, share: Any) -> Any:
+    def emit(_: Any, builder: Any, __: Any, args: Any) -> Any:
+        if shares.item == FRACTIONS:  # storing them saturates
+            return args[1]
+        one = ir.Constant(FLOATS, [1.0] * LANES)
+        return builder.select(builder.fcmp_ordered("<", args[1], one), args[1], one)
+
+    return vector(shares, vector), emit
+
+
+capped: Callable[[Rows, Vector], Vector] = primitive(_capped)
+"""A share made fit to store in these rows, though rounding took it past 1."""
+
 certainty: Callable[[Rows], Vector] = primitive(_certainty)
 """The number that stands for a share of 1 in these rows."""

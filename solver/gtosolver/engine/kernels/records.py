@@ -58,7 +58,9 @@ RANK = _record(u2="weaker no_stronger end")
 # Boards of one parent, worked in order for one group; their values are summed in `slot`.
 TASK = _record(i8="first_board last_board group slot")
 # What one call does. `rising` tasks value their boards; the others only hand reach to the next street.
-STEP = _record(i8="player mode planes rising trace", f4="keep_positive keep_negative share dither")
+STEP = _record(
+    i8="player mode planes rising trace", f4="keep_positive keep_negative share dither lean foresight"
+)
 
 
 class Plan(NamedTuple):

@@ -7,6 +7,7 @@ go in, and their summed value comes out.
 """
 
 from gtosolver.engine.kernels.jit import inline, subroutine
+from gtosolver.engine.kernels.machine import keep_loops_rolled
 from gtosolver.engine.kernels.pointers import Rows
 from gtosolver.engine.kernels.records import CARD_ROWS, LANES, TOTAL, Buffer, Record
 from gtosolver.engine.kernels.vector import Vector, splat
@@ -42,6 +43,7 @@ def sweep_own(
 
     `by_card` ends with the sums over all of the opponent's `count` hands.
     """
+    keep_loops_rolled()
     total = splat(0.0)
     for card in range(CARD_ROWS):
         by_card[card] = total
@@ -98,6 +100,7 @@ def sweep_theirs(
     out: Rows,
 ) -> None:
     """Set `out` to each hand's value against the opponent's folds and calls together."""
+    keep_loops_rolled()
     fold, lose, half_pot = payoffs[FOLD], payoffs[LOSE], payoffs[HALF_POT]
     total = splat(0.0)
     for card in range(CARD_ROWS):

@@ -1,8 +1,10 @@
 """The way up, for one tile of the player's hands: values merge at each of their decisions."""
 
+from typing import NamedTuple
+
 from gtosolver.engine.kernels.jit import inline, subroutine
 from gtosolver.engine.kernels.machine import prefetch
-from gtosolver.engine.kernels.play import AHEAD, bound, find_lock, regret_scale, regret_share, stored_share
+from gtosolver.engine.kernels.play import AHEAD, find_lock, positive, stored_share
 from gtosolver.engine.kernels.pointers import Rows, certainty
 from gtosolver.engine.kernels.records import FREE, Buffer, Record
 from gtosolver.engine.kernels.vector import Vector, if_greater, maximum, minimum, splat
@@ -10,27 +12,42 @@ from gtosolver.engine.kernels.vector import Vector, if_greater, maximum, minimum
 LARGEST_REGRET = 60000.0  # half floats end at 65504
 
 
+class _Rates(NamedTuple):
+    keep: Vector
+    keep_more: Vector  # of a positive regret
+    foresight: Vector
+
+
 @inline
-def _learn(
-    actions: int,
-    regrets: Rows,
-    values: Rows,
-    locks: Rows,
-    lock: int,
-    keep_positive: Vector,
-    keep_negative: Vector,
-) -> Vector:
-    """Update a node's regrets, and return its value."""
-    scale, mean = regret_scale(regrets, actions), splat(0.0)
+def _unless_locked(mean: Vector, actions: int, values: Rows, locks: Rows, lock: int) -> Vector:
+    """`mean`, or the value of the locked play for the hands that a lock binds."""
+    if lock == FREE:
+        return mean
+    forced = splat(0.0)
     for action in range(actions):
-        mean += bound(regret_share(regrets, action, scale), locks, lock, action) * values[action]
+        forced += locks[lock + action] * values[action]
+    return if_greater(splat(0.0), locks[lock], mean, forced)
+
+
+@inline
+def _learn(actions: int, regrets: Rows, values: Rows, locks: Rows, lock: int, rates: _Rates) -> Vector:
+    """Update a node's regrets. Its value looks ahead, part of the way, to the play that they now give."""
+    total = positive(regrets[0])
+    weighted = total * values[0]
+    for action in range(1, actions):
+        total += positive(regrets[action])
+        weighted += positive(regrets[action]) * values[action]
+    mean = weighted / total
+    total = weighted = splat(-0.0)
     for action in range(actions):
-        old = regrets[action]
-        new = old * if_greater(old, splat(0.0), keep_positive, keep_negative) + (values[action] - mean)
+        old, value = regrets[action], values[action]
+        new = (old * rates.keep + (positive(old) * rates.keep_more + value)) - mean
         regrets[action] = maximum(minimum(new, splat(LARGEST_REGRET)), splat(-LARGEST_REGRET))
+        total += positive(new)
+        weighted += positive(new) * value
     for action in range(0, actions, 2):
         prefetch(regrets + (action + 2 * AHEAD))
-    return mean
+    return _unless_locked(mean + rates.foresight * (weighted / total - mean), actions, values, locks, lock)
 
 
 @subroutine
@@ -44,19 +61,20 @@ def merge_and_learn(
     value: Rows,
     step: Record,
 ) -> None:
-    keep = (splat(step.keep_positive), splat(step.keep_negative))
+    rates = _Rates(
+        splat(step.keep_negative), splat(step.keep_positive - step.keep_negative), splat(step.foresight)
+    )
     for i in range(count):
         node = nodes[i]
         actions, rows = node.actions, (regrets + node.regret, value + node.first, locks)
-        lock = find_lock(lock_starts, node.lock, tile, actions)
-        if lock == FREE and actions == 2:  # a constant count unrolls the loops
-            mean = _learn(2, *rows, FREE, *keep)
-        elif lock == FREE and actions == 3:
-            mean = _learn(3, *rows, FREE, *keep)
+        if node.lock == FREE and actions == 2:  # a constant count unrolls the loops
+            mean = _learn(2, *rows, FREE, rates)
+        elif node.lock == FREE and actions == 3:
+            mean = _learn(3, *rows, FREE, rates)
         elif actions == 1:
             mean = value[node.first]
         else:
-            mean = _learn(actions, *rows, lock, *keep)
+            mean = _learn(actions, *rows, find_lock(lock_starts, node.lock, tile, actions), rates)
         value[node.target] = mean + value[node.addend]
 
 
@@ -81,12 +99,7 @@ def merge_best(nodes: Buffer, count: int, locks: Rows, lock_starts: Buffer, tile
         for action in range(1, actions):
             best = maximum(best, values[action])
         lock = find_lock(lock_starts, node.lock, tile, actions)
-        if lock != FREE:
-            forced = splat(0.0)
-            for action in range(actions):
-                forced += locks[lock + action] * values[action]
-            best = if_greater(splat(0.0), locks[lock], best, forced)
-        value[node.target] = best + value[node.addend]
+        value[node.target] = _unless_locked(best, actions, values, locks, lock) + value[node.addend]
 
 
 @subroutine

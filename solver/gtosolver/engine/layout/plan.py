@@ -57,7 +57,7 @@ class _GroupPlanner:
     locks: Mapping[Node, int]
     reach_rows: int
     value_rows: int = FIRST_ROW
-    splits: list[tuple[int, ...]] = field(default_factory=list)
+    splits: list[tuple[int, ...]] = field(default_factory=list)  # until `finish`, each starts with its level
     merges: list[tuple[int, ...]] = field(default_factory=list)
     own_lanes: list[_Lane] = field(default_factory=list)
     their_lanes: list[_Lane] = field(default_factory=list)
@@ -71,13 +71,17 @@ class _GroupPlanner:
         if entry.kind is NodeKind.SHOWDOWN:
             self.own_lanes.append(_Lane(reach, DUMP_ROW, value, 0.0, *self.payoffs.showdown(entry)))
         else:
-            self._visit(entry, reach, value)
+            self._visit(entry, reach, value, 0)
         return value
 
     def finish(self) -> None:
-        """Order the merges children first, and let lone showdowns fill the lanes that are left."""
+        """Order the steps, and let lone showdowns fill the lanes that are left.
+
+        Going level by level puts independent steps side by side, so that the CPU can overlap them.
+        """
+        self.splits = [split[1:] for split in sorted(self.splits)]
         merges, self.merges = self.merges, []
-        for actions, target, *rest in reversed(merges):
+        for _, actions, target, *rest in sorted(merges, reverse=True):
             self.merges.append((actions, target, target if target in self._written else ZERO_ROW, *rest))
             self._written.add(target)
         for lane in self.showdowns:
@@ -90,55 +94,57 @@ class _GroupPlanner:
         self.value_rows += count
         return self.value_rows - count
 
-    def _add_row(self, target: int) -> int:
+    def _add_row(self, target: int, level: int) -> int:
         """A fresh row whose value is added to `target`."""
         row = self._take_values(1)
-        self.merges.append((1, target, row, 0, 0, FREE))
+        self.merges.append((level, 1, target, row, 0, 0, FREE))
         return row
 
-    def _terminal_row(self, target: int) -> int:
+    def _terminal_row(self, target: int, level: int) -> int:
         """Where a lane may write its part of `target`. Lanes overwrite, so only the first writes there."""
         if target in self._written:
-            return self._add_row(target)
+            return self._add_row(target, level)
         self._written.add(target)
         return target
 
-    def _visit(self, node: Node, reach: int, value: int) -> None:
+    def _visit(self, node: Node, reach: int, value: int, level: int) -> None:
         if node.kind is NodeKind.DEAL:
-            self.exits[node], self.values[node] = reach, self._add_row(value)
+            self.exits[node], self.values[node] = reach, self._add_row(value, level)
             return
         count = len(node.actions)
         if node.player == self.player:
-            reaches, values = [reach] * count, self._merge(node, value)
+            reaches, values = [reach] * count, self._merge(node, value, level)
         else:
-            reaches, values = self._split(node, reach), [value] * count
-        self._add_terminals(node, reaches, values)
+            reaches, values = self._split(node, reach, level), [value] * count
+        self._add_terminals(node, reaches, values, level + 1)
         for child, child_reach, child_value in zip(node.children, reaches, values, strict=True):
             if child.kind not in _TERMINAL:
-                self._visit(child, child_reach, child_value)
+                self._visit(child, child_reach, child_value, level + 1)
 
-    def _merge(self, node: Node, target: int) -> list[int]:
+    def _merge(self, node: Node, target: int, level: int) -> list[int]:
         count, place = len(node.actions), self.places.get(node, _NOWHERE)
         self.values[node] = first = self._take_values(count)
-        self.merges.append((count, target, first, place.regret, place.share, self.locks.get(node, FREE)))
+        self.merges.append(
+            (level, count, target, first, place.regret, place.share, self.locks.get(node, FREE))
+        )
         return list(range(first, first + count))
 
-    def _split(self, node: Node, reach: int) -> list[int]:
+    def _split(self, node: Node, reach: int, level: int) -> list[int]:
         count, first = len(node.actions), self.reach_rows
         if count == 1:
             return [reach]
         self.reach_rows += count
         place, onward = self.places[node], len(list(takewhile(lambda c: c.kind in _TERMINAL, node.children)))
         self.splits.append(
-            (count, reach, first, place.regret, place.share, self.locks.get(node, FREE), onward)
+            (level, count, reach, first, place.regret, place.share, self.locks.get(node, FREE), onward)
         )
         return list(range(first, first + count))
 
-    def _add_terminals(self, node: Node, reaches: list[int], values: list[int]) -> None:
+    def _add_terminals(self, node: Node, reaches: list[int], values: list[int], level: int) -> None:
         fold, showdown = terminal_actions(node)
         lane = _Lane()
         if showdown is not None:
-            value = self._terminal_row(values[showdown])
+            value = self._terminal_row(values[showdown], level)
             lane = _Lane(
                 reaches[showdown], ZERO_ROW, value, 0.0, *self.payoffs.showdown(node.children[showdown])
             )
@@ -149,10 +155,10 @@ class _GroupPlanner:
         lane = lane._replace(fold=self.payoffs.fold(node.children[fold]))
         if node.player == self.player:
             self.own_lanes.append(
-                lane._replace(called=reaches[fold], folded=self._terminal_row(values[fold]))
+                lane._replace(called=reaches[fold], folded=self._terminal_row(values[fold], level))
             )
         else:
-            value = self._terminal_row(values[fold]) if showdown is None else lane.value
+            value = self._terminal_row(values[fold], level) if showdown is None else lane.value
             self.their_lanes.append(lane._replace(folded=reaches[fold], value=value))
 
 
