@@ -15,24 +15,28 @@ LEAN, FORESIGHT = 0.15, 0.6
 _GOLDEN_RATIO = 0.6180339887498949
 
 
-class Discounts(NamedTuple):
+class Rates(NamedTuple):
     keep_positive: float
     keep_negative: float
-    share: float
-    """This iteration's weight in the average."""
+    lean: float
+    inertia: float
+    """What the average's reach, as the kernels carry it, is multiplied by to join this iteration's."""
     dither: float
     """Added to a 16-bit average before it is rounded down. It covers 0 to 1 evenly, so small steps add up."""
-    lean: float
     foresight: float
 
 
-def discounts(done: int, wide: bool) -> Discounts:
+def rates_after(done: int, wide: bool) -> Rates:
     """The rates of the iteration that follows `done` others."""
-    return Discounts(
+    earlier = (done / (done + 1)) ** (GAMMA + 1)  # their share of the average
+    return Rates(
         keep_positive=done**ALPHA / (done**ALPHA + 1),
         keep_negative=done**BETA / (done**BETA + 1),
-        share=1 - (done / (done + 1)) ** (GAMMA + 1),
+        lean=LEAN if done else 0.0,
+        inertia=1 + (1 + LEAN) / LEAN * earlier / (1 - earlier),
         dither=0.0 if wide else 0.02 + 0.96 * ((done * _GOLDEN_RATIO + 0.5) % 1),
-        lean=LEAN,
         foresight=FORESIGHT,
     )
+
+
+FIRST_RATES = rates_after(0, wide=True)

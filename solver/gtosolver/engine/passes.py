@@ -6,9 +6,8 @@ import numpy as np
 
 from gtosolver.arrays import AnyArray, Floats
 from gtosolver.engine.crew import Crew
-from gtosolver.engine.discounting import Discounts
+from gtosolver.engine.discounting import FIRST_RATES, Rates
 from gtosolver.engine.kernels.records import (
-    BLENDED,
     LANES,
     LEARN,
     PLANES,
@@ -35,7 +34,6 @@ _ROWS_PER_THREAD = 15_000  # less work than this does not repay waking a thread
 _NO_TABLE = Table(np.zeros(0, np.uint8), True)
 _NO_ROWS = zero_rows(0)
 _NO_LINK = Link(_NO_ROWS, _NO_ROWS, 0, 0)
-_KEEP_ALL = Discounts(1.0, 1.0, 0.0, 0.0, 0.0, 0.0)
 
 
 @dataclass(frozen=True)
@@ -55,7 +53,7 @@ class Pass:
     own: RegretTable | StrategyTable | None
     theirs: StrategyTable
     blend: Blend | None = None
-    discounts: Discounts = _KEEP_ALL
+    rates: Rates = FIRST_RATES
 
     def sources(self, depth: int) -> Sources:
         own, opponent = self.own, 1 - self.player
@@ -66,10 +64,10 @@ class Pass:
             self.blend.table.for_kernel(depth, opponent) if self.blend else _NO_TABLE,
         )
 
-    def step(self, *, rising: bool, averaging: bool, trace: bool = False) -> AnyArray:
-        planes = PLANES if self.blend else 2 if self.mode == LEARN else 1
-        rates = self.discounts if averaging else self.discounts._replace(share=0.0, dither=0.0)
-        return np.array([(self.player, self.mode, planes, rising, trace, *rates)], STEP)
+    def step(self, *, rising: bool, averaging: bool = False, trace: bool = False) -> AnyArray:
+        planes, rates = PLANES if self.blend else 2 if self.mode == LEARN else 1, self.rates
+        numbers = (rates.keep_positive, rates.keep_negative, rates.inertia, rates.dither, rates.foresight)
+        return np.array([(self.player, self.mode, planes, rising, averaging, trace, *numbers)], STEP)
 
 
 def _kernel_boards(street: StreetLayout, locks: LockTables) -> Boards:
@@ -133,7 +131,7 @@ class Passes:
         for above in range(depth + 1):
             if above + 1 < len(layout.streets):
                 task = _task(layout.find(dealt[:above], sweep.player)[0], 0)
-                self._call(sweep, above, task, sweep.step(rising=False, averaging=False))
+                self._call(sweep, above, task, sweep.step(rising=False))
         self._work_out(sweep, self._tasks_below(depth, board), depth + 1)
         planned, street = self._plans[depth][sweep.player], layout.streets[depth]
         traces = {
@@ -151,9 +149,7 @@ class Passes:
         """(value rows, stride): the group's scratch after its pass, with zeros in the last column."""
         rows, stride = self._plans[depth][sweep.player].plan.groups["value_rows"][group], self._layout.stride
         trace = zero_rows(rows * (stride // LANES + 1))
-        self._call(
-            sweep, depth, _task(board, group), sweep.step(rising=True, averaging=False, trace=True), trace
-        )
+        self._call(sweep, depth, _task(board, group), sweep.step(rising=True, trace=True), trace)
         return trace.reshape(-1, rows, LANES).transpose(1, 0, 2).reshape(rows, -1)[:, :stride]
 
     def _tasks_below(self, depth: int, board: int) -> list[AnyArray]:
@@ -172,15 +168,15 @@ class Passes:
         root, weights = self._links[0], self._weights[1 - sweep.player]
         blended = sweep.blend.weight if sweep.blend else 0.0
         planes = root.reach.reshape(PLANES, root.plane, LANES)[:, : len(weights), 0]
-        planes[:BLENDED], planes[BLENDED] = weights * (1 - blended), weights * blended
+        planes[:] = np.outer((1 - blended, (1 - blended) * sweep.rates.lean, blended), weights)
 
     def _work_out(self, sweep: Pass, tasks: list[AnyArray], first_depth: int) -> None:
         """Go down to the river and back, with these tasks on each street from `first_depth` on."""
         streets = list(enumerate(tasks, first_depth))
         for depth, street_tasks in streets[:-1]:
-            self._call(sweep, depth, street_tasks, sweep.step(rising=False, averaging=True))
+            self._call(sweep, depth, street_tasks, sweep.step(rising=False))
         for depth, street_tasks in reversed(streets):  # above the river, this repeats the way down
-            self._call(sweep, depth, street_tasks, sweep.step(rising=True, averaging=depth == streets[-1][0]))
+            self._call(sweep, depth, street_tasks, sweep.step(rising=True, averaging=sweep.mode == LEARN))
 
     def _call(
         self, sweep: Pass, depth: int, tasks: AnyArray, step: AnyArray, trace: AnyArray = _NO_ROWS

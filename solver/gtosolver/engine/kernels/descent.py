@@ -2,7 +2,7 @@
 
 from gtosolver.engine.kernels.jit import inline, subroutine
 from gtosolver.engine.kernels.pointers import Rows, fractions, halves, singles
-from gtosolver.engine.kernels.reach import split_by_regrets, split_by_strategy
+from gtosolver.engine.kernels.reach import split_by_regrets, split_by_strategy, update_average
 from gtosolver.engine.kernels.records import (
     AVERAGED,
     BLENDED,
@@ -10,6 +10,7 @@ from gtosolver.engine.kernels.records import (
     LANES,
     LEARN,
     PLANES,
+    Boards,
     Buffer,
     Record,
     Street,
@@ -38,21 +39,38 @@ def _follow(nodes: Buffer, count: int, table: Table, at: int, reach: Rows) -> No
 
 
 @inline
+def _learn_from(
+    nodes: Buffer,
+    count: int,
+    regrets: Rows,
+    shares: Rows,
+    boards: Boards,
+    board: int,
+    tile: int,
+    work: Work,
+    step: Record,
+) -> None:
+    reaches = (work.reach, work.reach + AVERAGED * work.plane)
+    lock_starts = boards.lock_starts + board * boards.locked_nodes
+    split_by_regrets(nodes, count, regrets, shares, boards.locks, lock_starts, tile, *reaches)
+    if step.averaging:
+        update_average(nodes, count, shares, *reaches, step)
+
+
+@inline
 def _split(street: Street, group_index: int, board: int, tile: int, work: Work, step: Record) -> None:
     plan, boards, sources, opponent = street.plan, street.boards, street.sources, 1 - step.player
     group = plan.groups[group_index]
     nodes, count = plan.splits + group.first_split, group.last_split - group.first_split
     tiles_before = boards.sides[2 * board + opponent].tiles_before
     regret_at, share_at = tile_rows(street, group_index, opponent, tiles_before + tile)
-    locks = (boards.locks, boards.lock_starts + board * boards.locked_nodes, tile)
-    rest = (*locks, work.reach, work.reach + AVERAGED * work.plane, step)
-    regrets, shares = sources.their_regrets.data, sources.theirs.data
+    regrets, shares, rest = sources.their_regrets.data, sources.theirs.data, (boards, board, tile, work, step)
     if step.mode != LEARN:
         _follow(nodes, count, sources.theirs, share_at, work.reach)
     elif sources.theirs.wide:
-        split_by_regrets(nodes, count, singles(regrets) + regret_at, singles(shares) + share_at, *rest)
+        _learn_from(nodes, count, singles(regrets) + regret_at, singles(shares) + share_at, *rest)
     else:
-        split_by_regrets(nodes, count, halves(regrets) + regret_at, fractions(shares) + share_at, *rest)
+        _learn_from(nodes, count, halves(regrets) + regret_at, fractions(shares) + share_at, *rest)
     if step.planes == PLANES:
         _follow(nodes, count, sources.blended, share_at, work.reach + BLENDED * work.plane)
 

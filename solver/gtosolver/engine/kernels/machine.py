@@ -29,7 +29,7 @@ def prefetch(_: Any, pointer: Any) -> Any:
 
 @primitive
 def keep_loops_rolled(_: Any) -> Any:
-    """Stop LLVM unrolling the calling function's loops. Where they run a few times each, that adds branches."""
+    """Stop LLVM unrolling the calling function's loops. On short loops that only adds branches."""
 
     def emit(_: Any, builder: Any, __: Any, ___: Any) -> None:
         builder.function.attributes.add("optsize")

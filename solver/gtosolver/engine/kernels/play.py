@@ -7,7 +7,7 @@ one number fewer than the actions, and however the numbers are rounded the share
 from gtosolver.engine.kernels.jit import inline
 from gtosolver.engine.kernels.pointers import Rows, certainty
 from gtosolver.engine.kernels.records import FREE, Buffer
-from gtosolver.engine.kernels.vector import Vector, if_greater, maximum, splat
+from gtosolver.engine.kernels.vector import Vector, maximum, splat
 
 LEAST_REGRET = 1e-18  # with no positive regret, the actions mix evenly
 AHEAD = 64  # prefetch distance in the tables, in rows
@@ -16,20 +16,6 @@ AHEAD = 64  # prefetch distance in the tables, in rows
 @inline
 def positive(regret: Vector) -> Vector:
     return maximum(regret, splat(LEAST_REGRET))
-
-
-@inline
-def regret_scale(regrets: Rows, actions: int) -> Vector:
-    """What turns the positive regrets of a node into shares."""
-    total = positive(regrets[0])
-    for action in range(1, actions):
-        total += positive(regrets[action])
-    return splat(1.0) / total
-
-
-@inline
-def regret_share(regrets: Rows, action: int, scale: Vector) -> Vector:
-    return positive(regrets[action]) * scale
 
 
 @inline
@@ -46,12 +32,3 @@ def find_lock(lock_starts: Buffer, lock: int, tile: int, actions: int) -> int:
         return FREE
     start: int = lock_starts[lock] + tile * actions
     return start
-
-
-@inline
-def bound(share: Vector, locks: Rows, lock: int, action: int) -> Vector:
-    """`share`, or the locked share for the hands that a lock binds."""
-    if lock == FREE:
-        return share
-    locked = locks[lock + action]
-    return if_greater(splat(0.0), locked, share, locked)

@@ -1,26 +1,23 @@
-"""The way down, for one tile of the opponent's hands: their reach splits at each of their decisions."""
+"""The way down, for one tile of the opponent's hands: their reach splits at each of their decisions.
 
-from typing import NamedTuple
+In learning, two reaches flow side by side. `average_reach` is that of the average strategy, times the lean.
+`reach` is what the other player learns against: the reach of the regrets' play, pushed away from the average
+(see `discounting`). So their sum is the reach of the regrets' play, times one plus the lean.
+"""
 
 from gtosolver.engine.kernels.jit import inline, subroutine
 from gtosolver.engine.kernels.machine import prefetch
-from gtosolver.engine.kernels.play import AHEAD, bound, find_lock, regret_scale, regret_share, stored_share
+from gtosolver.engine.kernels.play import AHEAD, find_lock, positive, stored_share
 from gtosolver.engine.kernels.pointers import Rows, capped, certainty
 from gtosolver.engine.kernels.records import FREE, Buffer, Record
-from gtosolver.engine.kernels.vector import Vector, maximum, splat
+from gtosolver.engine.kernels.vector import Vector, if_greater, maximum, splat
 
 # Where no iteration has reached, all count alike, so that the average still says something sensible.
 LEAST_REACH = 1e-12
 
 
-class _Rates(NamedTuple):
-    share: Vector
-    dither: Vector
-    lean: Vector
-
-
 @inline
-def _split_and_average(
+def _split(
     actions: int,
     node: Record,
     regrets: Rows,
@@ -29,38 +26,25 @@ def _split_and_average(
     lock: int,
     reach: Rows,
     average_reach: Rows,
-    rates: _Rates,
 ) -> None:
-    """Split by the regrets, and move the stored average towards that play.
-
-    The average weights each iteration by its reach. Its own reach, which flows down beside the iteration's,
-    is the weight of all earlier iterations, so that weight needs no storing. `reach` holds the iteration's
-    reach less `lean` times the average's: see `discounting`.
-    """
-    first, onward, whole = node.first, node.onward, certainty(shares)
-    arrived = average_reach[node.reach]
-    arriving = maximum(reach[node.reach] + rates.lean * arrived, splat(LEAST_REACH))
-    added = rates.share * arriving
-    earlier = (splat(1.0) - rates.share) * (splat(1.0) + rates.lean) * maximum(arrived, splat(LEAST_REACH))
-    pull = added / (added + earlier)
-    keep, pull, arrived = splat(1.0) - pull, pull * whole, arrived * (splat(1.0) / whole)
-    scale = regret_scale(regrets, actions)
-    played = later = splat(0.0)
-    for action in range(actions - 1, -1, -1):
-        chance = bound(regret_share(regrets, action, scale), locks, lock, action)
-        from_here = shares[action - 1] if action else whole
-        averaged = arrived * (from_here - later)
-        reach[first + action] = arriving * chance - rates.lean * averaged
-        if action >= onward:
-            average_reach[first + action] = averaged
-        if action:
-            played += chance
-            shares[action - 1] = capped(shares, from_here * keep + (played * pull + rates.dither))
-        later = from_here
-    for action in range(0, actions, 2):
-        prefetch(regrets + (action + AHEAD))
-    for action in range(0, actions - 1, 2):
-        prefetch(shares + (action + AHEAD))
+    first, whole, total = node.first, certainty(shares), positive(regrets[0])
+    for action in range(1, actions):
+        total += positive(regrets[action])
+    averaged = average_reach[node.reach]
+    played = maximum(reach[node.reach] + averaged, splat(LEAST_REACH))
+    per_regret, per_share = played / total, maximum(averaged, splat(LEAST_REACH)) * (splat(1.0) / whole)
+    from_here = whole
+    for action in range(actions):
+        later = shares[action] if action < actions - 1 else splat(0.0)
+        averaged, leaving = per_share * (from_here - later), per_regret * positive(regrets[action])
+        if lock != FREE:
+            leaving = if_greater(splat(0.0), locks[lock], leaving, played * locks[lock + action])
+        average_reach[first + action] = averaged
+        reach[first + action] = leaving - averaged
+        from_here = later
+    prefetch(regrets + AHEAD)
+    prefetch(regrets + (AHEAD + actions - 1))
+    prefetch(shares + AHEAD)
 
 
 @subroutine
@@ -74,18 +58,49 @@ def split_by_regrets(
     tile: int,
     reach: Rows,
     average_reach: Rows,
-    step: Record,
 ) -> None:
-    rest = (reach, average_reach, _Rates(splat(step.share), splat(step.dither), splat(step.lean)))
     for i in range(count):
         node = nodes[i]
         actions, tables = node.actions, (node, regrets + node.regret, shares + node.share, locks)
         if node.lock == FREE and actions == 2:  # a constant count unrolls the loops
-            _split_and_average(2, *tables, FREE, *rest)
+            _split(2, *tables, FREE, reach, average_reach)
         elif node.lock == FREE and actions == 3:
-            _split_and_average(3, *tables, FREE, *rest)
+            _split(3, *tables, FREE, reach, average_reach)
         else:
-            _split_and_average(actions, *tables, find_lock(lock_starts, node.lock, tile, actions), *rest)
+            _split(actions, *tables, find_lock(lock_starts, node.lock, tile, actions), reach, average_reach)
+
+
+@inline
+def _average(
+    actions: int, shares: Rows, reach: Rows, average_reach: Rows, inertia: Vector, dither: Vector
+) -> None:
+    total = splat(-0.0)
+    for action in range(actions - 1, -1, -1):
+        total += average_reach[action] * inertia + reach[action]
+    scale, from_here = certainty(shares) / total, splat(-0.0)
+    for action in range(actions - 1, 0, -1):
+        from_here += average_reach[action] * inertia + reach[action]
+        shares[action - 1] = capped(shares, from_here * scale + dither)
+
+
+@subroutine
+def update_average(
+    nodes: Buffer, count: int, shares: Rows, reach: Rows, average_reach: Rows, step: Record
+) -> None:
+    """After `split_by_regrets`: store the mix of the average's reach and this iteration's, as shares.
+
+    The average's own reach stands for the weight of all earlier iterations, so that needs no storing.
+    """
+    rates = (splat(step.inertia), splat(step.dither))
+    for i in range(count):
+        node = nodes[i]
+        rows = (shares + node.share, reach + node.first, average_reach + node.first)
+        if node.actions == 2:
+            _average(2, *rows, *rates)
+        elif node.actions == 3:
+            _average(3, *rows, *rates)
+        else:
+            _average(node.actions, *rows, *rates)
 
 
 @subroutine

@@ -34,8 +34,8 @@ def _record(**fields: str) -> np.dtype[np.void]:
 
 
 # An opponent's decision splits the `reach` row into the rows from `first` on. `regret` and `share` are its
-# first rows in a tile of the tables. Actions before `onward` lead to no further decision of the opponent.
-SPLIT = _record(i4="actions reach first regret share lock onward")
+# first rows in a tile of the tables.
+SPLIT = _record(i4="actions reach first regret share lock")
 # The player's decision mixes the value rows from `first` on, adds `addend` and writes `target`.
 MERGE = _record(i4="actions target addend first regret share lock")
 # Subtrees of one street that are worked together. Own batches come first, the opponent's from `their_batch`.
@@ -59,7 +59,7 @@ RANK = _record(u2="weaker no_stronger end")
 TASK = _record(i8="first_board last_board group slot")
 # What one call does. `rising` tasks value their boards; the others only hand reach to the next street.
 STEP = _record(
-    i8="player mode planes rising trace", f4="keep_positive keep_negative share dither lean foresight"
+    i8="player mode planes rising averaging trace", f4="keep_positive keep_negative inertia dither foresight"
 )
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -134,9 +133,9 @@ class _GroupPlanner:
         if count == 1:
             return [reach]
         self.reach_rows += count
-        place, onward = self.places[node], len(list(takewhile(lambda c: c.kind in _TERMINAL, node.children)))
+        place = self.places[node]
         self.splits.append(
-            (level, count, reach, first, place.regret, place.share, self.locks.get(node, FREE), onward)
+            (level, count, reach, first, place.regret, place.share, self.locks.get(node, FREE))
         )
         return list(range(first, first + count))
 
