@@ -31,7 +31,7 @@ class Footprint:
     def of(cls, spot: Spot, held: Spot | None) -> "Footprint":
         """`held` is the spot of the solve that this one would replace, whose memory then comes free."""
         size = tree_size(spot)
-        free = memory.free_memory() + (memory.estimate_memory(held) if held else 0)
+        free = memory.spare_memory() + (memory.estimate_memory(held) if held else 0)
         return cls(size.lines, size.exact, memory.estimate_memory(spot), free)
 
     @property
