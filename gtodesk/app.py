@@ -18,6 +18,7 @@ from gtodesk.theme.icons import icon
 from gtodesk.theme.style import install_look
 from gtodesk.window.errors import ErrorReporter
 from gtodesk.window.main_window import MainWindow
+from gtosolver.engine.warmup import kernels_ready
 
 _COLLECT_MILLISECONDS = 500
 
@@ -45,6 +46,7 @@ def make_application() -> QApplication:
 
 def open_window(path: Path | None = None) -> MainWindow:
     window = MainWindow(Desk(gui_poster()))
+    window.desk.set_compiling(not kernels_ready())
     window.show()
     if path is not None:
         window.opener.open(path)

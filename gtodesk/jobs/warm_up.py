@@ -11,15 +11,14 @@ from gtosolver.engine import warmup
 
 
 def warm_up(owner: QObject, desk: Desk) -> Task:
-    """Compile the kernels in a child process if this is the first run, then load them."""
-    task = Task(owner, _compile_and_load, on_progress=lambda *_: desk.set_compiling(True))
+    """On the first run, compile the kernels in a child process. Then load them, and release the queue."""
+    task = Task(owner, _compile_and_load)
     task.ending.connect(lambda: desk.set_compiling(False))
     return task
 
 
 def _compile_and_load(context: Context) -> None:
     if not warmup.kernels_ready():
-        context.report(0, "Compiling")
         with warmup.compile_in_child() as child:
             try:
                 while child.poll() is None:

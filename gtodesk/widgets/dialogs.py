@@ -21,6 +21,7 @@ from gtodesk.theme.style import wear_theme
 from gtodesk.widgets.basics import Label, Panel, button, column, literal, row
 
 _LONGEST_MESSAGE = 700
+_WIDTH = 540
 
 
 class Question(QDialog):
@@ -39,7 +40,7 @@ class Question(QDialog):
             wear_theme(self)
         self.choice: str | None = None
         self.setWindowTitle("GTO Desk")
-        self.setMinimumWidth(460)
+        self.setMinimumWidth(_WIDTH)
         message = Label(text, "muted", wrap=True)
         message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         layout = QVBoxLayout(self)
@@ -59,6 +60,7 @@ class Question(QDialog):
         (extra or self.buttons[choices[0]]).setFocus()
 
     def answer(self) -> str | None:
+        self.resize(_WIDTH, max(self.heightForWidth(_WIDTH), self.minimumSizeHint().height()))
         self.exec()
         self.deleteLater()
         return self.choice

@@ -17,6 +17,7 @@ from gtodesk.theme.fonts import font
 from gtodesk.theme.style import current_theme, theme_changed
 
 Colour = Callable[[Theme], QColor]
+_STEPS_BY_DECADE_PIXELS = ((130, (1, 1.5, 2, 3, 5, 7)), (60, (1, 2, 5)), (36, (1, 3)), (-math.inf, (1,)))
 
 
 class _LogAxis(pg.AxisItem):  # type: ignore[misc]
@@ -26,7 +27,7 @@ class _LogAxis(pg.AxisItem):  # type: ignore[misc]
         self, low: float, high: float, size: float, _: object
     ) -> list[tuple[None, list[float]]]:
         decade = size / max(high - low, 1e-9)
-        steps = (1, 2, 5) if decade > 75 else (1, 3) if decade > 40 else (1,)
+        steps = next(steps for pixels, steps in _STEPS_BY_DECADE_PIXELS if decade >= pixels)
         powers = range(math.floor(low), math.ceil(high) + 1, math.ceil(16 / max(decade, 1)))
         ticks = [power + math.log10(step) for power in powers for step in steps]
         return [(None, [tick for tick in ticks if low <= tick <= high] or [(low + high) / 2])]

@@ -192,14 +192,12 @@ class MainWindow(QMainWindow):
         return self.saver.settle(list(self.desk.studies), later=self.close_without_asking)
 
     def _show_shortcuts(self) -> None:
-        groups = {
-            menu.title().replace("&", ""): shortcuts_of_actions(menu.actions()) for menu in self.menus.all
-        }
-        keys = {entry.key for entry in PAGES if entry.of_study} | {self.page_key}
+        entries = [self._entry, *(entry for entry in PAGES if entry.of_study)]
+        groups = {entry.title: shortcuts_of_page(self.page(entry.key)) for entry in entries}
         groups |= {
-            entry.title: shortcuts_of_page(self.page(entry.key)) for entry in PAGES if entry.key in keys
+            menu.menuAction().iconText(): shortcuts_of_actions(menu.actions()) for menu in self.menus.all
         }
-        ShortcutsDialog(self, groups).show()
+        ShortcutsDialog(self, groups).open()
 
 
 def _local_paths(data: QMimeData) -> list[Path]:

@@ -1,7 +1,7 @@
 """Builds pages on their first visit, shows one, and drops those of closed studies."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QStackedWidget, QWidget
 
 from gtodesk.pages.registry import PageEntry
 from gtodesk.state.desk import Desk
@@ -53,6 +53,8 @@ class PageStack(QStackedWidget):
         key = (entry.key, study if entry.of_study else None)
         if key not in self._pages:
             page = entry.load()(self._desk, study) if entry.of_study else entry.load()(self._desk)
+            for field in (*page.findChildren(QLineEdit), *page.findChildren(QPlainTextEdit)):
+                field.setAcceptDrops(False)  # a file dropped there is opened, not typed in as a path
             holder = _Holder()
             self._pages[key] = (page, scrolled(holder))
             self.addWidget(self._pages[key][1])

@@ -34,7 +34,8 @@ class Saver(QObject):
 
     def save(self, study: Study, then: Then | None = None) -> None:
         """`then` is called only once the file is safely written."""
-        if study.path is None:
+        would_lose_solve = study.depth is not None and not storage.depths_of(study)
+        if study.path is None or would_lose_solve:
             self.save_as(study, then)
         elif depth := study.depth if study.depth in storage.depths_of(study) else self._choose_depth(study):
             self._write(study, study.path, depth, then)

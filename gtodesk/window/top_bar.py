@@ -64,6 +64,7 @@ class TopBar(QFrame):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()
+        self._desk = desk
         self.menus = QMenuBar(self)
         self.menus.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.tabs = StudyTabs(desk)
@@ -88,7 +89,10 @@ class TopBar(QFrame):
         preferences.units = units
 
     def _show_units(self) -> None:
-        self.units.set_value(preferences.units)
+        units, study = preferences.units, self._desk.current
+        self.units.set_value(units)
+        if units is Units.BIG_BLINDS and study is not None and not study.draft.text("big_blind"):
+            self._desk.announce("This spot has no big blind, so it is shown in chips. Give it one in Set up.")
 
 
 def _tab_text(study: Study) -> str:

@@ -12,7 +12,7 @@ from gtodesk.widgets.progress import ProgressDialog
 from gtodesk.window.saving import DISCARD, SAVE
 from gtosolver.session.load import open_session
 from gtosolver.session.session import Extra
-from gtosolver.spot.file import load_spot, table_text
+from gtosolver.spot.file import load_spot, spot_from_table, table_text
 from tests.support.window import (
     RIVER,
     TURN,
@@ -172,3 +172,22 @@ def test_open_recent_finds_a_file_that_is_already_open(qtbot, window, answers, t
     window.menus.recent.actions()[0].trigger()
     wait_for_files(qtbot, window)
     assert (window.desk.current, len(window.desk.studies)) == (first, 2)
+
+
+def test_a_saved_solve_is_not_overwritten_by_bare_inputs(qtbot, window, answers, tmp_path):
+    study = solve(qtbot, window)
+    save(qtbot, window, answers, "Everything", tmp_path / "a.gto")
+    study.draft.set("pot", 150)
+    window.desk.set_compiling(True)
+    window.desk.solve(study)
+    save(qtbot, window, answers, None)
+    assert open_session(tmp_path / "a.gto").solution.spot.pot == 100
+
+
+def test_the_clipboard_opens_as_a_spot_or_is_refused_by_name(qtbot, qapp, window, answers):
+    for text in ("AA,KK", table_text(RIVER)):
+        qapp.clipboard().setText(text)
+        press(qtbot, window, "Ctrl+Shift+V")
+        wait_for_files(qtbot, window)
+    assert "a range, not a spot" in answers.asked[0][1]
+    assert [study.draft.spot for study in window.desk.studies] == [spot_from_table(RIVER)]

@@ -1,7 +1,7 @@
 import subprocess
 import sys
 
-from PySide6.QtWidgets import QScrollArea
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from gtodesk.pages.registry import PAGES
 from gtodesk.state.preferences import preferences
@@ -58,6 +58,17 @@ def test_the_list_of_shortcuts_covers_the_frame_and_the_pages(qtbot, window):
     groups = window.findChild(ShortcutsDialog).groups
     assert groups["File"]["Ctrl+Shift+S"] == "Save as"
     assert groups["Explore"]
+
+
+def test_no_page_takes_a_key_that_the_frame_uses_there(qtbot, window):
+    window.desk.current.draft.set("pot", 30)  # so that Undo is on offer
+    for entry in PAGES:
+        window.show_page(entry.key)
+        frame = [action for menu in window.menus.all for action in menu.actions() if action.isEnabled()]
+        widgets = [window.page(), *window.page().findChildren(QWidget)]
+        own = [action for widget in widgets for action in widget.actions()]
+        taken = {key.toString() for action in frame for key in action.shortcuts()}
+        assert not taken & {key.toString() for action in own for key in action.shortcuts()}, entry.key
 
 
 def test_a_fault_is_logged_and_told_once(qtbot, answers, capsys):
