@@ -24,5 +24,6 @@ PAGES: list[PageEntry] = [
     # Pages of a study: setup, explore, exploit.
     PageEntry("setup", "Set up", "gtodesk.pages.setup.page:SetupPage", of_study=True),
     PageEntry("explore", "Explore", "gtodesk.pages.explorer.page:ExplorerPage", of_study=True),
+    PageEntry("exploit", "Exploit", "gtodesk.pages.exploit.page:ExploitPage", of_study=True),
     # Pages of no study.
 ]

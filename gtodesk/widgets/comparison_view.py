@@ -51,6 +51,11 @@ class ComparisonView(QWidget):
             self.change.setCurrentText(chosen if chosen in choices else choices[-2])
         self._redraw()
 
+    def show_change(self, name: str) -> None:
+        """Choose what the map of differences shows, if the views offer it."""
+        self.change.setCurrentText(name)
+        self._redraw()
+
     def clear(self) -> None:
         self._shown = None
         self.maps.set_figure(None)
