@@ -163,7 +163,7 @@ class StepPainter:
             self.painter, name, self.labels.player(node.player), theme.player(node.player), 11, bold=True
         )
         draw_text(self.painter, header, behind, theme.faint, 11, RIGHT)
-        shares = frequencies or [None] * len(node.actions)
+        shares: Sequence[float | None] = frequencies or [None] * len(node.actions)
         for target, colour, share in zip(
             step.targets(), action_colours(node.actions, theme), shares, strict=False
         ):

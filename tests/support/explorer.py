@@ -2,19 +2,38 @@
 
 from PySide6.QtCore import Qt
 
-from tests.support.window import press, solve
+from gtodesk.pages.explorer.page import ExplorerPage
+from gtodesk.state.draft import Draft
+from gtodesk.state.study import Study
+from gtodesk.theme.style import wear_theme
+from tests.support.window import press, solve, wait_for_end
 
 
 class Explorer:
     def __init__(self, qtbot, window, study):
-        self.qtbot, self.window, self.study = qtbot, window, study
-        window.show_page("explore")
-        self.page = window.page("explore")
+        """`window` is the main window, or the page on its own."""
+        self.qtbot, self.window, self.study, self.page = qtbot, window, study, window
+        if not isinstance(window, ExplorerPage):
+            window.show_page("explore")
+            self.page = window.page("explore")
         self.settle()
 
     @classmethod
     def solving(cls, qtbot, window, table):
         return cls(qtbot, window, solve(qtbot, window, table))
+
+    @classmethod
+    def alone(cls, qtbot, desk, table):
+        """Without the window around it, which takes longer to build than most tests do to run."""
+        study = desk.add(Study(Draft(table)))
+        desk.solve(study)
+        wait_for_end(qtbot, study)
+        page = ExplorerPage(desk, study)
+        qtbot.addWidget(page)
+        wear_theme(page)
+        page.resize(1208, 600)
+        page.show()
+        return cls(qtbot, page, study)
 
     @property
     def view(self):

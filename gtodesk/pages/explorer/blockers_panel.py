@@ -40,7 +40,7 @@ class BlockersPanel(ReportPanel):
             self.bet.addItems(list(bets))
         line = bets[self.bet.currentText()]
         if line != view.line:
-            self.reporter.request(line, lambda solution: solution.view(line, values=False))
+            self.reporter.request(line, lambda solution, _: solution.view(line, values=False))
         facing = view if line == view.line else self.reporter.report
         if facing is None:
             self.blank()

@@ -1,6 +1,6 @@
 """This tab beside another."""
 
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QComboBox, QStackedLayout
 
 from gtodesk.jobs.views import ViewFeed
@@ -25,12 +25,14 @@ class ComparePanel(LivePanel):
         self.comparison, self.others = ComparisonView(), QComboBox()
         self._desk, self._remark = desk, ElidedLabel(role="muted")
         self._studies: list[Study] = []
+        self._chosen: Study | None = None
+        self._before: Study | None = None
         self._other: Study | None = None
         self._feed: ViewFeed | None = None
         self._line: str | None = None
         self._other_view: NodeView | None = None
         self.others.setFixedWidth(240)
-        self.others.activated.connect(self.refresh_soon)
+        self.others.activated.connect(self._choose)
         for part in (Label("Compare with", "muted"), self.others, self._remark):
             self.comparison.header.addWidget(part)
         self._stack = QStackedLayout(self)
@@ -56,12 +58,24 @@ class ComparePanel(LivePanel):
         if self._other_view is None:
             self.comparison.clear()
         else:
-            choices, names = self.focus.choices, (self.focus.study.title, other.title)
-            self.comparison.set_views(view, self._other_view, names, self.focus.player, choices.measure)
+            self._compare(view, self._other_view, other)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._listen_to(None)
-        super().showEvent(event)
+    def set_before(self, study: Study) -> None:
+        """Choose the tab that holds this one's earlier solve. It stands first, so changes read forwards."""
+        self._before = self._chosen = study
+        self._studies = []
+        self.refresh_soon()
+
+    def _compare(self, view: NodeView, other_view: NodeView, other: Study) -> None:
+        look = (self.focus.player, self.focus.choices.measure)
+        if other is self._before:
+            self.comparison.set_views(other_view, view, ("Before", "After"), *look)
+        else:
+            self.comparison.set_views(view, other_view, (self.focus.study.title, other.title), *look)
+
+    def _choose(self, index: int) -> None:
+        self._chosen = self._studies[index]
+        self.refresh_soon()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._listen_to(None)
@@ -79,16 +93,23 @@ class ComparePanel(LivePanel):
             self._studies = studies
             self.others.clear()
             self.others.addItems(titles)
-            self.others.setCurrentIndex(studies.index(self._other) if self._other in studies else 0)
+            self.others.setCurrentIndex(studies.index(self._chosen) if self._chosen in studies else 0)
 
     def _listen_to(self, other: Study | None) -> None:
         if self._feed is not None:
             self._feed.set_active(False)
             self._feed.deleteLater()
+        if self._other is not None:
+            self._other.solve_replaced.disconnect(self._start_over)
         self._other, self._line, self._other_view = other, None, None
         self._feed = None if other is None else ViewFeed(self, other)
-        if self._feed is not None:
+        if other is not None and self._feed is not None:
             self._feed.view_ready.connect(self._receive)
+            other.solve_replaced.connect(self._start_over)
+
+    def _start_over(self) -> None:
+        self._line, self._other_view = None, None
+        self.refresh_soon()
 
     def _receive(self, view: NodeView) -> None:
         self._other_view = view

@@ -86,7 +86,7 @@ def _views(page: ExplorerPage) -> Iterator[_Shortcut]:
     yield "G", "Show or hide the charts", toolbar.charts.click
     yield "Esc", "Clear the filters and the pin", page.let_go
     yield "Ctrl+E", "Export", page.export_button.showMenu
-    yield "Ctrl+H", "Solve from here", page.solve_here_button.click
+    yield "Ctrl+D", "Solve from here", page.solve_here_button.click
 
 
 def _take(focus: Focus, action: int) -> None:

@@ -28,7 +28,7 @@ from gtodesk.widgets.basics import Panel, button, column, row
 from gtosolver.solution.reports.naming import is_holdem
 from gtosolver.spot.tree import NodeKind
 
-_SOLVE_HERE = "Open this street as a new spot, with the ranges that reach it, to try other sizes (Ctrl+H)"
+_SOLVE_HERE = "Open this street as a new spot, with the ranges that reach it, to try other sizes (Ctrl+D)"
 
 
 class ExplorerPage(QWidget):
@@ -105,8 +105,9 @@ class ExplorerPage(QWidget):
         top = row(self.strip, column(self.solve_here_button, self.export_button, None), spacing=8)
         below = column(self.toolbar, self.notice, _splitter("explorer.body", {tree: 155, self._bodies: 845}))
         below.setStretch(2, 1)
-        content = QWidget()
-        content.setLayout(column(top, below, spacing=0))
+        content, layout = QWidget(), column(top, spacing=0)
+        layout.addLayout(below, 1)
+        content.setLayout(layout)
         content.setContentsMargins(10, 8, 10, 8)
         return content
 

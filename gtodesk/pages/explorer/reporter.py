@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -12,32 +11,10 @@ from gtodesk.jobs.delivery import when_done
 from gtodesk.jobs.task import Context
 from gtodesk.state.study import Study
 from gtosolver.errors import InputError
-from gtosolver.solution.view import NodeView, Solution
-from gtosolver.spot.spot import Spot
-from gtosolver.spot.tree import BettingTree
+from gtosolver.solution.view import Solution
 
 _SHARE_OF_SOLVE = 0.1
 _SHORTEST_PAUSE = 1.0
-
-
-@dataclass(frozen=True)
-class Interruptible:
-    """A solution whose reader is stopped between views once the work is cancelled."""
-
-    solution: Solution
-    context: Context
-
-    @property
-    def spot(self) -> Spot:
-        return self.solution.spot
-
-    @property
-    def tree(self) -> BettingTree:
-        return self.solution.tree
-
-    def view(self, line: str = "", values: bool = True) -> NodeView:
-        self.context.check()
-        return self.solution.view(line, values)
 
 
 class Reporter(QObject):
@@ -61,7 +38,7 @@ class Reporter(QObject):
         self._timer.timeout.connect(self.due)
         study.solve_replaced.connect(self.forget)
 
-    def request(self, key: Hashable, job: Callable[[Solution], object]) -> None:
+    def request(self, key: Hashable, job: Callable[[Solution, Context], object]) -> None:
         """`key` says what the report is about. `report` is None until one about it has arrived."""
         solve = self._study.solve
         if key != self._key:
@@ -73,7 +50,7 @@ class Reporter(QObject):
             return
         context = self._running = Context(lambda *_: None)
         self._key, self._iteration = key, solve.iteration
-        future = solve.runner.submit(lambda solution: job(Interruptible(solution, context)))
+        future = solve.runner.submit(lambda solution: job(solution, context))
         when_done(
             future, self, partial(self._deliver, context, time.monotonic()), partial(self._fail, context)
         )

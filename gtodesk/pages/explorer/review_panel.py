@@ -71,8 +71,8 @@ class ReviewPanel(LivePanel):
         for seat in (OOP, IP):
             self.seat.button(seat).setEnabled(seat in seats)
         line = view.spot.line if view.spot.hero and view.spot.line else self.focus.route.path[-1].line
-        job = partial(review_hand, line=line, hero=self.seat.value(), hand=hand)
-        self._reporter.request((line, self.seat.value(), hand), job)
+        played = (line, self.seat.value(), hand)
+        self._reporter.request(played, lambda solution, _: review_hand(solution, *played))
         if self.review is not None:
             self._show(self.review, view)
 
@@ -102,6 +102,10 @@ class ReviewPanel(LivePanel):
         )
         if review.surprises:
             self._offer_to_force(review.surprises[0], labels)
+        elif any(decision.resolved for decision in review.decisions):
+            self.notice.show_message(
+                "Later streets were solved again: the saved accuracy does not cover them."
+            )
         elif not review.decisions:
             self.notice.show_message(_INVITATION)
         else:

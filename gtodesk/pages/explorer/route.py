@@ -92,6 +92,14 @@ class Route:
         if solve is not None:
             self._lay_path((solve.spot.line or ahead).split())
         self._follow_study()
+        if solve is not None and solve.spot.hero and self._study.line == solve.spot.line:
+            self._leave_last_deal(solve.spot.hero_player)
+
+    def _leave_last_deal(self, hero: int | None) -> None:
+        """A played hand that ends before a card has nothing to show there, so open on the last decision."""
+        turns = [each for each in self.path if each.node.actions and hero in (None, each.node.player)]
+        if turns and self.position.node.kind is NodeKind.DEAL:
+            self.go_to_line(turns[-1].line)
 
     def _follow_study(self) -> None:
         if self._study.solve is not None:

@@ -50,6 +50,10 @@ class Side(QWidget):
         self._focus.choose(per_action=figure)
 
     def _follow(self) -> None:
+        ticked = len(self._focus.choices.filter.categories)
+        title = f"Categories ({ticked})" if ticked else "Categories"
+        if self.tabs.tabText(index := self.tabs.indexOf(self.categories)) != title:
+            self.tabs.setTabText(index, title)
         self.per_action.set_value(self._focus.choices.per_action)
         self.per_action.setEnabled(self.tabs.currentWidget() in (self.combos, self.categories))
 

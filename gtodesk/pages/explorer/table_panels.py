@@ -48,7 +48,7 @@ class CategoryPanel(_TablePanel):
         focus, labels = self.focus, Labels.of(view)
         wanted = focus.choices.filter
         others = replace(wanted, categories=frozenset()).select(view, focus.player)
-        rows = category_table(view, focus.player, [focus.choices.per_action], others)
+        rows = category_table(view, focus.player, [focus.choices.per_action], others, wanted.categories)
         self._names = rows.column("Category").tolist()
         self.table.ticked = {category.value for category in wanted.categories}
         self.table.set_figure(TableFigure(f"{labels.player(focus.player)} categories", rows, labels), view)

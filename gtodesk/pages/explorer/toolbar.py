@@ -3,12 +3,13 @@
 import enum
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from gtodesk.drawing.heat import Measure
 from gtodesk.drawing.labels import Labels
 from gtodesk.pages.explorer.focus import Focus
-from gtodesk.widgets.basics import button, plain_tip, row
+from gtodesk.widgets.basics import ElidedLabel, button, plain_tip, row
 from gtodesk.widgets.segmented import Segmented
 from gtosolver.poker.deck import IP, OOP, PLAYERS
 from gtosolver.solution.reports.grid import Height
@@ -61,9 +62,13 @@ class Toolbar(QWidget):
         self.measure.changed.connect(self.choose_measure)
         self.player.changed.connect(self._choose_player)
         self.heights.aboutToShow.connect(self._list_heights)
-        self.setLayout(
-            row(self.tree, self.mode, None, self.measure, self.player, self._height_button, self.charts)
-        )
+        self.stamp = ElidedLabel(role="caption")
+        self.stamp.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.stamp.setToolTip("EVs take a pass over the tree, so a running solve renews them less often.")
+        layout = row(self.tree, self.mode)
+        layout.addWidget(self.stamp, 1)
+        layout.addLayout(row(self.measure, self.player, self._height_button, self.charts))
+        self.setLayout(layout)
         focus.changed.connect(self._follow)
 
     def choose_measure(self, measure: Measure) -> None:
@@ -111,6 +116,8 @@ class Toolbar(QWidget):
         self.measure.set_value(choices.measure)
         self.player.set_value(choices.player)
         if view is not None:
+            is_old = view.values_iteration not in (None, view.iteration)
+            self.stamp.setText(f"EVs as of iteration {view.values_iteration}" if is_old else "")
             for player in PLAYERS:
                 self.player.button(player).setToolTip(plain_tip(f"Show {view.spot.names[player]}'s hands"))
             for mode in (Mode.RUNOUTS, Mode.BLOCKERS):

@@ -1,7 +1,7 @@
 """The whole tree as an outline, with the cards at each deal. Branches are built as they are opened."""
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QAbstractItemDelegate, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
 
 from gtodesk.drawing.labels import Labels
@@ -47,6 +47,12 @@ class TreeView(QTreeWidget):
         focus.marks_changed.connect(self.viewport().update)
         preferences.changed.connect(self._repaint)
         self._follow()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.text().isdigit():
+            event.ignore()  # the page takes an action, where the list would search for it
+        else:
+            super().keyPressEvent(event)
 
     def _repaint(self) -> None:
         self.viewport().update()

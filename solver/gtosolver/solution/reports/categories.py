@@ -38,15 +38,18 @@ def category_table(
     player: int,
     per_action: Collection[PerAction] = tuple(PerAction),
     chosen: Bools | None = None,
+    listed: Collection[Category] = (),
 ) -> Table:
     """The made hands and then the draws that the range holds. The shares of either kind sum to the range.
 
     With `chosen`, the figures are those of the chosen hands, and shares are still of the whole range.
+    The `listed` categories get a row even if the range has no such hand.
     """
     members = category_members(view, player)
     held = (members & present_hands(view.ranges[player])).any(axis=1)
     if view.node.street == 2:
         held &= [isinstance(category, MadeHand) for category in CATEGORIES.values()]
+    held |= [category in listed for category in CATEGORIES.values()]
     groups = group_hands(view, player, tuple(CATEGORIES), members if chosen is None else members & chosen)
     table = group_table(view, "Category", groups, per_action).take(np.flatnonzero(held))
     is_draw = np.array([isinstance(CATEGORIES[name], Draw) for name in table.column("Category")], bool)

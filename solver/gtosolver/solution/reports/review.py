@@ -12,7 +12,7 @@ from gtosolver.poker.cards import COMBO_NAMES, combo_index, parse_cards
 from gtosolver.poker.deck import PLAYERS
 from gtosolver.solution.reports.naming import STREET_NAMES
 from gtosolver.solution.reports.table import Column, Kind, Table, text_column
-from gtosolver.solution.view import NodeView, Solution
+from gtosolver.solution.view import NodeView, Origin, Solution
 from gtosolver.spot.lines import locate
 from gtosolver.spot.spot import Spot
 from gtosolver.spot.tree import Action
@@ -28,6 +28,8 @@ class Decision:
     street: int
     player: int
     action: Action
+    resolved: bool
+    """Whether it lies past a session's cut, and so was solved again."""
     frequency: float
     """How often the solve takes the action: with the hero's hand, or with the opponent's whole range."""
     cost: float = math.nan
@@ -92,14 +94,14 @@ def review_hand(solution: Solution, line: str, hero: int, hand: str) -> Review:
         raise InputError(f"This line deals one of the cards of {hand}.", "hero")
     for count, (node, _, choice) in enumerate(end.steps):
         if node.actions:
-            view = solution.view(" ".join(words[:count]), values=node.player == hero)
+            view = solution.view(" ".join(words[:count]))
             decisions.append(_decision(view, choice, index if node.player == hero else None))
     return Review(spot, hero, hand, tuple(decisions))
 
 
 def _decision(view: NodeView, choice: int, hand: int | None) -> Decision:
     assert view.actor is not None
-    where = (view.line, view.node.street, view.actor, view.actions[choice])
+    where = (view.line, view.node.street, view.actor, view.actions[choice], view.origin is Origin.RESOLVED)
     if hand is None:
         return Decision(*where, float(view.frequencies[choice]), unreliable=view.unreliable)
     evs = view.action_ev[:, hand]

@@ -8,9 +8,10 @@ import numpy as np
 from gtosolver.arrays import Bools, Floats
 from gtosolver.poker.cards import RANKS, card_name
 from gtosolver.poker.categories import Effect, card_effects
+from gtosolver.solution.play import OnFraction, as_play
 from gtosolver.solution.reports.naming import MEANINGS, board_of
 from gtosolver.solution.reports.table import Column, Kind, Table, action_columns, text_column
-from gtosolver.solution.view import Origin, Solution, ratio
+from gtosolver.solution.view import NodeView, Origin, Solution, ratio
 from gtosolver.spot.lines import Position, locate
 from gtosolver.spot.spot import Spot
 from gtosolver.spot.tree import Node, NodeKind
@@ -108,7 +109,9 @@ class Runouts:
         return Table(tuple(columns), self.node.actions, totals=1)
 
 
-def runouts(solution: Solution, deal: Deal, resolve: bool = False) -> Runouts:
+def runouts(
+    solution: Solution, deal: Deal, resolve: bool = False, on_progress: OnFraction = lambda _: None
+) -> Runouts:
     """Read the line on every card. It takes about as long as an iteration, so run it on a worker.
 
     Past a session's cut it gives equity alone, unless `resolve` allows a solve for each card.
@@ -116,7 +119,14 @@ def runouts(solution: Solution, deal: Deal, resolve: bool = False) -> Runouts:
     dealt = locate(solution.tree, " ".join(deal.before)).dealt
     cards = solution.spot.deck.next_cards(dealt)[::-1]
     values = resolve or solution.view(deal.line(cards[0]), values=False).origin is Origin.SOLVED
-    views = [solution.view(deal.line(card), values) for card in cards]
+    # Cards that differ only by interchangeable suits have the same totals, so one stands for all.
+    swaps = as_play(solution).swaps
+    stand_ins = swaps[(swaps[:, list(dealt)] == dealt).all(axis=1)].max(axis=0)[list(cards)].tolist()
+    read: dict[int, NodeView] = {}
+    for card in (distinct := set(stand_ins)):
+        on_progress(len(read) / len(distinct))
+        read[card] = solution.view(deal.line(card), values)
+    views = [read[card] for card in stand_ins]
     frequencies = np.array([view.frequencies for view in views]).T
     weights = np.array([view.weight for view in views])
     return Runouts(

@@ -7,8 +7,8 @@ from tests.support.solved import TURN
 
 
 @pytest.fixture
-def explore(qtbot, window):
-    return partial(Explorer.solving, qtbot, window)
+def explore(qtbot, desk):
+    return partial(Explorer.alone, qtbot, desk)
 
 
 @pytest.fixture

@@ -23,7 +23,7 @@ def test_hover_and_pin_narrow_the_table(turn, qtbot):
     qtbot.mouseMove(turn.window.windowHandle(), grid.mapTo(turn.window, grid.centre_of("AA")))
     assert list(turn.rows(combos)) == ["These", "KsQs", "KdQd", "KcQc"]
     turn.click(grid, grid.centre_of("KQs"))
-    qtbot.mouseMove(turn.window.windowHandle(), QPoint(5, 400))
+    qtbot.mouseMove(turn.window.windowHandle(), QPoint(3, 3))
     assert list(turn.rows(combos)) == everything
     turn.press("H", "Down", "Right", "Right", "Space")
     assert turn.map.highlight == "KQs"
@@ -121,7 +121,7 @@ def test_ranges_and_blockers(turn):
     assert turn.rows(turn.page.blockers) == rows
 
 
-def test_two_tabs_stand_side_by_side(explore, qtbot):
+def test_two_tabs_stand_side_by_side(explore, qtbot, desk):
     first = explore({**RIVER, "river": {"bet": "60%"}})
     theirs = first.go("b60").ranges[1].total_ev
     first.go("")
@@ -131,13 +131,15 @@ def test_two_tabs_stand_side_by_side(explore, qtbot):
     table = second.page.compare.comparison.table
     qtbot.waitUntil(lambda: table.figure is not None and np.isfinite(table.rows.column("EV change")[0]))
     assert table.rows.column("EV change")[0] == pytest.approx(theirs - ours)
-    second.window.desk.close(first.study)
+    second.page.compare.set_before(first.study)
+    qtbot.waitUntil(lambda: table.rows.column("EV change")[0] == pytest.approx(ours - theirs))
+    desk.close(first.study)
     qtbot.waitUntil(lambda: not table.isVisible())
 
 
-def test_a_played_hand_is_reviewed_and_a_rare_action_forced(explore, qtbot, answers):
+def test_a_played_hand_is_reviewed_and_a_rare_action_forced(qtbot, window, answers):
     hand = {"oop": "QQ", "ip": "88,76s", "line": "b50 f", "hero": "8s8h"}
-    explorer = explore({**RIVER, **hand})
+    explorer = Explorer.solving(qtbot, window, {**RIVER, **hand})
     panel = explorer.page.side.review
     assert explorer.study.line == "b50 f"
     qtbot.waitUntil(lambda: panel.notice.isVisible() and bool(panel.notice.buttons))

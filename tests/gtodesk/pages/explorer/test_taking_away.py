@@ -35,8 +35,8 @@ def test_a_node_leaves_as_csv_json_and_range_text(turn, qtbot, answers, tmp_path
     assert "\nKJs\t" in QGuiApplication.clipboard().text()
 
 
-def test_solve_from_here_opens_the_street_with_the_ranges_that_reach_it(turn, qtbot):
-    start, desk = turn.go("b50 c 2d"), turn.window.desk
+def test_solve_from_here_opens_the_street_with_the_ranges_that_reach_it(turn, qtbot, desk):
+    start = turn.go("b50 c 2d")
     turn.go("b50 c 2d x")
     click(qtbot, turn.page.solve_here_button)
     qtbot.waitUntil(lambda: desk.current is not turn.study)

@@ -24,7 +24,7 @@ def test_the_strip_reaches_any_node_and_keeps_the_line_ahead(turn):
     assert turn.click_step(2, turn=(0, 1)) == "b50 c As x"
     assert turn.click_step(1) == "b50"
     assert turn.click_step(4) == "b50 c As x"
-    assert turn.map.view.line == turn.settle().line == "b50 c As x"
+    assert turn.settle().line == turn.map.view.line == "b50 c As x"
 
 
 def test_the_keyboard_walks_the_tree(turn):
@@ -58,6 +58,13 @@ def test_a_named_runout_is_dealt_by_itself_and_can_be_changed(explore):
     assert explorer.press("C", "C", "C", "C") == "x x 3c x x 4d"
     assert explorer.click_step(2, turn=(0, 1)) == "x x 3d x x 4d"
     assert explorer.click_step(2, turn=(1, 0)) == "x x 5d x x 4d"
+
+
+def test_a_played_hand_that_ends_before_a_card_opens_on_the_heros_last_decision(explore):
+    explorer = explore({**TURN, "line": "x b50 c", "hero": "AsAh"})
+    assert explorer.study.line == "x b50"
+    assert explorer.page.side.review.isVisible()
+    assert explorer.press("End") == "x b50 c"
 
 
 def test_a_toy_game_has_a_strip_and_no_cards_to_choose(explore):

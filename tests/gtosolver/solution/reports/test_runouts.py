@@ -36,6 +36,13 @@ def test_a_cards_row_is_its_view_further_down_the_line(turn):
     assert table.column("EQR")[row] == pytest.approx(view.ranges[1].total_realisation)
 
 
+def test_cards_of_interchangeable_suits_have_their_own_figures(flop):
+    for line in ("x x", "x x Qs x x"):
+        report = report_at(flop, line)
+        evs = [flop.view(report.deal.line(card)).ranges[0].total_ev for card in report.cards[:12]]
+        assert report.ev[0, :12] == pytest.approx(evs, abs=1e-3)
+
+
 def test_cards_group_by_what_they_do(turn):
     report = report_at(turn, "x x")
     names, members = report.members(Grouping.EFFECT)
