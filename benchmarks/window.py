@@ -42,9 +42,9 @@ application.exec()
 """
 
 
-def run_until(condition=lambda: False, seconds=3600.0):
+def run_until(condition=lambda: False, seconds=3600.0, poll_milliseconds=2):
     """Run the event loop as the application does, and return how long that took."""
-    loop, timer, began = QEventLoop(), QTimer(interval=2), time.perf_counter()
+    loop, timer, began = QEventLoop(), QTimer(interval=poll_milliseconds), time.perf_counter()
     timer.timeout.connect(lambda: (condition() or time.perf_counter() > began + seconds) and loop.quit())
     timer.start()
     loop.exec()
@@ -114,7 +114,7 @@ def solve_with_clicks(window, spot, target):
     with Pulse() as pulse:
         first = press_solve()
         while study.solve.is_under_way or not clicks:
-            run_until(seconds=SECONDS_BETWEEN_CLICKS)
+            run_until(seconds=SECONDS_BETWEEN_CLICKS, poll_milliseconds=50)
             clicks.append(seconds_until_drawn(window, lambda: click_onward(window.page(), chance), bool))
     return [
         ("First heatmap after Solve", first, 3, "s"),
@@ -149,9 +149,12 @@ def live_view_cost(window, path, target, repeats):
     for _ in range(repeats):
         study, press_solve = start_solve(window, load_spot(path), target)
         press_solve()
-        run_until(lambda study=study: not study.solve.is_under_way)
+        run_until(lambda study=study: not study.solve.is_under_way, poll_milliseconds=200)
+        in_window = study.solve.progress.seconds
+        window.desk.close(study)
+        run_until(seconds=SET_UP_SECONDS)
         alone = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
-        ratios.append(study.solve.progress.seconds / alone["seconds"])
+        ratios.append(in_window / alone["seconds"])
     return [
         ("Solving with live views, over the command line", 100 * (statistics.median(ratios) - 1), 10, "%")
     ]

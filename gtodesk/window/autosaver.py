@@ -16,8 +16,6 @@ from gtosolver.session.save import save_session
 AUTOSAVE_MILLISECONDS = 1500
 CHECKPOINT_SECONDS = 120.0
 """Of solving between checkpoints, and what a crash can cost."""
-WORTH_KEEPING_SECONDS = 20.0
-"""A solve that has ended is checkpointed if it would take this long to do again."""
 _CHECKPOINT_SHARE = 0.1  # of the solving time, at most, however large the tree and slow the disk
 
 
@@ -78,7 +76,7 @@ class Autosaver(QObject):
             return False
         number, seconds = self._tried
         at_risk = solve.progress.seconds - (seconds if number == self._study.contents().solve_number else 0)
-        return at_risk > (self._interval if solve.is_working else WORTH_KEEPING_SECONDS)
+        return at_risk > (self._interval if solve.is_working else CHECKPOINT_SECONDS)
 
     def _checkpoint(self) -> None:
         def written(contents: Contents) -> None:

@@ -71,6 +71,6 @@ class SolveControl(QObject):
 
 def _shortfall(spot: Spot, held: Spot | None) -> Shortfall | None:
     """None if `spot` fits, counting as free the memory of the solve of `held`, which it would replace."""
-    needed, free = memory.estimate_memory(spot), memory.free_memory()
+    needed, free = memory.estimate_memory(spot), memory.spare_memory()
     free += memory.estimate_memory(held) if held else 0
     return Shortfall(needed, free) if needed > free else None

@@ -11,6 +11,8 @@ from gtosolver.solution.view import NodeView
 
 # Early EVs move fast, so they are renewed whenever the iterations have grown this many times: a few passes.
 _STALE = 3
+# Drawing a view costs the window more than making it, so views come less often as the strategy settles.
+_SHORTEST_PAUSE, _LONGEST_PAUSE, _PAUSE_GROWTH = 0.25, 1.0, 1.2
 
 
 @dataclass
@@ -20,8 +22,6 @@ class _Budget:
     share: float
     next_at: float = 0.0
 
-    _SHORTEST_PAUSE = 0.25
-
     def is_due(self) -> bool:
         return time.perf_counter() >= self.next_at
 
@@ -29,7 +29,7 @@ class _Budget:
         began = time.perf_counter()
         view = solution.view(line, values)
         ended = time.perf_counter()
-        self.next_at = ended + max(self._SHORTEST_PAUSE, (ended - began) / self.share)
+        self.next_at = ended + (ended - began) / self.share
         return view
 
 
@@ -43,6 +43,7 @@ class Watch:
         self._cancelled = False
         self._valued: NodeView | None = None
         self._shown_iteration = -1
+        self._pause, self._quiet_until = _SHORTEST_PAUSE, 0.0
         self._look_ups, self._passes = _Budget(0.01), _Budget(0.025)
 
     def cancel(self) -> bool:
@@ -66,6 +67,8 @@ class Watch:
         is_current = valued and (valued.values_iteration, valued.accuracy) == (iteration, solution.accuracy)
         if self._cancelled or is_current or (solving and iteration == 0):
             return
+        if solving and valued and time.perf_counter() < self._quiet_until:
+            return
         if valued is None or not solving or self._passes.is_due() or iteration >= _STALE * valued.iteration:
             view = self._valued = self._passes.spend(solution, self.line, values=True)
         elif self._look_ups.is_due() and self._shown_iteration != iteration:
@@ -77,5 +80,7 @@ class Watch:
 
     def _show(self, view: NodeView) -> None:
         self._shown_iteration = view.iteration
+        self._quiet_until = time.perf_counter() + self._pause
+        self._pause = min(_LONGEST_PAUSE, self._pause * _PAUSE_GROWTH)
         if not self._cancelled:
             self._deliver(view)
