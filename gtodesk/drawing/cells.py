@@ -80,11 +80,13 @@ def _fill(
             main[cell] = colours[mixes[cell].index(max(mixes[cell]))]
             continue
         colour = heat.colour(heat.values[cell], theme) if heat else theme.hover if mixes[cell] else colours[0]
-        main[cell] = mix(theme.empty, colour, strength)
+        colour = main[cell] = mix(theme.empty, colour, strength)
         if heat:
             # A tint over the whole cell keeps the value readable where few combos arrive.
-            painter.fillRect(boxes[cell], mix(theme.empty, main[cell], 0.45))
-        painter.fillRect(part, main[cell])
+            tint = mix(theme.empty, colour, 0.7)
+            painter.fillRect(boxes[cell], tint)
+            main[cell] = colour if cells.fill[cell] > 0.7 else tint
+        painter.fillRect(part, colour)
     return main
 
 
@@ -108,14 +110,11 @@ def _label_grid(
     pixels = max(6.0, min(0.33 * width, (0.38 if two_lines else 0.5) * height, 17))
     for cell, box in enumerate(boxes):
         inner = box.adjusted(min(3, width / 12), 1, -2, -1) if width > 24 else box.adjusted(-3, 0, 3, 0)
-        ink = _ink(behind, cell, cells.fill[cell] > 0.7, theme)
+        ink = _ink(behind, cell, heat is not None or cells.fill[cell] > 0.9, theme)
         align = _TOP_LEFT if width > 24 else CENTRE
         draw_text(painter, inner, cells.layout.names[cell], ink, pixels, align, bold=cell in behind)
         if heat and two_lines and cell in behind:
-            text, ink = (
-                labels.brief(heat.kind, heat.values[cell]),
-                _ink(behind, cell, cells.fill[cell] > 0.3, theme),
-            )
+            text = labels.brief(heat.kind, heat.values[cell])
             draw_text(painter, inner.adjusted(-4, 0, 0, 0), text, ink, pixels - 0.5, _BOTTOM_RIGHT)
 
 
@@ -138,7 +137,7 @@ def _label_strip(
         draw_text(painter, below, names[cell], theme.muted, 11, CENTRE)
     for cell in behind if heat and pitch >= 34 else ():
         assert heat is not None
-        ink = _ink(behind, cell, cells.fill[cell] > 0.15, theme)
+        ink = _ink(behind, cell, True, theme)
         draw_text(
             painter, rows_of(boxes[cell], -22)[1], labels.brief(heat.kind, heat.values[cell]), ink, 12, CENTRE
         )

@@ -64,7 +64,7 @@ class HandMap:
 
     def paint(self, painter: QPainter, box: QRectF, theme: Theme) -> None:
         cells, curves, legend = self._parts(box)
-        own = [mix(theme.empty, theme.muted, 0.55)]  # grey, since every hue stands for an action
+        own = [mix(theme.empty, theme.muted, 0.45)]  # grey, since every hue stands for an action
         colours = action_colours(self.view.actions, theme) if self._acts else own
         draw_cells(painter, cells, self._layers, colours, self.labels, theme)
         self._paint_marks(painter, self.geometry(box), theme)

@@ -149,9 +149,11 @@ class StepPainter:
     def _draw_ending(self, step: StepBox, header: QRectF) -> None:
         folder = step.position.node.player
         draw_text(self.painter, header, "End", self.theme.muted, 11, CENTRE, bold=True)
-        outcome = "Showdown" if folder is None else f"{self.labels.player(1 - folder)} wins"
-        middle = QRectF(step.box.x() + 4, step.card_box.y(), step.box.width() - 8, _CARD_HEIGHT)
-        draw_text(self.painter, middle, outcome, self.theme.text, 12, CENTRE, bold=True)
+        lines = ["Showdown"] if folder is None else [self.labels.player(1 - folder), "wins"]
+        height = _CARD_HEIGHT / len(lines)
+        for row, text in enumerate(lines):
+            line = QRectF(step.box.x() + 4, step.card_box.y() + row * height, step.box.width() - 8, height)
+            draw_text(self.painter, line, text, self.theme.text, 12, CENTRE, bold=True)
         self._draw_stakes(step, _stakes(step.position, self.labels)[:1])
 
     def _draw_decision(self, step: StepBox, header: QRectF, frequencies: Sequence[float] | None) -> None:

@@ -1,6 +1,7 @@
 """Tables: the painting of a cell, which the table widget shares, and a whole table as a picture."""
 
 import functools
+import re
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF
@@ -13,6 +14,7 @@ from gtodesk.theme.colours import Theme, mix
 from gtosolver.solution.reports.table import Column, Kind, Table
 
 ROW_HEIGHT = 22
+HEADING_HEIGHT = 31
 PADDING = 4
 _BAR_WIDTH = 44
 _MOST_ROWS = 40
@@ -30,7 +32,16 @@ def column_width(table: Table, column: Column, labels: Labels) -> float:
         content = text_width("-" + _zeros(labels.value(Kind.MONEY, 3 * labels.money.pot)), 12, True)
     else:
         content = text_width("000.00" if column.kind is Kind.NUMBER else "100.0%", 12, True)
-    return max(content, text_width(labels.heading(table, column), 11, True)) + 2 * PADDING
+    heading = max(text_width(line, 11, True) for line in _in_two_lines(labels.heading(table, column)))
+    return max(content, heading) + 2 * PADDING
+
+
+@functools.lru_cache(maxsize=256)
+def _in_two_lines(heading: str) -> tuple[str, ...]:
+    """Broken at the space that makes it narrowest, though never between an amount and its unit."""
+    spaces = [match.start() for match in re.finditer(r" (?!bb\b)", heading)]
+    breaks = [(heading[:space], heading[space + 1 :]) for space in spaces] or [(heading,)]
+    return min(breaks, key=lambda lines: max(text_width(line, 11, True) for line in lines))
 
 
 def _zeros(text: str) -> str:
@@ -41,9 +52,11 @@ def draw_heading_cell(
     painter: QPainter, box: QRectF, table: Table, column: Column, labels: Labels, theme: Theme, ink: QColor
 ) -> None:
     align = LEFT if column.is_text or column.kind is Kind.MIX else RIGHT
-    draw_text(
-        painter, box.adjusted(PADDING, 0, -PADDING, 0), labels.heading(table, column), ink, 11, align, True
-    )
+    heading, room = labels.heading(table, column), box.width() - 2 * PADDING
+    lines = (heading,) if text_width(heading, 11, True) <= room else _in_two_lines(heading)
+    for above, line in enumerate(reversed(lines)):
+        place = QRectF(box.x() + PADDING, box.bottom() - 18 - 12 * above, room, 13)
+        draw_text(painter, place, line, ink, 11, align, bold=True)
     if column.action is None:
         painter.fillRect(QRectF(box.x(), box.bottom() - 1, box.width(), 1), theme.border)
     else:
@@ -114,21 +127,22 @@ class TableFigure:
 
     @property
     def aspect(self) -> float:
-        return max(0.5, sum(self._widths()) / (ROW_HEIGHT * (min(len(self.rows), _MOST_ROWS) + 2)))
+        return max(0.5, sum(self._widths()) / (ROW_HEIGHT * (min(len(self.rows), _MOST_ROWS) + 2.5)))
 
     def paint(self, painter: QPainter, box: QRectF, theme: Theme) -> None:
         widths = self._widths()
         zoom = min(box.width() / max(1, sum(widths)), 1.0)
-        room = int(box.height() / zoom // ROW_HEIGHT) - 1
+        room = int((box.height() / zoom - HEADING_HEIGHT) // ROW_HEIGHT)
         shown = len(self.rows) if len(self.rows) <= room else max(0, room - 1)
         width = box.width() / zoom
         painter.save()
         painter.translate(box.topLeft())
         painter.scale(zoom, zoom)
+        painter.translate(0, HEADING_HEIGHT)
         for row in range(-1, shown):
             self._paint_row(painter, row, [each * width / sum(widths) for each in widths], theme)
         if shown < len(self.rows):
-            last = QRectF(0, (shown + 1) * ROW_HEIGHT, width, ROW_HEIGHT)
+            last = QRectF(0, shown * ROW_HEIGHT, width, ROW_HEIGHT)
             draw_text(painter, last, f"and {len(self.rows) - shown} more", theme.muted, 11, CENTRE)
         painter.restore()
 
@@ -143,11 +157,15 @@ class TableFigure:
 
     def _paint_row(self, painter: QPainter, row: int, widths: list[float], theme: Theme) -> None:
         """Row -1 is the headings."""
-        x, y = 0.0, (row + 1) * ROW_HEIGHT
+        x, y = 0.0, row * ROW_HEIGHT
         if row >= 0:
             painter.fillRect(QRectF(0, y, sum(widths), ROW_HEIGHT), row_colour(self.rows, row, theme))
         for column, width in zip(self.rows.columns, widths, strict=True):
-            cell = QRectF(x, y, width, ROW_HEIGHT)
+            cell = (
+                QRectF(x, y, width, ROW_HEIGHT)
+                if row >= 0
+                else QRectF(x, -HEADING_HEIGHT, width, HEADING_HEIGHT)
+            )
             if row < 0:
                 draw_heading_cell(painter, cell, self.rows, column, self.labels, theme, theme.muted)
             else:

@@ -18,6 +18,7 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QStyleOptionViewItem, QTableView
 
 from gtodesk.drawing.tables import (
+    HEADING_HEIGHT,
     ROW_HEIGHT,
     TableFigure,
     column_width,
@@ -34,7 +35,6 @@ from gtosolver.solution.view import NodeView
 
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
-_HEADING_HEIGHT = 26
 _FAINT_ROW = "This is almost never reached, so its numbers are unreliable."
 
 
@@ -89,7 +89,7 @@ class TableView(QTableView):
         self._model.show(figure)
         for row in range(min(len(self.rows), max(totals_before, self.rows.totals))):
             self.setRowHidden(row, row < self.rows.totals)
-        self.horizontalHeader().setFixedHeight(_HEADING_HEIGHT + ROW_HEIGHT * self.rows.totals)
+        self.horizontalHeader().setFixedHeight(HEADING_HEIGHT + ROW_HEIGHT * self.rows.totals)
         self._fit_columns()
         self.horizontalHeader().viewport().update()
         self.viewport().update()
@@ -226,7 +226,7 @@ class _Headings(QHeaderView):
         self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
 
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
-        table, theme, box = self._table, current_theme(), rows_of(QRectF(rect), _HEADING_HEIGHT)[0]
+        table, theme, box = self._table, current_theme(), rows_of(QRectF(rect), HEADING_HEIGHT)[0]
         assert table.figure is not None
         column = table.rows.columns[section]
         name, descending = table.sorted_by or ("", False)
@@ -234,8 +234,8 @@ class _Headings(QHeaderView):
         painter.fillRect(box, theme.panel)
         draw_heading_cell(painter, box, table.rows, column, table.figure.labels, theme, ink)
         if name == column.name:
-            mark = QRectF(box.x(), box.y(), box.width(), 7)
-            draw_text(painter, mark, "▼" if descending else "▲", theme.accent, 7, CENTRE)
+            mark = QRectF(box.x(), box.y(), 12, 12)
+            draw_text(painter, mark, "▼" if descending else "▲", theme.accent, 9, CENTRE)
         for row in range(table.rows.totals):
             below = QRectF(box.x(), box.bottom() + row * ROW_HEIGHT, box.width(), ROW_HEIGHT)
             _paint_cell(painter, below, table, row, section, has_cursor=False)

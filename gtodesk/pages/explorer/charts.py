@@ -72,8 +72,10 @@ class LiveChart(QWidget):
             line.setData(curve.x, curve.y, pen={"color": colour, "width": 2}, symbolBrush=colour, **dot)
         for line in self._lines[len(curves) :]:
             line.setData([], [])
-        last = max((curve.x[-1] for curve in curves if len(curve.x)), default=1)
-        self.plot.getPlotItem().setXRange(0, last, padding=0.04)
+        last = max((curve.x[-1] for curve in curves if len(curve.x)), default=0)
+        self.plot.getPlotItem().setXRange(
+            0, max(last, self.view.iteration if self.view else 0, 5), padding=0.04
+        )
         self.update(0, 0, self.width(), _HEADING_HEIGHT)
 
     def _colour(self, index: int, theme: Theme) -> QColor:
@@ -96,6 +98,7 @@ class ChartsPanel(LivePanel):
         self.frequencies = LiveChart(
             "This node's action frequencies, at the iterations when it was on screen."
         )
+        self.frequencies.plot.getPlotItem().setYRange(0, 100, padding=0.05)
         self._traces: dict[str, dict[int, Floats]] = {}
         self._drawn: tuple[object, ...] = ()
         layout = row(spacing=10)

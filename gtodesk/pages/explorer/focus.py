@@ -15,6 +15,7 @@ from gtodesk.pages.explorer.route import Route
 from gtodesk.state.preferences import preferences
 from gtodesk.state.study import Study
 from gtosolver.arrays import Bools
+from gtosolver.poker.deck import OOP
 from gtosolver.solution.reports.filters import HandFilter
 from gtosolver.solution.reports.grid import Height
 from gtosolver.solution.reports.groups import Cells
@@ -69,10 +70,12 @@ class Focus(QObject):
 
     @property
     def player(self) -> int:
-        """Whose hands are shown. Where nobody acts, that is OOP unless the user says otherwise."""
+        """Whose hands are shown. Where nobody acts, they are the hero's, or else OOP's."""
         if self.choices.player is not None:
             return self.choices.player
-        return (self.view.actor or 0) if self.view else 0
+        if self.view is None:
+            return OOP
+        return (self.view.spot.hero_player or OOP) if self.view.actor is None else self.view.actor
 
     def choose(self, **changes: Any) -> None:
         """Change some of the `Choices`."""

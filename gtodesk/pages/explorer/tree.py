@@ -1,7 +1,7 @@
 """The whole tree as an outline, with the cards at each deal. Branches are built as they are opened."""
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize
-from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtGui import QKeyEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
 
 from gtodesk.drawing.labels import Labels
@@ -11,13 +11,15 @@ from gtodesk.drawing.text import draw_cards_or_text, draw_text, text_width
 from gtodesk.pages.explorer.focus import Focus
 from gtodesk.state.preferences import preferences
 from gtodesk.theme.style import current_theme
+from gtosolver.poker.deck import PLAYER_KEYS
 from gtosolver.solution.reports.naming import STREET_NAMES
 from gtosolver.spot.lines import Position
 from gtosolver.spot.tree import NodeKind
 
 _Index = QModelIndex | QPersistentModelIndex
 _ROW_HEIGHT = 21
-_ROW_WIDTH = 136
+_ROW_WIDTH = 110
+_WIDEST_NAME = 40
 
 
 class Branch(QTreeWidgetItem):
@@ -47,6 +49,10 @@ class TreeView(QTreeWidget):
         focus.marks_changed.connect(self.viewport().update)
         preferences.changed.connect(self._repaint)
         self._follow()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._reveal()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.text().isdigit():
@@ -114,8 +120,15 @@ class TreeView(QTreeWidget):
         self.header().setMinimumSectionSize(self._width_for(len(way) + 1))
         self.header().resizeSection(0, 0)
         self.setCurrentItem(branch)
-        self.scrollToItem(branch, QTreeWidget.ScrollHint.PositionAtCenter)
-        self.horizontalScrollBar().setValue(self._width_for(len(way)) - self.viewport().width())
+        self._reveal()
+
+    def _reveal(self) -> None:
+        if isinstance(branch := self.currentItem(), Branch):
+            self.updateGeometries()
+            self.scrollToItem(branch, QTreeWidget.ScrollHint.PositionAtCenter)
+            self.horizontalScrollBar().setValue(
+                self._width_for(len(branch.position.steps) + 2) - self.viewport().width()
+            )
 
 
 class _Rows(QAbstractItemDelegate):
@@ -148,6 +161,10 @@ class _Rows(QAbstractItemDelegate):
         (node, _, choice), theme = position.steps[-1], current_theme()
         colour, name = action_colours(node.actions, theme)[choice], labels.player(node.player or 0)
         fill_rounded(painter, QRectF(box.x(), box.center().y() - 4, 8, 8), colour, 2)
-        width = min(text_width(name, 11), 40)
-        draw_text(painter, QRectF(box.x() + 13, box.y(), width, box.height()), name, theme.muted, 11)
-        draw_text(painter, box.adjusted(width + 18, 0, 0, 0), labels.action(node.actions[choice]), theme.text)
+        if text_width(name, 11) > _WIDEST_NAME:
+            name = PLAYER_KEYS[node.player or 0].upper()
+        label, box = labels.action(node.actions[choice]), box.adjusted(13, 0, 0, 0)
+        if (width := text_width(name, 11) + 5) + text_width(label) <= box.width():
+            draw_text(painter, box, name, theme.muted, 11)
+            box.adjust(width, 0, 0, 0)
+        draw_text(painter, box, label, theme.text)

@@ -55,12 +55,13 @@ class Review:
         return tuple(each for each in self.decisions if each.player != self.hero and each.frequency < SELDOM)
 
     def table(self, label: Callable[[Action], str] = attrgetter("label")) -> Table:
-        steps = self.decisions
+        steps, names = self.decisions, list(self.spot.names)
+        names[self.hero] += " (you)"
         often = "How often the solve does this: with the hero's hand, or with the opponent's whole range."
         return Table(
             (
                 text_column("Street", [STREET_NAMES[step.street] for step in steps]),
-                text_column("Player", [self.spot.names[step.player] for step in steps]),
+                text_column("Player", [names[step.player] for step in steps]),
                 text_column("Played", [label(step.action) for step in steps]),
                 Column("Solver", Kind.SHARE, np.array([step.frequency for step in steps]), often),
                 Column("Cost", Kind.MONEY, np.array([step.cost for step in steps]), "The EV that it lost."),
