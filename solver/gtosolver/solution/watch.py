@@ -67,9 +67,10 @@ class Watch:
         is_current = valued and (valued.values_iteration, valued.accuracy) == (iteration, solution.accuracy)
         if self._cancelled or is_current or (solving and iteration == 0):
             return
-        if solving and valued and time.perf_counter() < self._quiet_until:
+        is_urgent = not solving or valued is None or iteration >= _STALE * valued.iteration
+        if not is_urgent and time.perf_counter() < self._quiet_until:
             return
-        if valued is None or not solving or self._passes.is_due() or iteration >= _STALE * valued.iteration:
+        if is_urgent or valued is None or self._passes.is_due():
             view = self._valued = self._passes.spend(solution, self.line, values=True)
         elif self._look_ups.is_due() and self._shown_iteration != iteration:
             view = with_values_of(self._look_ups.spend(solution, self.line, values=False), valued)
