@@ -1,0 +1,88 @@
+"""Small dense linear programs, and zero-sum games solved by them."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from gtosolver.arrays import Floats
+
+_TOLERANCE = 1e-10
+
+
+class Saddle(NamedTuple):
+    """An equilibrium of a zero-sum game, and what it pays the row player."""
+
+    row: Floats
+    column: Floats
+    value: float
+
+
+def unit_scaled(payoffs: Floats) -> Floats:
+    """The same game with payoffs from 0 to 1, which makes tolerances relative."""
+    scaled: Floats = (payoffs - payoffs.min()) / (np.ptp(payoffs) or 1.0)
+    return scaled
+
+
+def solve_zero_sum(payoffs: Floats, like: Iterable[Saddle] = ()) -> Saddle:
+    """Solve for the row player's payoffs. If one of `like` uses the right strategies, no LP is needed."""
+    scaled = unit_scaled(payoffs) + 1
+    mixes = next(filter(None, (_on_same_strategies(scaled, other) for other in like)), None)
+    if mixes is None:
+        ones = np.ones(payoffs.shape[1])
+        mixes = _minimise(np.ones(len(payoffs)), scaled.T, ones, ones * np.inf)
+    row, column = map(_as_mix, mixes)
+    return Saddle(row, column, float(row @ payoffs @ column))
+
+
+def best_mix(gains: Floats, payoffs: Floats, floors: Floats) -> Floats:
+    """The mix of rows with the highest gain that earns at least the floor in each column. One must exist."""
+    matrix = np.vstack([payoffs.T, np.ones(len(gains))])
+    high = np.append(np.full(len(floors), np.inf), 1)
+    return _as_mix(_minimise(-unit_scaled(gains), matrix, np.append(floors - _TOLERANCE, 1), high)[0])
+
+
+def _as_mix(weights: Floats) -> Floats:
+    kept = np.where(weights > 100 * _TOLERANCE, weights, 0)
+    mix: Floats = kept / kept.sum()
+    return mix
+
+
+def _on_same_strategies(payoffs: Floats, other: Saddle) -> tuple[Floats, Floats] | None:
+    """The weights that leave both players indifferent among those strategies, if they are an equilibrium."""
+    rows, columns = np.flatnonzero(other.row), np.flatnonzero(other.column)
+    try:
+        inverse = np.linalg.inv(payoffs[rows][:, columns])
+    except np.linalg.LinAlgError:  # singular, or not square
+        return None
+    row, column = np.zeros(len(other.row)), np.zeros(len(other.column))
+    row[rows], column[columns] = inverse.sum(axis=0), inverse.sum(axis=1)
+    slacks = (row.min(), column.min(), (row @ payoffs).min() - 1, 1 - (payoffs @ column).max())
+    return (row, column) if min(slacks) >= -_TOLERANCE else None
+
+
+def _minimise(costs: Floats, matrix: Floats, low: Floats, high: Floats) -> tuple[Floats, Floats]:
+    """The cheapest x >= 0 with low <= matrix @ x <= high, at a corner, and the price of each row."""
+    import highspy  # here, as it is slow to load and small games do without it
+
+    height, width = matrix.shape
+    model = highspy.HighsLp()
+    model.num_row_, model.num_col_ = height, width
+    model.col_cost_ = costs
+    model.col_lower_, model.col_upper_ = np.zeros(width), np.full(width, np.inf)
+    model.row_lower_, model.row_upper_ = low, high
+    model.a_matrix_.start_ = np.arange(width + 1) * height
+    model.a_matrix_.index_ = np.tile(np.arange(height), width)
+    model.a_matrix_.value_ = matrix.T.ravel()
+    highs = highspy.Highs()  # type: ignore[no-untyped-call]
+    highs.setOptionValue("output_flag", False)
+    highs.setOptionValue("presolve", "off")
+    for side in ("primal", "dual"):
+        highs.setOptionValue(f"{side}_feasibility_tolerance", 10 * _TOLERANCE)
+    highs.passModel(model)
+    highs.run()
+    status = highs.getModelStatus()
+    if status != highspy.HighsModelStatus.kOptimal:
+        raise ArithmeticError(f"The linear program was not solved: {highs.modelStatusToString(status)}.")
+    solution = highs.getSolution()
+    return np.array(solution.col_value), np.array(solution.row_dual)

@@ -1,0 +1,1 @@
+"""Games in which two players choose at once from a table of payoffs."""

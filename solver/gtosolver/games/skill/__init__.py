@@ -1,0 +1,1 @@
+"""Matrix games whose win rates move with the difference in skill."""

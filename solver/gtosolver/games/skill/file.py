@@ -1,0 +1,76 @@
+"""The skill model's file: TOML with the cells as typed, so that a model with a mistake saves too."""
+
+import tomllib
+from dataclasses import dataclass
+from typing import Any
+
+import tomli_w
+
+from gtosolver.errors import InputError
+from gtosolver.files import AnyPath, read_text, write_text
+from gtosolver.games.sheet import Sheet, check_size, quoted
+from gtosolver.games.skill.model import SkillSheet
+
+_FORMAT = 1
+_FORMAT_KEY = "skill_model"
+_STRATEGY_KEYS = ("name", "randomness", "wins")
+
+
+@dataclass(frozen=True, slots=True)
+class SkillFile:
+    """A model, and perhaps the one before a change, to compare it with."""
+
+    current: SkillSheet
+    before: SkillSheet | None = None
+
+
+def save_skill_file(file: SkillFile, path: AnyPath) -> None:
+    table: dict[str, Any] = {_FORMAT_KEY: _FORMAT, "strategy": _tables(file.current)}
+    if file.before:
+        table["before"] = _tables(file.before)
+    write_text(path, tomli_w.dumps(table))
+
+
+def load_skill_file(path: AnyPath) -> SkillFile:
+    try:
+        table = tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path} is not a skill model: {error}.") from None
+    if _FORMAT_KEY not in table:
+        raise InputError(f"{path} is not a skill model: it lacks the line {_FORMAT_KEY} = {_FORMAT}.")
+    if table[_FORMAT_KEY] != _FORMAT:
+        raise InputError(f"{path} has format {table[_FORMAT_KEY]}, which needs a newer GTO Desk.")
+    _refuse_unknown(table, (_FORMAT_KEY, "strategy", "before"))
+    return SkillFile(_sheet(table, "strategy"), _sheet(table, "before") if "before" in table else None)
+
+
+def _tables(sheet: SkillSheet) -> list[dict[str, Any]]:
+    strategies = zip(sheet.rates.rows, sheet.factors, sheet.rates.cells, strict=True)
+    return [dict(zip(_STRATEGY_KEYS, strategy, strict=True)) for strategy in strategies]
+
+
+def _sheet(table: dict[str, Any], key: str) -> SkillSheet:
+    strategies = table.get(key)
+    if not (
+        strategies and isinstance(strategies, list) and all(isinstance(item, dict) for item in strategies)
+    ):
+        raise InputError(f"A skill model needs a [[{key}]] table for each strategy.")
+    size = len(strategies)
+    check_size(size, size)
+    names = tuple(str(strategy.get("name", "")) for strategy in strategies)
+    for name, strategy in zip(names, strategies, strict=True):
+        _refuse_unknown(strategy, _STRATEGY_KEYS)
+        wins = strategy.get("wins", [])
+        if not isinstance(wins, list) or len(wins) != size:
+            raise InputError(
+                f"The table is ragged: row {quoted(name)} needs {size} win rates, and has {wins}."
+            )
+    cells = tuple(tuple(map(str, strategy["wins"])) for strategy in strategies)
+    factors = tuple(str(strategy.get("randomness", 1)) for strategy in strategies)
+    return SkillSheet(Sheet(names, names, cells), factors)
+
+
+def _refuse_unknown(table: dict[str, Any], known: tuple[str, ...]) -> None:
+    for key in table:
+        if key not in known:
+            raise InputError(f"Unknown key {quoted(key)} in a skill model: use {', '.join(known)}.")

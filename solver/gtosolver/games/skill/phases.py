@@ -1,0 +1,77 @@
+"""How the equilibrium of a skill model moves with the rating difference."""
+
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+import numpy as np
+
+from gtosolver.arrays import Floats
+from gtosolver.games.linear import Saddle, solve_zero_sum
+from gtosolver.games.skill.model import SkillModel
+
+_SAMPLES = 241
+_PRECISION = 2e-4
+_NARROWEST_PHASE = 0.01
+
+_Point = tuple[float, Saddle]
+_Supports = tuple[tuple[int, ...], tuple[int, ...]]
+
+
+@dataclass(frozen=True, slots=True)
+class Phase:
+    """A stretch of rating differences over which the same strategies are played, by each player."""
+
+    start: float
+    end: float
+    played: _Supports
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class SkillCurves:
+    """Each player's (differences, strategies) mixes and the row player's win rate, densely at boundaries."""
+
+    differences: Floats
+    mixes: tuple[Floats, Floats]
+    win_rates: Floats
+    phases: tuple[Phase, ...]
+
+
+def equilibrium_at(model: SkillModel, difference: float) -> Saddle:
+    return solve_zero_sum(model.win_rates(difference))
+
+
+def skill_curves(model: SkillModel, span: float) -> SkillCurves:
+    """Follow the equilibrium from `-span` to `span`, bisecting wherever the strategies in use change."""
+    first, *rest = np.linspace(-span, span, _SAMPLES).tolist()
+    points = [(first, equilibrium_at(model, first))]
+    for difference in rest:
+        following = _solve(model, difference, points[-1])
+        points += [*_between(model, points[-1], following), following]
+    rows, columns, values = (np.array(part) for part in zip(*(saddle for _, saddle in points), strict=True))
+    return SkillCurves(np.array([place for place, _ in points]), (rows, columns), values, _phases(points))
+
+
+def _solve(model: SkillModel, difference: float, *neighbours: _Point) -> _Point:
+    return difference, solve_zero_sum(model.win_rates(difference), [saddle for _, saddle in neighbours])
+
+
+def _supports(point: _Point) -> _Supports:
+    saddle = point[1]
+    return tuple(np.flatnonzero(saddle.row).tolist()), tuple(np.flatnonzero(saddle.column).tolist())
+
+
+def _between(model: SkillModel, left: _Point, right: _Point) -> list[_Point]:
+    if right[0] - left[0] < _PRECISION or _supports(left) == _supports(right):
+        return []
+    middle = _solve(model, (left[0] + right[0]) / 2, left, right)
+    return [*_between(model, left, middle), middle, *_between(model, middle, right)]
+
+
+def _phases(points: list[_Point]) -> tuple[Phase, ...]:
+    """At a boundary itself several equilibria tie, so the slivers found there are no phases."""
+    runs = [(played, [place for place, _ in run]) for played, run in groupby(points, _supports)]
+    wide = [Phase(run[0], run[-1], played) for played, run in runs if run[-1] - run[0] >= _NARROWEST_PHASE]
+    merged = [list(run) for _, run in groupby(wide, lambda phase: phase.played)]
+    inner = [(before[-1].end + after[0].start) / 2 for before, after in pairwise(merged)]
+    edges = [points[0][0], *inner, points[-1][0]]
+    return tuple(Phase(edges[index], edges[index + 1], run[0].played) for index, run in enumerate(merged))

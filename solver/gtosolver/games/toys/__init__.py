@@ -1,0 +1,1 @@
+"""Toy poker: formulas for the classic games, and spots that put them on the engine."""

@@ -1,0 +1,112 @@
+import numpy as np
+import pytest
+
+from gtosolver.errors import InputError
+from gtosolver.games.matrix.game import MatrixGame, load_game
+from gtosolver.games.sheet import Sheet
+from gtosolver.games.sheet_csv import parse_pasted, parse_sheet, sheet_text
+
+CLEAN = ",Call,Fold\nBluff,-1500.5,0.25\nCheck,55%,3/-1.5\n"
+PAYOFFS = [[[-1500.5, 0.25], [0.55, 3]], [[1500.5, -0.25], [0.45, -1.5]]]
+
+
+def game(text):
+    return MatrixGame.from_sheet(parse_sheet(text))
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        CLEAN.encode(),
+        CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+        CLEAN.replace(",", "\t").encode("utf-16"),
+        b";Call;Fold\nBluff;-1500,5;0,25\nCheck;55 %;3/-1,5\n",
+        b"sep=;\nYou;Call;Fold\nBluff;-1.500,50;0,250\nCheck;55,0%;3 / -1,5",
+        b',Call,Fold\nBluff,"-1500,5","0,25"\nCheck,55%,"3/-1,5"\n',
+        b',Call,Fold\nBluff,"($1,500.50)",.25\nCheck,55.00%,+3/-1.5\n',
+        ",Call,Fold\nBluff,−1\u202f500.5,2.5E-01\nCheck,55%,'3/−1.5\n".encode(),
+        b"My game, first try;;\n;;\n;Call;Fold\n\nBluff;-1500,5;0,25\n;;\nCheck;55%;3/-1,5\n;;\nBy me;;\n",
+        b"My game\nSaved,2025\n\n,,Villain,\n,, Call ,Fold,\n,Bluff,-1500.5,0.25,\n,Check, 55%, 3/-1.5,\n",
+    ],
+)
+def test_a_file_as_spreadsheets_save_it_reads_like_a_clean_one(data, tmp_path):
+    (path := tmp_path / "game.csv").write_bytes(data)
+    read = load_game(path)
+    assert read.names == (("Bluff", "Check"), ("Call", "Fold"))
+    assert read.payoffs.tolist() == PAYOFFS
+
+
+@pytest.mark.parametrize(
+    ("text", "columns", "payoffs"),
+    [
+        ("Bet,33%,66%\n1,1,2\n2,3,4", ("33%", "66%"), [[1, 2], [3, 4]]),
+        ("Title\n,1,2\n1,1,2", ("1", "2"), [[1, 2]]),
+        ("Title\n\n;X\nA;0,5", ("X",), [[0.5]]),
+        (";X;Y\nA;1,250;2", ("X", "Y"), [[1.25, 2]]),
+        (",X,Y\nA,1.250,2", ("X", "Y"), [[1.25, 2]]),
+        (',X,Y\nA,"1,250",2.5', ("X", "Y"), [[1250, 2.5]]),
+    ],
+)
+def test_reads_odd_shapes_and_names(text, columns, payoffs):
+    assert (game(text).names[1], game(text).payoffs[0].tolist()) == (columns, payoffs)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (",X,Y\nA,1,2\nB,3", 'ragged: the cell in row "B", column "Y" is empty .* ends with "3"'),
+        (",X,Y\nA,1,2\nB", 'row "B", column "X" is empty'),
+        (",X,Y\nA,1,2,7\nB,3,4", 'ragged: row "A" holds "7" after column "Y"'),
+        (",X,Y\nA,1,2,7\nB,3,4,8", 'ragged: row "A" holds "7"'),
+        (",X,Y\nA,,2\nB,3,4", 'row "A", column "X" is empty'),
+        (",X,Y\nA,1,lots\nB,3,4", 'row "A", column "Y" holds "lots", which is not a number'),
+        (",X,Y\nA,no,yes\nB,3,4", 'row "A", column "X" holds "no"'),
+        (",X\nA,nan", 'holds "nan"'),
+        (",X\nA,1 2", 'holds "1 2"'),
+        (",X\nA,1e99", "too large"),
+        (",X\nA,1/2/3", "more than two payoffs"),
+        (',X\nA,"1,000"', 'holds "1,000", which can be read two ways: write 1000 or 1.000'),
+        (";X\nA;1.000", 'holds "1.000", which can be read two ways'),
+        (",X,X\nA,1,2", 'Two columns are named "X"'),
+        (",X,Y\n,1,2\nB,3,4", "row 1 needs a name"),
+        ("1,2\n3,4", "must name the strategies"),
+        ("", "No table"),
+        ("Just words\nand more", "No table"),
+        (",X,Y", "No table"),
+    ],
+)
+def test_bad_input_names_the_cell(text, message):
+    with pytest.raises(InputError, match=message):
+        game(text)
+
+
+def test_saving_keeps_the_text_and_runs_no_formula():
+    sheet = Sheet(("=1+1", "'@odd", 'é, "x"; y'), ("-EV",), (("-1/2",), ("=oops",), ("55%",)))
+    text = sheet_text(sheet)
+    assert parse_sheet(text) == sheet
+    assert text.startswith(",'-EV\n'=1+1,-1/2\n''@odd,'=oops\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "pasted"),
+    [
+        ("0,5\n", [["0.5"]]),
+        ("Rock", [["Rock"]]),
+        ("1\t2,5\r\n3\t4\r\n", [["1", "2.5"], ["3", "4"]]),
+        ("\tX\nA\t1\n", Sheet(("A",), ("X",), (("1",),))),
+    ],
+)
+def test_pasting_tells_a_block_from_a_table(text, pasted):
+    assert parse_pasted(text) == pasted
+
+
+def test_a_block_grows_the_table():
+    sheet = Sheet(("A",), ("Strategy 2",), (("1",),)).with_block(1, 0, [["2", "3"]], "0")
+    assert sheet == Sheet(("A", "Strategy 2"), ("Strategy 2", "Strategy 3"), (("1", "0"), ("2", "3")))
+    with pytest.raises(InputError, match="at least one strategy"):
+        sheet.without(columns=[0, 1])
+
+
+def test_win_rates_make_a_zero_sum_game():
+    read = game(",X,Y\nA,55%,10%\nB,33.3%,70%")
+    assert (read.is_zero_sum, read.payoff_text(np.float64(0.555))) == (True, "55.5%")
