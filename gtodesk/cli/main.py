@@ -22,6 +22,7 @@ COMMANDS = (
     "tree",
     "solve",
     "show",
+    "image",
     "exploit",
     "convert",
     "upi",

@@ -12,6 +12,7 @@ from gtodesk.jobs.delivery import when_done
 from gtodesk.jobs.task import Context
 from gtodesk.pages.explorer.charts import LiveChart
 from gtodesk.pages.explorer.focus import Focus
+from gtodesk.pages.explorer.sheet_dialog import SheetDialog
 from gtodesk.state.desk import Desk
 from gtodesk.widgets import dialogs
 from gtodesk.widgets.basics import literal
@@ -46,6 +47,7 @@ class NodeMenu(QMenu):
             return
         self._add_figures()
         self.addSeparator()
+        self.addAction("Study sheet…", lambda: SheetDialog(self._page, self._desk, self._focus).open())
         self.addAction("Every combo and action as CSV…", partial(self._save_combos, view))
         subtree = self.addMenu("Subtree as JSON")
         for street in range(view.node.street, len(STREET_NAMES)):
