@@ -14,7 +14,7 @@ from gtodesk.theme.colours import Theme
 from gtosolver.arrays import Floats
 from gtosolver.solution.reports.table import Column, Kind, Table, text_column
 
-_LEAST_KEY = 48
+_LEAST_KEY = 44
 
 
 @dataclass(frozen=True, eq=False)

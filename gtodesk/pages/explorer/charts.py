@@ -127,7 +127,7 @@ class ChartsPanel(LivePanel):
         )
         charts = (
             (self.exploitability, LineChart("Exploitability (%)", _X_LABEL, (gap,), log=True)),
-            (self.evs, LineChart("EV", _X_LABEL, tuple(by_player))),
+            (self.evs, LineChart("Start EV", _X_LABEL, tuple(by_player))),
             (self.frequencies, LineChart("Frequency (%)", _X_LABEL, self._frequency_curves(view, labels))),
         )
         for index, (chart, figure) in enumerate(charts):

@@ -1,6 +1,5 @@
 """What can be taken away from the current node: files, range text, and a new spot."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -30,11 +29,10 @@ from gtosolver.spot.spot import Spot
 
 
 class NodeMenu(QMenu):
-    """Filled each time it opens. `extras` add their own entries at the end."""
+    """Filled each time it opens."""
 
     def __init__(self, page: QWidget, focus: Focus, desk: Desk) -> None:
         super().__init__(page)
-        self.extras: list[Callable[[QMenu], object]] = []
         self._page, self._focus, self._desk = page, focus, desk
         self.aboutToShow.connect(self.fill)
 
@@ -59,8 +57,6 @@ class NodeMenu(QMenu):
         for index, action in enumerate(view.actions):
             ranges.addAction(labels.action(action), partial(self._copy_range, view, index))
         self.addAction("Copy the line", partial(copy_text, view.line))
-        for add in self.extras:
-            add(self)
 
     def solve_from_here(self) -> None:
         """Open the current street as a new spot, with the ranges that reach its first decision."""

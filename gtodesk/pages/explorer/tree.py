@@ -161,7 +161,7 @@ class _Rows(QAbstractItemDelegate):
         (node, _, choice), theme = position.steps[-1], current_theme()
         colour, name = action_colours(node.actions, theme)[choice], labels.player(node.player or 0)
         fill_rounded(painter, QRectF(box.x(), box.center().y() - 4, 8, 8), colour, 2)
-        if text_width(name, 11) > _WIDEST_NAME:
+        if max(text_width(each, 11) for each in labels.spot.names) > _WIDEST_NAME:
             name = PLAYER_KEYS[node.player or 0].upper()
         label, box = labels.action(node.actions[choice]), box.adjusted(13, 0, 0, 0)
         if (width := text_width(name, 11) + 5) + text_width(label) <= box.width():
