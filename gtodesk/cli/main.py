@@ -25,6 +25,7 @@ COMMANDS = (
     "image",
     "exploit",
     "convert",
+    "batch",
     "upi",
 )
 

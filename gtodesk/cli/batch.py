@@ -1,0 +1,88 @@
+"""`gtodesk batch`: solve one spot on many flops, and write a report."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gtodesk.cli.bars import stage_bar
+from gtodesk.cli.long_runs import stopping_on_ctrl_c
+from gtodesk.cli.output import JsonFlag, print_facts, print_json, warn
+from gtodesk.cli.solve import Keep
+from gtosolver.batch.estimate import estimate
+from gtosolver.batch.flops import SET_NAMES, named_set, read_flops
+from gtosolver.batch.folder import REPORT, Batch, matching_batch, start_batch
+from gtosolver.batch.ledger import Control, Status
+from gtosolver.batch.plan import Plan, flop_spot
+from gtosolver.batch.report import flop_report
+from gtosolver.batch.running import run_batches
+from gtosolver.batch.textures import parse_kinds
+from gtosolver.errors import Cancelled
+from gtosolver.formats.opening import open_any
+from gtosolver.solution.progress import DEFAULT_TARGET
+from gtosolver.spot.checks import quiet_streets
+
+
+def command(
+    path: Annotated[Path, typer.Argument(metavar="SPOT", help="Its own board is ignored.")],
+    flops: Annotated[str, typer.Option(metavar="FILE", help=f"A list, or a set: {', '.join(SET_NAMES)}.")],
+    output: Annotated[Path, typer.Option("-o", "--output", metavar="FOLDER", help="Made, or carried on.")],
+    target: Annotated[
+        float, typer.Option(metavar="PCT", help="Solve each flop to this exploitability.")
+    ] = DEFAULT_TARGET,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Solve on this Dask cluster.")
+    ] = None,
+    texture: Annotated[str, typer.Option(metavar="KINDS", help='Only such flops: "paired, a-high".')] = "",
+    keep: Annotated[Keep, typer.Option(help="The last street to save.")] = Keep.TURN,
+    threads: Annotated[int | None, typer.Option(metavar="N", min=1, help="For each solve.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Solve a spot on many flops. Run again, it skips those that are done."""
+    is_named = flops in SET_NAMES and not Path(flops).is_file()
+    chosen = (named_set(flops) if is_named else read_flops(flops)).filtered(parse_kinds(texture))
+    imported = open_any(path)
+    plan = Plan(flop_spot(imported.table, chosen.flops), chosen.flops, target, keep.value)
+    expected = estimate(plan, matching_batch(output, plan), threads)
+    warn([*imported.warnings, *quiet_streets(plan.spot), *chosen.warnings(plan.spot)])
+    typer.echo(expected.text(), err=True)
+    warn(expected.warnings(output, is_local=scheduler is None))
+    batch, control = start_batch(output, plan), Control()
+    with stopping_on_ctrl_c(control.cancelled.set):
+        status = _run(batch, scheduler, threads, control)
+    _report(batch, status, as_json)
+    if control.cancelled.is_set():
+        raise Cancelled
+
+
+def _run(batch: Batch, scheduler: str | None, threads: int | None, control: Control) -> Status:
+    latest = Status(len(batch.plan.flops))
+    with stage_bar() as show, suppress(Cancelled):
+
+        def follow(status: Status) -> None:
+            nonlocal latest
+            latest = status
+            show(status.fraction, status.text())
+
+        latest = run_batches([batch], scheduler=scheduler, threads=threads, control=control, on_status=follow)
+    return latest
+
+
+def _report(batch: Batch, status: Status, as_json: bool) -> None:
+    results = batch.results()
+    warn(f"{name} failed: {reason}" for name, reason in results.failed.items())
+    warn(results.shortfalls(batch.plan.target))
+    counts = {"solved": status.solved, "skipped": status.skipped, "failed": status.failed}
+    ev = flop_report(batch, results).ev
+    if as_json:
+        print_json({**counts, "ev": ev})
+        return
+    players = zip(batch.plan.spot.names, ev, strict=True) if results.solved else ()
+    print_facts(
+        {
+            "Flops": ", ".join(f"{count:,} {name}" for name, count in counts.items()),
+            **{f"{name} ": f"EV {value:.3f}" for name, value in players},
+            "Report": batch.path / REPORT,
+        }
+    )

@@ -1,0 +1,1 @@
+"""One spot solved on many flops, and the reports made from them."""

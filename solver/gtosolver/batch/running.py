@@ -1,0 +1,70 @@
+"""Running batches, in this process or on a cluster."""
+
+import importlib.util
+from collections.abc import Sequence
+
+from gtosolver.batch.folder import REPORT, Batch
+from gtosolver.batch.job import reason_for, solve_flop
+from gtosolver.batch.ledger import Control, Item, Ledger, OnStatus, Status
+from gtosolver.batch.pio_csv import pio_csv
+from gtosolver.batch.report import flop_report
+from gtosolver.engine.warmup import load_kernels
+from gtosolver.errors import Cancelled, InputError
+from gtosolver.files import write_text
+
+
+def run_batches(
+    batches: Sequence[Batch],
+    *,
+    scheduler: str | None = None,
+    threads: int | None = None,
+    control: Control | None = None,
+    on_status: OnStatus = lambda _: None,
+) -> Status:
+    """Solve the flops that are not done yet. However it ends, each `report.csv` is written."""
+    ledger = Ledger(batches, control or Control(), on_status)
+    try:
+        ledger.tick("Preparing", working=False)
+        if ledger.waiting and scheduler is None:
+            _run_here(ledger, threads)
+        elif ledger.waiting and scheduler is not None:
+            _run_on_cluster(ledger, scheduler, threads)
+    finally:
+        for batch in batches:
+            write_text(batch.path / REPORT, pio_csv(flop_report(batch, batch.results())))
+    return ledger.status
+
+
+def _run_here(ledger: Ledger, threads: int | None) -> None:
+    load_kernels()
+    ledger.tick("Preparing", working=False)
+    while ledger.waiting:
+        _solve_here(ledger, ledger.waiting.popleft(), threads)
+
+
+def _solve_here(ledger: Ledger, item: Item, threads: int | None) -> None:
+    def follow(share: float) -> None:
+        ledger.tick(f"Solving {item.flop.name}", share)
+        ledger.wait_while_paused()
+
+    follow(0.0)
+    try:
+        solved = solve_flop(item.job(threads), item.batch.session_path(item.flop), follow)
+    except Cancelled:
+        raise
+    except Exception as error:
+        if isinstance(error.__cause__, OSError):
+            raise  # A folder that cannot be written would waste every other solve too.
+        ledger.fail(item, reason_for(error))
+    else:
+        ledger.finish(item, solved)
+
+
+def _run_on_cluster(ledger: Ledger, address: str, threads: int | None) -> None:
+    if importlib.util.find_spec("distributed") is None:
+        raise InputError(
+            'A scheduler needs Dask, which is not installed. Add it with: pip install "gtodesk[cluster]"'
+        )
+    from gtosolver.batch.cluster import run_on_cluster
+
+    run_on_cluster(ledger, address, threads)
