@@ -39,7 +39,7 @@ def summarise(desk: Desk, study: Study, target: float) -> RunSummary:
         solve_label=_solve_label(study, solve, target),
         pause_label="Resume" if status is Status.PAUSED else "Pause",
         can_solve=study.is_stale or not solve.is_under_way,
-        can_pause=status in (Status.RUNNING, Status.PAUSED),
+        can_pause=status in (Status.RUNNING, Status.PAUSED) and not solve.is_halting,
         can_stop=solve.is_under_way,
         iteration=f"{solve.iteration:,}" if solve.iteration else DASH,
         exploitability=percent_text(progress.accuracy.exploitability_percent) if progress.accuracy else DASH,
@@ -109,6 +109,8 @@ def _status_text(desk: Desk, solve: Solve) -> str:
             return "Compiling the solver for this computer, only this once…"
         ahead = desk.solves_ahead_of(solve)
         return f"Queued behind {ahead} other {'solve' if ahead == 1 else 'solves'}" if ahead else "Queued"
+    if solve.is_halting:
+        return "Finishing this iteration…"
     target, converged = f"{solve.goal.target:g}%", solve.progress.converged
     return {
         State.IDLE: "Opened" if solve.can_go_further else "Opened for viewing",

@@ -49,6 +49,7 @@ class Solve:
         self.goal = Goal()
         self.error: Exception | None = None
         self.is_queued = False
+        self.is_halting = False  # asked to pause or stop, which waits for the end of the iteration
         self._post, self._threads = post, threads
         self._watched: list[str] = []
         self._closed = False
@@ -102,12 +103,13 @@ class Solve:
     def pause(self) -> None:
         if self.runner is not None:
             self.runner.pause()
+        self._halt()
 
     def stop(self) -> None:
         self.is_queued = False
         if self.runner is not None:
             self.runner.stop()
-        self.progressed.emit()
+        self._halt()
 
     def dismiss_error(self) -> None:
         self.error = None
@@ -137,6 +139,10 @@ class Solve:
         thread.start()
         return thread
 
+    def _halt(self) -> None:
+        self.is_halting = self.is_working
+        self.progressed.emit()
+
     def _make_runner(self, source: Spot | Solution) -> Runner:
         self.runner = Runner(
             source,
@@ -153,6 +159,7 @@ class Solve:
             return
         was_working, self.progress = self.is_working, progress
         if was_working and not self.is_working:
+            self.is_halting = False
             self._view_other_lines()
         self.progressed.emit()
 

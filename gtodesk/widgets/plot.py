@@ -30,10 +30,17 @@ class _LogAxis(pg.AxisItem):  # type: ignore[misc]
         steps = next(steps for pixels, steps in _STEPS_BY_DECADE_PIXELS if decade >= pixels)
         powers = range(math.floor(low), math.ceil(high) + 1, math.ceil(16 / max(decade, 1)))
         ticks = [power + math.log10(step) for power in powers for step in steps]
-        return [(None, [tick for tick in ticks if low <= tick <= high] or [(low + high) / 2])]
+        if sum(low <= tick <= high for tick in ticks) < 2:
+            ticks = [math.log10(_rounded(low + share * (high - low))) for share in (0.2, 0.8)]
+        return [(None, [tick for tick in ticks if low <= tick <= high])]
 
     def logTickStrings(self, values: list[float], *_: object) -> list[str]:
-        return [f"{float(f'{10**value:.2g}'):g}" for value in values]
+        return [f"{_rounded(value):g}" for value in values]
+
+
+def _rounded(power: float) -> float:
+    """Ten to that power, to two significant digits."""
+    return float(f"{10 ** min(max(power, -300), 300):.2g}")
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
@@ -88,6 +95,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self._colours = {curve: colour for curve, colour in self._colours.items() if curve in shown}
         for curve, colour in self._colours.items():
             curve.setPen(colour(theme), width=2)
+            curve.setSymbolBrush(colour(theme))
         if chart.legend is not None:
             chart.legend.setBrush(with_alpha(theme.panel, 0.75))
             for _, label_item in chart.legend.items:

@@ -165,7 +165,7 @@ class MainWindow(QMainWindow):
         self.menus.refresh(study)
         self.run_bar.refresh(study)
         self.run_bar.setVisible(study is not None)
-        self.notice.refresh(study, shows_results=self.page_key != "setup")
+        self.notice.refresh(study, shows_results=self.page_key == "explore")
         has_notice = not (self.notice.isHidden() and self.recovery.notice.isHidden())
         self._notices.setContentsMargins(10, 8 if has_notice else 0, 10, 0)
         title = study.title if study else self._entry.title

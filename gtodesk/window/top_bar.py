@@ -1,6 +1,6 @@
 """The top row: menus, a tab for each study, and the units. One row, since laptop screens are short."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QMenuBar, QSizePolicy, QTabBar, QToolButton
 
@@ -15,6 +15,7 @@ from gtodesk.widgets.basics import literal, plain_tip, row
 from gtodesk.widgets.segmented import Segmented
 
 _LONGEST_TITLE = 34
+_NARROWEST_TAB = 190
 
 
 class StudyTabs(QTabBar):
@@ -43,6 +44,11 @@ class StudyTabs(QTabBar):
         if self._desk.current is not None:
             self.setCurrentIndex(studies.index(self._desk.current))
         self._is_mirroring = False
+
+    def minimumTabSizeHint(self, index: int) -> QSize:
+        """Many tabs scroll, rather than shrink until none can be told apart."""
+        whole = self.tabSizeHint(index)
+        return QSize(min(whole.width(), _NARROWEST_TAB), whole.height())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         index = self.tabAt(event.position().toPoint())

@@ -52,6 +52,7 @@ def test_the_limit_ends_a_solve_and_says_that_it_fell_short(qtbot, window):
 def test_pause_resume_and_stop(qtbot, window):
     running, bar = start_endless(qtbot, window).solve, window.run_bar
     click(qtbot, bar.pause_button)
+    assert bar.status.text() == "Finishing this iteration…"
     qtbot.waitUntil(lambda: bar.pause_button.text() == "Resume")
     paused_at = running.iteration
     assert running.runner.submit(lambda solution: solution.iteration).result(10) == paused_at
