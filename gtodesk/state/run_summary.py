@@ -35,7 +35,7 @@ def summarise(desk: Desk, study: Study, target: float) -> RunSummary:
     progress, status = solve.progress, solve.status
     summary = RunSummary(
         status=_status_text(desk, solve),
-        fraction=share_done(solve),
+        fraction=None if desk.is_compiling and solve.is_queued else share_done(solve),
         solve_label=_solve_label(study, solve, target),
         pause_label="Resume" if status is Status.PAUSED else "Pause",
         can_solve=study.is_stale or not solve.is_under_way,
