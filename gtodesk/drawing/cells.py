@@ -1,7 +1,9 @@
 """The cells of a heatmap: the 13x13 grid, or a toy deck's strip of one column for each hand."""
 
 import functools
+import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -48,10 +50,11 @@ def draw_cells(
     for layer, layer_heat in layers[:-1]:
         _fill(painter, boxes, layer, layer_heat, colours, theme, strength=0.2)
     behind = _fill(painter, boxes, cells, heat, colours, theme, strength=1)
+    lettering = _Lettering(painter, cells, heat, behind, labels, theme)
     if cells.layout.is_grid:
-        _label_grid(painter, boxes, cells, heat, behind, labels, theme)
+        lettering.on_grid(boxes)
     else:
-        _label_strip(painter, boxes, cells, heat, behind, labels, theme)
+        lettering.on_strip(boxes)
 
 
 @functools.lru_cache(maxsize=8)
@@ -90,54 +93,50 @@ def _fill(
     return main
 
 
-def _ink(behind: dict[int, QColor], cell: int, covered: bool, theme: Theme) -> QColor:
-    if cell not in behind:
-        return theme.faint
-    return text_on(behind[cell]) if covered else theme.text
+@dataclass(frozen=True, eq=False)
+class _Lettering:
+    """`behind` holds the main colour of each cell that is not empty."""
 
+    painter: QPainter
+    cells: GridCells
+    heat: Heat | None
+    behind: dict[int, QColor]
+    labels: Labels
+    theme: Theme
 
-def _label_grid(
-    painter: QPainter,
-    boxes: list[QRectF],
-    cells: GridCells,
-    heat: Heat | None,
-    behind: dict[int, QColor],
-    labels: Labels,
-    theme: Theme,
-) -> None:
-    width, height = boxes[0].width(), boxes[0].height()
-    two_lines = heat is not None and height >= 21 and width >= 25
-    pixels = max(6.0, min(0.33 * width, (0.38 if two_lines else 0.5) * height, 17))
-    for cell, box in enumerate(boxes):
-        inner = box.adjusted(min(3, width / 12), 1, -2, -1) if width > 24 else box.adjusted(-3, 0, 3, 0)
-        ink = _ink(behind, cell, heat is not None or cells.fill[cell] > 0.9, theme)
+    def on_grid(self, boxes: list[QRectF]) -> None:
+        width, height = boxes[0].width(), boxes[0].height()
+        two_lines = self.heat is not None and height >= 21 and width >= 25
+        pixels = max(6.0, min(0.33 * width, (0.38 if two_lines else 0.5) * height, 17))
         align = _TOP_LEFT if width > 24 else CENTRE
-        draw_text(painter, inner, cells.layout.names[cell], ink, pixels, align, bold=cell in behind)
-        if heat and two_lines and cell in behind:
-            text = labels.brief(heat.kind, heat.values[cell])
-            draw_text(painter, inner.adjusted(-4, 0, 0, 0), text, ink, pixels - 0.5, _BOTTOM_RIGHT)
+        for cell, (box, name) in enumerate(zip(boxes, self.cells.layout.names, strict=True)):
+            inner = box.adjusted(min(3, width / 12), 1, -2, -1) if width > 24 else box.adjusted(-3, 0, 3, 0)
+            ink, is_filled = self._ink(cell), cell in self.behind
+            draw_text(self.painter, inner, name, ink, pixels, align, bold=is_filled)
+            if two_lines and is_filled:
+                value = self._value(cell)
+                draw_text(self.painter, inner.adjusted(-4, 0, 0, 0), value, ink, pixels - 0.5, _BOTTOM_RIGHT)
 
+    def on_strip(self, boxes: list[QRectF]) -> None:
+        """As many names as fit go below the strip."""
+        names = self.cells.layout.names
+        pitch = max(0.1, (boxes[-1].right() - boxes[0].left()) / len(boxes))
+        every = math.ceil(min(120.0, max(text_width(name, 11) for name in names) + 10) / pitch)
+        for cell in range(every // 2, len(names) - (every - 1) // 2, every):
+            box = boxes[cell]
+            below = QRectF(box.center().x() - every * pitch / 2, box.bottom(), every * pitch, _NAMES_HEIGHT)
+            draw_text(self.painter, below, names[cell], self.theme.muted, 11, CENTRE)
+        for cell in self.behind if self.heat and pitch >= 34 else ():
+            draw_text(
+                self.painter, rows_of(boxes[cell], -22)[1], self._value(cell), self._ink(cell), 12, CENTRE
+            )
 
-def _label_strip(
-    painter: QPainter,
-    boxes: list[QRectF],
-    cells: GridCells,
-    heat: Heat | None,
-    behind: dict[int, QColor],
-    labels: Labels,
-    theme: Theme,
-) -> None:
-    names = cells.layout.names
-    pitch = max(0.1, (boxes[-1].right() - boxes[0].left()) / len(boxes))
-    room = min(120.0, max(text_width(name, 11) for name in names) + 10)
-    every = int(np.ceil(room / pitch))
-    for cell in range(every // 2, len(names) - (every - 1) // 2, every):
-        box = boxes[cell]
-        below = QRectF(box.center().x() - every * pitch / 2, box.bottom(), every * pitch, _NAMES_HEIGHT)
-        draw_text(painter, below, names[cell], theme.muted, 11, CENTRE)
-    for cell in behind if heat and pitch >= 34 else ():
-        assert heat is not None
-        ink = _ink(behind, cell, True, theme)
-        draw_text(
-            painter, rows_of(boxes[cell], -22)[1], labels.brief(heat.kind, heat.values[cell]), ink, 12, CENTRE
-        )
+    def _value(self, cell: int) -> str:
+        assert self.heat is not None
+        return self.labels.brief(self.heat.kind, self.heat.values[cell])
+
+    def _ink(self, cell: int) -> QColor:
+        if cell not in self.behind:
+            return self.theme.faint
+        is_covered = self.heat is not None or self.cells.fill[cell] > 0.9
+        return text_on(self.behind[cell]) if is_covered else self.theme.text

@@ -1,5 +1,9 @@
 from gtodesk.drawing.marks import Mark
+from gtodesk.pages.explorer.page import ExplorerPage
 from gtodesk.pages.explorer.toolbar import Mode
+from gtodesk.state.draft import Draft
+from gtodesk.state.study import Study
+from gtodesk.widgets.basics import Label
 from gtosolver.poker.cards import parse_cards
 from tests.support.solved import FLOP, RIVER, TOY, TURN
 from tests.support.window import click
@@ -110,3 +114,14 @@ def test_every_view_fits_a_small_screen_at_any_node(explore):
             least = explorer.page.minimumSizeHint()
             assert least.width() <= 1100
             assert least.height() <= 520
+
+
+def test_the_page_says_what_it_is_waiting_for(qtbot, desk):
+    study = desk.add(Study(Draft(RIVER)))
+    page = ExplorerPage(desk, study)
+    qtbot.addWidget(page)
+    title = page.waiting.findChild(Label)
+    assert title.text() == "Nothing is solved yet"
+    desk.set_compiling(True)
+    desk.solve(study)
+    assert title.text() == "Compiling the solver"
