@@ -8,17 +8,21 @@ from PySide6.QtGui import QPainter
 from gtodesk.drawing.text import RIGHT, draw_text, text_width
 from gtodesk.pictures.blocks import Paragraph
 from gtodesk.theme.colours import Theme
+from gtosolver.solution.reports.runouts import Runouts
 from gtosolver.solution.view import NodeView, Origin
+from gtosolver.spot.sizes import STREET_KEYS
 
 _ORIGINS = {
-    Origin.RESOLVED: "This street was not saved, so it was solved again. The accuracy does not cover it.",
-    Origin.PENDING: "This street was not saved, and it has not been solved again.",
+    Origin.RESOLVED: "The {} was not saved, so it was solved again. The accuracy does not cover it.",
+    Origin.PENDING: "The {} was not saved, and has not been solved again.",
 }
 _UNRELIABLE = "This line is almost never reached, so its numbers are unreliable."
 
 
-def cautions(view: NodeView, origin: Origin) -> list[str]:
-    return [_UNRELIABLE] * view.unreliable + ([_ORIGINS[origin]] if origin in _ORIGINS else [])
+def cautions(view: NodeView, shown: NodeView | Runouts) -> list[str]:
+    """`shown` is what the figure draws, which for runouts is a street further than the view."""
+    left_out = _ORIGINS.get(shown.origin, "").format(STREET_KEYS[shown.node.street])
+    return [text for text in (_UNRELIABLE * view.unreliable, left_out) if text]
 
 
 def accuracy_text(view: NodeView) -> str:
@@ -35,7 +39,7 @@ def accuracy_text(view: NodeView) -> str:
     if spot.locks:
         facts.append(f"{len(spot.locks)} lock{'s' * (len(spot.locks) > 1)}")
     if spot.rake:
-        cap = "" if spot.rake.cap is None else f", cap {spot.amount_text(spot.rake.cap)}"
+        cap = "" if spot.rake.cap is None else f", cap {spot.amount_text(float(spot.rake.cap))}"
         facts.append(f"rake {float(100 * spot.rake.rate):g}%{cap}")
     return " · ".join(facts)
 

@@ -1,7 +1,6 @@
 """Pictures as PNG, SVG and PDF. Everything here may run on any thread."""
 
 import enum
-import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Protocol
@@ -12,13 +11,12 @@ from PySide6.QtSvg import QSvgGenerator
 
 from gtodesk.pictures.picture import PRODUCT, Picture
 from gtodesk.pictures.size import Canvas, Size
+from gtodesk.pictures.svg import for_browsers
 from gtodesk.theme.colours import Theme
 from gtosolver.errors import InputError
 from gtosolver.files import atomic_write
 
 _DOTS_PER_INCH, _POINTS_PER_INCH = 96, 72
-_SVG_FONTS = 'font-family="Inter, Helvetica, Arial, sans-serif"'
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 class Format(enum.Enum):
@@ -96,15 +94,7 @@ def _svg(picture: Picture, canvas: Canvas, theme: Theme) -> bytes:
     generator.setDescription(picture.caption or PRODUCT)
     with QPainter(generator) as painter:
         _paint(painter, picture, canvas, theme)
-    return _for_browsers(_contents(buffer).decode(errors="replace"), canvas).encode()
-
-
-def _for_browsers(svg: str, canvas: Canvas) -> str:
-    """Qt escapes users' text, but passes on control characters, names one font and leaves empty groups."""
-    svg = re.sub(r"<g [^>]*>\s*</g>\s*", "", _NOT_XML.sub("", svg))
-    svg = re.sub(r'font-family="[^"]*"', _SVG_FONTS, svg)
-    size = f'<svg width="{canvas.width}" height="{canvas.height}"'
-    return re.sub(r'<svg width="[^"]*" height="[^"]*"', size, svg, count=1)
+    return for_browsers(_contents(buffer).decode(errors="replace"), canvas.width, canvas.height).encode()
 
 
 def _paint(painter: QPainter, page: Page, canvas: Canvas, theme: Theme) -> None:

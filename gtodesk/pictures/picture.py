@@ -14,7 +14,7 @@ from gtodesk.drawing.hand_map import HandMap
 from gtodesk.drawing.labels import Labels
 from gtodesk.drawing.lines import LineChart
 from gtodesk.drawing.runouts import RunoutChart
-from gtodesk.drawing.tables import ROW_HEIGHT, TableFigure, column_width
+from gtodesk.drawing.tables import HEADING_HEIGHT, ROW_HEIGHT, TableFigure, column_width
 from gtodesk.pictures.blocks import GAP, Block, Headline, Note, Paragraph, paint_stack, stack_height
 from gtodesk.pictures.footnotes import Footer, accuracy_text, cautions
 from gtodesk.pictures.highlight import Highlight, holds
@@ -31,7 +31,8 @@ PRODUCT = "GTO Desk"
 _MARGIN = 20
 _SIDE_GAP = 24
 _GRID_WIDTH = 600
-_MOST_ROWS = 60
+_FEWEST_ROWS, _MOST_ROWS = 24, 60
+_LARGEST_SIDE_ZOOM = 1.3
 _NARROWEST_SIDE = 340
 _SIDE_SHARE = 0.44
 
@@ -67,12 +68,20 @@ class Picture:
         figure = self.figure
         if isinstance(figure, TableFigure):
             width = max(_GRID_WIDTH, _table_width(figure))
-            height = ROW_HEIGHT * (min(len(figure.rows), _MOST_ROWS) + 1)
+            height = _table_height(figure, _MOST_ROWS)
         else:
             width = int(20 * round(_GRID_WIDTH * max(1, figure.aspect) ** 0.7 / 20))
             height = round(width / figure.aspect)
         around = stack_height([*self._above, *self._highlight, *self._below], width)
         return QSizeF(width + 2 * _MARGIN, height + around + 2 * _MARGIN)
+
+    @property
+    def least_height(self) -> float:
+        """At the natural width. A long table would rather show fewer rows than shrink them."""
+        figure, natural = self.figure, self.natural_size.height()
+        if isinstance(figure, TableFigure):
+            return natural - _table_height(figure, _MOST_ROWS) + _table_height(figure, _FEWEST_ROWS)
+        return natural
 
     def height_at(self, width: float) -> float:
         """For a width near the natural one."""
@@ -170,8 +179,8 @@ class Picture:
         warnings, facts = [], []
         for name, view in self._views:
             whose = f"{name}: " if name else ""
-            origin = self.figure.report.origin if isinstance(self.figure, RunoutChart) else view.origin
-            warnings += [whose + text for text in cautions(view, origin)]
+            shown = self.figure.report if isinstance(self.figure, RunoutChart) else view
+            warnings += [whose + text for text in cautions(view, shown)]
             facts.append(whose + accuracy_text(view))
         if isinstance(self.figure, HandMap) and self.figure.chosen is not None:
             facts.append("A filter dims some hands. The legend counts the whole range.")
@@ -188,9 +197,15 @@ def _table_width(table: TableFigure) -> int:
     return round(sum(column_width(table.rows, column, table.labels) + 8 for column in table.rows.columns))
 
 
+def _table_height(table: TableFigure, most_rows: int) -> int:
+    """With a pixel to spare, so that no rounding loses the last row."""
+    return HEADING_HEIGHT + ROW_HEIGHT * min(len(table.rows), most_rows) + 1
+
+
 def _paint_enlarged(painter: QPainter, box: QRectF, table: TableFigure, theme: Theme) -> None:
     """As large as still shows every row."""
-    zoom = max(1, min(box.width() / _table_width(table), box.height() / ROW_HEIGHT / (len(table.rows) + 2)))
+    fits = min(box.width() / _table_width(table), box.height() / _table_height(table, len(table.rows)))
+    zoom = max(1, min(fits, _LARGEST_SIDE_ZOOM))
     painter.save()
     painter.translate(box.topLeft())
     painter.scale(zoom, zoom)

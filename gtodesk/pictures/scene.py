@@ -64,6 +64,8 @@ class Stakes:
 
     def _stack_name(self, player: int) -> str:
         name, seat = self.labels.player(player), PLAYER_KEYS[player].upper()
+        if text_width(name, 12, True) > _WIDEST_NAME / 2:
+            return f"{seat} stack: {name}"  # it may be cut short, so the name comes last
         return f"{name} stack" if name == seat else f"{name} ({seat}) stack"
 
 

@@ -11,6 +11,7 @@ from gtosolver.errors import InputError
 
 SMALLEST, LARGEST = 200, 8000
 _USUAL_ZOOM = 2
+_SQUEEZE, _STRETCH = 1.07, 1.18  # how far a layout may depart from its natural size
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +55,7 @@ class Canvas:
             if height <= LARGEST:
                 return cls(width, height, zoom)
             height = LARGEST
-        return cls(width, height, _even(min(width / natural.width(), height / natural.height())))
+        return cls(width, height, _even(min(width / natural.width(), height / picture.least_height)))
 
     @property
     def box(self) -> QRectF:
@@ -64,5 +65,5 @@ class Canvas:
 
 def _even(zoom: float) -> float:
     """A whole zoom if one is near, since it keeps all the lines of a grid equally thick."""
-    whole = math.floor(zoom * 1.07)
-    return whole if whole >= 0.85 * zoom else zoom
+    whole = math.floor(zoom * _SQUEEZE)
+    return whole if whole >= zoom / _STRETCH else zoom

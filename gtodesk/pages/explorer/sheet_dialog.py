@@ -45,7 +45,9 @@ class SheetDialog(PreviewDialog):
             "None": [],
         }
         self.lines = in_tree_order(solve.tree, [line for lines in groups.values() for line in lines])
-        self.nodes = QListWidget(uniformItemSizes=True, textElideMode=Qt.TextElideMode.ElideLeft)
+        self.nodes = QListWidget()
+        self.nodes.setUniformItemSizes(True)
+        self.nodes.setTextElideMode(Qt.TextElideMode.ElideLeft)
         self.nodes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         labels = Labels(solve.spot, preferences.money(solve.spot))
         for line in self.lines:
