@@ -37,6 +37,15 @@ DRAWS = {
     "turn": HALF_POT_OR_ALL_IN,
     "river": HALF_POT_OR_ALL_IN,
 }
+# Changes to DRAWS, each with OOP's value.
+DRAWS_VALUES = [
+    ({}, 27.0833),
+    ({"lock": [{"line": "", "play": {"x": 1}}]}, 23.7879),
+    ({"lock": [{"line": "", "play": {"a150": 1}}]}, 16.6667),
+    ({"stack": 149}, 27.2509),
+    ({"stack": 151}, 26.9022),
+    ({"ip": "AcAd:0.5, 7s3s"}, 28.7247),
+]
 
 
 def wiggle_room(**changes):
