@@ -24,6 +24,7 @@ COMMANDS = (
     "show",
     "image",
     "exploit",
+    "game",
     "convert",
     "batch",
     "upi",

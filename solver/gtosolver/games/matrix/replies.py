@@ -20,6 +20,10 @@ class Reply:
     payoff: float
     guarantee: float
 
+    @classmethod
+    def of(cls, mix: Floats, table: Floats, opponent: Floats) -> "Reply":
+        return cls(mix, float(mix @ table @ opponent), float((mix @ table).min()))
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Replies:
@@ -45,7 +49,7 @@ def replies_to(game: MatrixGame, equilibria: Equilibria, player: int, opponent: 
     gains = table @ opponent
 
     def reply(mix: Floats) -> Reply:
-        return Reply(mix, float(mix @ gains), float((mix @ table).min()))
+        return Reply.of(mix, table, opponent)
 
     best = np.flatnonzero(gains >= gains.max() - 1e-12 * np.abs(table).max())
     responses = tuple(reply(pure) for pure in np.identity(len(table))[best])

@@ -12,7 +12,7 @@ from gtosolver.games.sheet import Sheet, check_size, quoted
 from gtosolver.games.skill.model import SkillSheet
 
 _FORMAT = 1
-_FORMAT_KEY = "skill_model"
+FORMAT_KEY = "skill_model"
 _STRATEGY_KEYS = ("name", "randomness", "wins")
 
 
@@ -25,7 +25,7 @@ class SkillFile:
 
 
 def save_skill_file(file: SkillFile, path: AnyPath) -> None:
-    table: dict[str, Any] = {_FORMAT_KEY: _FORMAT, "strategy": _tables(file.current)}
+    table: dict[str, Any] = {FORMAT_KEY: _FORMAT, "strategy": _tables(file.current)}
     if file.before:
         table["before"] = _tables(file.before)
     write_text(path, tomli_w.dumps(table))
@@ -36,11 +36,11 @@ def load_skill_file(path: AnyPath) -> SkillFile:
         table = tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path} is not a skill model: {error}.") from None
-    if _FORMAT_KEY not in table:
-        raise InputError(f"{path} is not a skill model: it lacks the line {_FORMAT_KEY} = {_FORMAT}.")
-    if table[_FORMAT_KEY] != _FORMAT:
-        raise InputError(f"{path} has format {table[_FORMAT_KEY]}, which needs a newer GTO Desk.")
-    _refuse_unknown(table, (_FORMAT_KEY, "strategy", "before"))
+    if FORMAT_KEY not in table:
+        raise InputError(f"{path} is not a skill model: it lacks the line {FORMAT_KEY} = {_FORMAT}.")
+    if table[FORMAT_KEY] != _FORMAT:
+        raise InputError(f"{path} has format {table[FORMAT_KEY]}, which needs a newer GTO Desk.")
+    _refuse_unknown(table, (FORMAT_KEY, "strategy", "before"))
     return SkillFile(_sheet(table, "strategy"), _sheet(table, "before") if "before" in table else None)
 
 

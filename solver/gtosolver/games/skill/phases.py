@@ -1,5 +1,6 @@
 """How the equilibrium of a skill model moves with the rating difference."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
@@ -40,11 +41,15 @@ def equilibrium_at(model: SkillModel, difference: float) -> Saddle:
     return solve_zero_sum(model.win_rates(difference))
 
 
-def skill_curves(model: SkillModel, span: float) -> SkillCurves:
-    """Follow the equilibrium from `-span` to `span`, bisecting wherever the strategies in use change."""
+def skill_curves(model: SkillModel, span: float, check: Callable[[], None] = lambda: None) -> SkillCurves:
+    """Follow the equilibrium from `-span` to `span`, bisecting wherever the strategies in use change.
+
+    `check` is called often, and may raise to stop the work.
+    """
     first, *rest = np.linspace(-span, span, _SAMPLES).tolist()
     points = [(first, equilibrium_at(model, first))]
     for difference in rest:
+        check()
         following = _solve(model, difference, points[-1])
         points += [*_between(model, points[-1], following), following]
     rows, columns, values = (np.array(part) for part in zip(*(saddle for _, saddle in points), strict=True))

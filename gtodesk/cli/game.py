@@ -1,0 +1,117 @@
+"""`gtodesk game`: the equilibria of a matrix game, and the replies to a given opponent."""
+
+import re
+from dataclasses import asdict
+from enum import Enum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from gtodesk.cli.output import JsonFlag, print_facts, print_json, warn
+from gtosolver.errors import InputError
+from gtosolver.games.matrix.duel import read_opponent
+from gtosolver.games.matrix.equilibria import Equilibrium
+from gtosolver.games.matrix.game import COLUMN, ROW, MatrixGame, load_game, mix_text
+from gtosolver.games.matrix.replies import Replies, replies_to
+from gtosolver.games.matrix.reports import SIDES, Analysis
+from gtosolver.games.sheet import Sheet
+
+_STABILITY = {True: ", evolutionarily stable", False: ", not evolutionarily stable", None: ""}
+
+
+class Side(Enum):
+    ROW = "row"
+    COLUMN = "column"
+
+
+def command(
+    path: Annotated[Path, typer.Argument(metavar="FILE.csv", help="A table of payoffs with names.")],
+    against: Annotated[
+        str | None, typer.Option(metavar="WEIGHTS", help="Reply to an opponent's mix, like 60,0,30,10.")
+    ] = None,
+    player: Annotated[Side, typer.Option(help="Who replies to that mix.")] = Side.ROW,
+    as_json: JsonFlag = False,
+) -> None:
+    """List the equilibria of a matrix game."""
+    game, hero = load_game(path), ROW if player is Side.ROW else COLUMN
+    opponent = None if against is None else read_opponent(_weights(game.names[1 - hero], against))
+    analysis = Analysis.of(game)
+    replies = None if opponent is None else replies_to(game, analysis.equilibria, hero, opponent)
+    warn(filter(None, [analysis.equilibria.shortfall]))
+    if as_json:
+        print_json(_result(analysis) | ({"replies": asdict(replies)} if replies else {}))
+        return
+    typer.echo(analysis.summary)
+    for number, equilibrium in enumerate(analysis.equilibria.found, 1):
+        _print_equilibrium(game, number, equilibrium)
+    if analysis.dominated:
+        typer.echo("\n" + "\n".join(analysis.domination()))
+    if replies:
+        _print_replies(game, hero, replies)
+
+
+def _weights(names: tuple[str, ...], text: str) -> Sheet:
+    weights = tuple(re.split(r"\s*,\s*|\s+", text.strip()))
+    if len(weights) != len(names):
+        raise InputError(
+            f"--against needs {len(names)} weights, one for each of the opponent's strategies, "
+            f"but has {len(weights)}."
+        )
+    return Sheet(("--against",), names, (weights,))
+
+
+def _result(analysis: Analysis) -> dict[str, Any]:
+    game = analysis.game
+    return {
+        "equilibria": [
+            {
+                "row": each.mixes[ROW],
+                "column": each.mixes[COLUMN],
+                "payoffs": each.payoffs,
+                "continuum": each.continuum,
+                "stable": each.is_stable,
+            }
+            for each in analysis.equilibria.found
+        ],
+        "complete": analysis.equilibria.shortfall is None,
+        "rows": game.names[ROW],
+        "columns": game.names[COLUMN],
+        "zero_sum": game.is_zero_sum,
+        "symmetric": game.is_symmetric,
+        "dominated": [
+            {
+                "player": SIDES[each.player].lower(),
+                "strategy": game.names[each.player][each.strategy],
+                "by": each.by,
+                "strict": each.is_strict,
+            }
+            for each in analysis.dominated
+        ],
+    }
+
+
+def _print_equilibrium(game: MatrixGame, number: int, equilibrium: Equilibrium) -> None:
+    corner = f", a corner of continuum {equilibrium.continuum}" if equilibrium.continuum else ""
+    typer.echo(f"\nEquilibrium {number}{corner}{_STABILITY[equilibrium.is_stable]}")
+    parts = zip(SIDES, game.names, equilibrium.mixes, equilibrium.payoffs, strict=True)
+    print_facts(
+        {
+            f"  {side}": f"{mix_text(names, mix)}; payoff {game.payoff_text(payoff)}"
+            for side, names, mix, payoff in parts
+        }
+    )
+
+
+def _print_replies(game: MatrixGame, hero: int, replies: Replies) -> None:
+    typer.echo()
+    for name, reply in (
+        *(("Best response", each) for each in replies.best_responses),
+        ("Best equilibrium", replies.best_equilibrium),
+        ("Worst equilibrium", replies.worst_equilibrium),
+    ):
+        if reply is not None:
+            typer.echo(
+                f"{name}: {mix_text(game.names[hero], reply.mix)}; payoff {game.payoff_text(reply.payoff)}, "
+                f"guarantee {game.payoff_text(reply.guarantee)}"
+            )

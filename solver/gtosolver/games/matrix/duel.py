@@ -1,0 +1,90 @@
+"""A match of many rounds against an opponent whose mix is given."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from gtosolver.arrays import Floats
+from gtosolver.errors import InputError
+from gtosolver.games.cells import parse_number
+from gtosolver.games.matrix.equilibria import Equilibria
+from gtosolver.games.matrix.game import MatrixGame, mix_text
+from gtosolver.games.matrix.replies import Reply, opponent_mix, replies_to
+from gtosolver.games.matrix.switcher import RepeatedPlay, repeated_play
+from gtosolver.games.sheet import Sheet
+from gtosolver.solution.reports.table import Column, Kind, Table, text_column
+
+_MOST_ALIKE = 4  # best responses, or equilibrium strategies, that get a row of their own
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Duel:
+    """`fixed` has the first few strategies that the switcher chooses among. It needs an equilibrium."""
+
+    game: MatrixGame
+    player: int
+    opponent: Floats
+    replies: tuple[tuple[str, Reply], ...]
+    fixed: tuple[Reply, ...]
+    rounds: int
+    switcher: RepeatedPlay | None
+
+    @classmethod
+    def of(
+        cls, game: MatrixGame, equilibria: Equilibria, player: int, opponent: Floats, rounds: int, seed: int
+    ) -> "Duel":
+        table, found = game.table(player), replies_to(game, equilibria, player, opponent)
+        named = [("Best response", reply) for reply in found.best_responses[:_MOST_ALIKE]]
+        if found.best_equilibrium is None or found.worst_equilibrium is None:
+            return cls(game, player, opponent, tuple(named), (), rounds, None)
+        partly = " found" if equilibria.shortfall and not game.is_zero_sum else ""
+        named.append((f"Best equilibrium{partly}", found.best_equilibrium))
+        named.append((f"Worst equilibrium{partly}", found.worst_equilibrium))
+        corners = equilibria.strategies(player)
+        if len(corners) > 1 and game.is_zero_sum:
+            named.append(("Even blend of equilibria", Reply.of(corners.mean(axis=0), table, opponent)))
+        fixed = tuple(Reply.of(mix, table, opponent) for mix in corners)
+        switcher = repeated_play(table, corners, opponent, rounds, seed)
+        return cls(game, player, opponent, tuple(named), fixed[:_MOST_ALIKE], rounds, switcher)
+
+    def text_of(self, reply: Reply) -> str:
+        return mix_text(self.game.names[self.player], reply.mix)
+
+    def ends(self) -> tuple[Reply, Reply] | None:
+        """Two equilibrium strategies to slide between: the only two, or else the best and the worst."""
+        if len(self.fixed) < 2:
+            return None
+        best, worst = (reply for name, reply in self.replies if " equilibrium" in name)
+        if len(self.fixed) == 2 or np.array_equal(best.mix, worst.mix):
+            return self.fixed[0], self.fixed[1]
+        return best, worst
+
+    def table(self) -> Table:
+        rows = [(name, self.text_of(reply), reply.payoff, reply.guarantee) for name, reply in self.replies]
+        if self.switcher is not None:
+            plays = "Adapts" if self.switcher.is_exact else "Adapts (mean of samples)"
+            rows.append(("Switcher", plays, self.switcher.expected[-1] / self.rounds, math.nan))
+        names, mixes, payoffs, guarantees = zip(*rows, strict=True)
+        return Table(
+            (
+                text_column("Strategy", names),
+                text_column("Plays", mixes),
+                Column("Per round", Kind.NUMBER, np.array(payoffs), "The expected payoff against this mix."),
+                Column("Total", Kind.NUMBER, np.array(payoffs) * self.rounds, "Expected over all rounds."),
+                Column("Guarantee", Kind.NUMBER, np.array(guarantees), "The least per round against anyone."),
+            )
+        )
+
+
+def read_opponent(weights: Sheet) -> Floats:
+    """The mix in a table of one row, whose weights may be on any scale."""
+    return opponent_mix(weights.read(_weight)[0])
+
+
+def _weight(text: str) -> float:
+    """`30%` weighs as much as `30`, so that the two can stand side by side."""
+    value, is_percent = parse_number(text)
+    if value < 0:
+        raise InputError("is below 0")
+    return float(value * 100 if is_percent else value)
