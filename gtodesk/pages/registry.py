@@ -21,9 +21,10 @@ class PageEntry:
 
 
 PAGES: list[PageEntry] = [
-    # Pages of a study: setup, explore, exploit.
+    # Pages of a study: setup, explore, exploit, sweeps.
     PageEntry("setup", "Set up", "gtodesk.pages.setup.page:SetupPage", of_study=True),
     PageEntry("explore", "Explore", "gtodesk.pages.explorer.page:ExplorerPage", of_study=True),
     PageEntry("exploit", "Exploit", "gtodesk.pages.exploit.page:ExploitPage", of_study=True),
+    PageEntry("sweeps", "Sweeps", "gtodesk.pages.sweeps.page:SweepsPage", of_study=True),
     # Pages of no study.
 ]

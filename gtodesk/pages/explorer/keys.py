@@ -82,6 +82,7 @@ def _views(page: ExplorerPage) -> Iterator[_Shortcut]:
     yield "L", "Next tab beside the grid", page.side.next_tab
     yield "H", "Move over the hands with the arrow keys", page.grid.map.setFocus
     yield "N", "Write a note", page.write_note
+    yield "K", "Lock hands", page.edit_locks
     yield "T", "Show or hide the tree", toolbar.tree.click
     yield "G", "Show or hide the charts", toolbar.charts.click
     yield "Esc", "Clear the filters and the pin", page.let_go

@@ -58,6 +58,8 @@ class ExplorerPage(QWidget):
         self._stack.addWidget(self._arrange())
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.toolbar.mode.changed.connect(self.set_mode)
+        self.side.locks.paint_on(self.grid.map)
+        self.side.locks.compared.connect(self._compare_with_before)
         focus.changed.connect(self._follow)
         keys.add_shortcuts(self)
 
@@ -77,6 +79,10 @@ class ExplorerPage(QWidget):
         self.set_mode(Mode.HANDS)
         self.side.tabs.setCurrentWidget(self.side.notes)
         self.side.notes.editor.setFocus()
+
+    def edit_locks(self) -> None:
+        self.set_mode(Mode.HANDS)
+        self.side.tabs.setCurrentWidget(self.side.locks)
 
     def let_go(self) -> None:
         """Clear the filters and the pin, and give the arrow keys back to the line."""
@@ -98,6 +104,7 @@ class ExplorerPage(QWidget):
         tree, charts = _framed(self.tree, margin=5), _framed(self.charts)
         _tie(self.toolbar.tree, tree, "explorer.tree")
         _tie(self.toolbar.charts, charts, "explorer.charts")
+        self.side.tabs.currentChanged.connect(lambda: self._give_room(charts))
         beside = _splitter("explorer.side", {_framed(self.side): 700, charts: 300}, Qt.Orientation.Vertical)
         self._bodies.addWidget(_splitter("explorer.hands", {_framed(self.grid): 480, beside: 520}))
         for body in (self.ranges, self.runouts, self.blockers, self.compare):
@@ -125,6 +132,15 @@ class ExplorerPage(QWidget):
             self.toolbar.mode.button(Mode.HANDS).setEnabled(not is_deal or not is_holdem(view.spot))
             self.solve_here_button.setVisible(is_holdem(view.spot))
             self.solve_here_button.setEnabled(self.focus.route.street_start().node.kind is NodeKind.DECISION)
+
+    def _compare_with_before(self, before: Study) -> None:
+        self.compare.set_before(before)
+        self.set_mode(Mode.COMPARE)
+
+    def _give_room(self, charts: QWidget) -> None:
+        """The tools of locks and prices need the height that the charts take."""
+        is_editing = self.side.tabs.currentWidget() in (self.side.locks, self.side.prices)
+        charts.setVisible(self.toolbar.charts.isChecked() and not is_editing)
 
     def _has_keys(self) -> bool:
         """Whether the keyboard is in the view on screen, from where Qt would pass it to any other part."""

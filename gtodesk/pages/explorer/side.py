@@ -7,6 +7,8 @@ from gtodesk.pages.explorer.focus import Focus
 from gtodesk.pages.explorer.notes_panel import NotesPanel
 from gtodesk.pages.explorer.review_panel import ReviewPanel
 from gtodesk.pages.explorer.table_panels import CategoryPanel, ComboPanel
+from gtodesk.pages.locks.panel import LocksPanel
+from gtodesk.pages.locks.price_panel import PricePanel
 from gtodesk.state.desk import Desk
 from gtodesk.widgets.basics import column
 from gtodesk.widgets.segmented import Segmented
@@ -27,8 +29,11 @@ class Side(QWidget):
         self.filters, self.tabs = FilterBar(focus), QTabWidget()
         self.combos, self.categories = ComboPanel(focus), CategoryPanel(focus)
         self.review, self.notes = ReviewPanel(focus, desk), NotesPanel(focus)
+        self.locks, self.prices = LocksPanel(focus, desk), PricePanel(focus, desk)
         self.tabs.addTab(self.combos, "Combos")
         self.tabs.addTab(self.categories, "Categories")
+        self.tabs.addTab(self.locks, "Locks")
+        self.tabs.addTab(self.prices, "Price")
         self.tabs.addTab(self.review, "Review")
         self.tabs.addTab(self.notes, "Notes")
         self.per_action = Segmented([(name, figure) for figure, (name, _) in _PER_ACTION.items()])

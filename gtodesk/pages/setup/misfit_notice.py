@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from gtodesk.pages.locks.listing import LocksDialog
 from gtodesk.state.draft import Draft, is_within
 from gtodesk.widgets.notice import Notice, Offer
 from gtosolver.errors import InputError
@@ -45,6 +46,8 @@ class MisfitNotice(Notice):
         for key, label in _MISFITS.items():
             if is_within(field, key) and spot:
                 drop: Offer = (label, partial(draft.set, key, spot_to_table(spot).get(key), label))
+                if key == "lock":
+                    return [("Mend the locks…", lambda: LocksDialog(self, draft).open()), drop]
                 return [*self._refit_line(spot), drop] if key == "line" else [drop]
             if is_within(field, key):
                 return []

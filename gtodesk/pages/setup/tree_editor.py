@@ -5,6 +5,8 @@ from functools import partial
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
+from gtodesk.pages.locks.book import lock_tables
+from gtodesk.pages.locks.listing import LocksDialog
 from gtodesk.pages.setup.fields import Problem, command, entry, menu_button
 from gtodesk.pages.setup.tree_view import TreeView, rule_name
 from gtodesk.state.draft import Draft
@@ -30,10 +32,11 @@ class TreeEditor(QWidget):
         self.add = button("Add", self._add, tip="Add this bet or raise beside the chosen action, there only.")
         self.remove = button("Remove", self._remove_or_restore)
         self.edits = menu_button("Edits", self._fill_edits, "List the edits, to take any of them back.")
+        self.locks = button("", lambda: LocksDialog(self, draft).open(), tip="List the locks, to edit them.")
         self.problem = Problem()
         explanation = row(self.why, self.turn_off)
         explanation.setStretch(0, 1)
-        tools = row(self.amount, self.add, self.remove, self.edits, spacing=4)
+        tools = row(self.amount, self.add, self.remove, self.edits, self.locks, spacing=4)
         self.setLayout(column(self.view, explanation, tools, self.problem, spacing=4))
         command(self.view, "Remove or restore the chosen action", QKeySequence("Del"), self.remove.click)
         self.view.currentItemChanged.connect(self._show_choice)
@@ -49,6 +52,8 @@ class TreeEditor(QWidget):
         count = len(edits.add + edits.remove)
         self.edits.setText(f"Edits ({count}) ▾" if count else "Edits ▾")
         self.edits.setEnabled(count > 0)
+        self.locks.setText(f"Locks ({len(locks := lock_tables(self._draft))})")
+        self.locks.setVisible(bool(locks))
         self._show_choice()
 
     def _show_choice(self) -> None:

@@ -102,7 +102,7 @@ def test_what_a_new_size_orphans_is_named_and_kept(show, draft, key, value):
     draft.update({key: value, "river.bet": "75%"})
     assert "b50" in notice.text()
     assert (draft.get(key), draft.spot) == (value, None)
-    notice.buttons[0].click()
+    notice.buttons[key == "lock"].click()  # the first offer for locks is to mend them
     assert draft.spot.line == ("b50 c" if key == "line" else "")
     assert not notice.isVisible()
 

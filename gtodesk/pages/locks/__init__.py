@@ -1,0 +1,1 @@
+"""Locks and the price of an action, beside the explorer's grid."""

@@ -1,0 +1,160 @@
+"""The Price tab: what it costs to be known always, or never, to take an action."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
+
+from gtodesk.drawing.bounds import RAKE_CAVEAT, bounds_text, fine_text
+from gtodesk.drawing.labels import Labels
+from gtodesk.pages.explorer.focus import Focus
+from gtodesk.pages.explorer.live_panel import LivePanel
+from gtodesk.state.desk import Desk
+from gtodesk.state.preferences import preferences
+from gtodesk.widgets.appraisal_bar import AppraisalBar
+from gtodesk.widgets.basics import ElidedLabel, Label, button, column, row, scrolled
+from gtosolver.exploit.appraisal import DEFAULT_TARGET, Appraiser
+from gtosolver.exploit.prices import Price, price_of_action
+from gtosolver.exploit.watch import Watch
+from gtosolver.solution.view import NodeView
+from gtosolver.spot.lines import Position
+from gtosolver.spot.spot import Spot
+
+_INTRODUCTION = (
+    "What does it cost over the whole game if every hand always takes an action here, or none ever does? "
+    "The rule holds on every runout, and the opponent knows it."
+)
+
+
+@dataclass(frozen=True)
+class Rule:
+    words: tuple[str, ...]
+    """The line without its cards."""
+    action: int
+    forbid: bool
+
+
+class PricePanel(LivePanel):
+    """`buttons` holds the present node's, by action and by whether they forbid."""
+
+    def __init__(self, focus: Focus, desk: Desk) -> None:
+        super().__init__(focus)
+        self.prices: dict[Rule, Price] = {}
+        self.buttons: dict[tuple[int, bool], QPushButton] = {}
+        self._desk, self._names, self._shown = desk, list[str](), list[Rule]()
+        self.bar = AppraisalBar()
+        self.headline, self.details = Label(role="title", wrap=True), Label(role="muted", wrap=True)
+        self.further_button = button("Solve further", self._solve_further, tip="Narrow the bounds")
+        self.open_button = button("Explore it", self._open, tip="Open the game with this rule in a new tab")
+        self._choices = scrolled(QWidget())
+        results = column(self.headline, self.details, row(self.further_button, self.open_button, None))
+        layout = column(Label(_INTRODUCTION, "caption", wrap=True), self._choices, self.bar, results, None)
+        layout.setContentsMargins(0, 6, 0, 0)
+        layout.setStretchFactor(self._choices, 100)
+        self.setLayout(layout)
+        self.bar.changed.connect(self.refresh_soon)
+        focus.study.solve_replaced.connect(self._forget)
+
+    def refresh(self, view: NodeView) -> None:
+        labels = Labels.of(view)
+        names = [labels.action(action) for action in view.actions] if len(view.actions) > 1 else []
+        if names != self._names:
+            self._make_buttons(names)
+        money = preferences.money(view.spot)
+        for (action, forbid), each in self.buttons.items():
+            price = self.prices.get(Rule(view.node.words, action, forbid))
+            cost = (
+                "too close"
+                if price and price.too_close_to_call
+                else price and fine_text(money, price.cost.ev)
+            )
+            each.setText(("Forbid" if forbid else "Force") + (f": {cost}" if cost else ""))
+            each.setEnabled(not self.bar.is_busy)
+        rule = self._rule()
+        self.headline.setText(self._headline(view, rule) if rule else "")
+        nothing = "" if names else "Nobody has a choice here. Go to a decision to price its actions."
+        self.details.setText(self._details(view.spot, self.prices[rule]) if rule else nothing)
+        self.further_button.setVisible(rule is not None and not self.prices[rule].exact)
+        self.open_button.setVisible(rule is not None)
+        for each in (self.further_button, self.open_button):
+            each.setEnabled(not self.bar.is_busy)
+
+    def _rule(self) -> Rule | None:
+        """The one last asked about at this node."""
+        words = self.focus.view.node.words if self.focus.view else None
+        return next((rule for rule in reversed(self._shown) if rule.words == words), None)
+
+    def _headline(self, view: NodeView, rule: Rule) -> str:
+        price, money = self.prices[rule], preferences.money(view.spot)
+        what = f"{'Forbidding' if rule.forbid else 'Forcing'} “{self._names[rule.action]}”"
+        who, cost = view.spot.names[price.player], price.cost
+        if price.too_close_to_call:
+            return f"{what}: too close to call."
+        if cost.low <= 0 <= cost.high:
+            return f"{what} costs {who} nothing."
+        return (
+            f"{what} {'costs' if cost.ev > 0 else 'gains'} {who} {fine_text(money, abs(cost.ev), unit=True)}."
+        )
+
+    def _details(self, spot: Spot, price: Price) -> str:
+        money = preferences.money(spot)
+        free, bound = (fine_text(money, each.values[price.player].ev) for each in (price.free, price.bound))
+        text = f"EV {free} as it is, and {bound} with the rule. "
+        if price.exact:
+            return text + "Both games were solved exactly."
+        text += f"The two best responses put the cost at {bounds_text(money, price.cost)}."
+        return f"{text} {RAKE_CAVEAT}" if spot.rake else text
+
+    def _make_buttons(self, names: list[str]) -> None:
+        self._names, self.buttons, content = names, {}, QWidget()
+        grid = QGridLayout(content)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setRowStretch(len(names), 1)
+        for action, name in enumerate(names):
+            grid.addWidget(ElidedLabel(name), action, 0)
+            for forbid in (False, True):
+                each = self.buttons[action, forbid] = button("", partial(self._choose, action, forbid))
+                each.setAccessibleDescription(name)
+                each.setMinimumWidth(140)
+                grid.addWidget(each, action, 1 + forbid)
+        self._choices.setWidget(content)
+        self._choices.setMaximumHeight(content.sizeHint().height() + 4)
+        content.setAutoFillBackground(False)
+
+    def _choose(self, action: int, forbid: bool) -> None:
+        if (view := self.focus.view) is None or action >= len(view.actions):
+            return
+        rule = Rule(view.node.words, action, forbid)
+        if rule in self.prices:
+            self._record(rule, self.prices[rule])
+        else:
+            self._appraise(view.spot, view.position, rule, DEFAULT_TARGET)
+
+    def _solve_further(self) -> None:
+        if (view := self.focus.view) and (rule := self._rule()):
+            self._appraise(view.spot, view.position, rule, self.prices[rule].further_target)
+
+    def _appraise(self, spot: Spot, position: Position, rule: Rule, target: float) -> None:
+        def work(appraiser: Appraiser, watch: Watch) -> Price:
+            line, word = position.line, position.node.actions[rule.action].word
+            return price_of_action(
+                appraiser, spot, line, word, forbid=rule.forbid, target=target, watch=watch
+            )
+
+        self.bar.run(work, partial(self._record, rule))
+
+    def _record(self, rule: Rule, price: Price) -> None:
+        self.prices[rule] = price
+        self._shown = [*(other for other in self._shown if other.words != rule.words), rule]
+        self.refresh_soon()
+
+    def _open(self) -> None:
+        if (view := self.focus.view) and (rule := self._rule()):
+            what = f"{'never' if rule.forbid else 'always'} {self._names[rule.action].lower()}"
+            self.bar.explore(
+                self._desk, self.prices[rule].bound, f"{self.focus.study.title}, {what}", view.line
+            )
+
+    def _forget(self) -> None:
+        self.prices, self._shown = {}, []
+        self.bar.reset()
