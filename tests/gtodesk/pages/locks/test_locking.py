@@ -31,6 +31,7 @@ def choose_action(qtbot, panel, steps_down):
 
 
 def resolve(qtbot, explorer, panel):
+    qtbot.waitUntil(lambda: not panel.is_behind)
     click(qtbot, panel.resolve_button)
     wait_for_end(qtbot, explorer.study)
     return explorer.settle()

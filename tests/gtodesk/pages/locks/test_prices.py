@@ -1,7 +1,6 @@
 import pytest
 
 from tests.support.explorer import Explorer
-from tests.support.solved import RIVER
 from tests.support.window import PATIENCE, click
 from tests.support.worked_spots import DRAWS
 
