@@ -10,12 +10,14 @@ _FONTS = "<style>@media all { text { font-family: Inter, Helvetica, Arial, sans-
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _EMPTY_GROUP = re.compile(r"<g [^>]*>\s*</g>\s*")
 _TEXT = re.compile(r'(<text [^>]*font-size="([\d.]+)" font-weight="(\d+)"[^>]*?)\s*>([^<]*)')
+_FALLBACK_FONTS = re.compile(r'(font-family="[^",<>]*),[^"<>]*')
 _NORMAL_WEIGHT = 400
 
 
 def for_browsers(svg: str, width: int, height: int) -> str:
     """Qt has escaped users' text, but passes on control characters, which XML forbids."""
     svg = _TEXT.sub(_with_length, _EMPTY_GROUP.sub("", _NOT_XML.sub("", svg)))
+    svg = _FALLBACK_FONTS.sub(r"\1", svg)
     svg = re.sub(
         r'<svg width="[^"]*" height="[^"]*"', f'<svg width="{width}" height="{height}"', svg, count=1
     )
