@@ -2,7 +2,11 @@
 
 import codecs
 import os
+import re
 import secrets
+import stat
+import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,6 +17,9 @@ from gtosolver.errors import InputError
 MAX_TEXT_BYTES = 20_000_000
 
 AnyPath = str | os.PathLike[str]
+
+_UNFINISHED = re.compile(r"\.[0-9a-f]{12}\.part")
+_CLAIM_SECONDS = 10  # a writer holds no lock in the moments after it makes its file and before it renames it
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -80,9 +87,14 @@ def atomic_write(path: AnyPath) -> Iterator[BinaryIO]:
     target = Path(os.path.realpath(path))
     temporary = target.parent / f".{secrets.token_hex(6)}.part"
     try:
-        if target.exists() and not target.is_file():
-            raise InputError(f"Cannot write {path}: it is a folder or a device, not a file.")
+        mode = _replaceable_mode(target, path)
+        _remove_abandoned(target.parent)
         with open(temporary, "xb") as file:
+            with suppress(OSError):  # some file systems have no locks
+                _claim(file)
+            if mode is not None:
+                with suppress(OSError):  # or no permissions
+                    temporary.chmod(mode)
             yield file
             file.flush()
             os.fsync(file.fileno())
@@ -92,6 +104,38 @@ def atomic_write(path: AnyPath) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def _replaceable_mode(target: Path, path: AnyPath) -> int | None:
+    """The permissions of the file to be replaced, if there is one."""
+    if not target.exists():
+        return None
+    mode = target.stat().st_mode
+    if not stat.S_ISREG(mode):
+        raise InputError(f"Cannot write {path}: it is a folder or a device, not a file.")
+    if not mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH):
+        raise InputError(f"Cannot write {path}: the file is read-only.")
+    return stat.S_IMODE(mode)
+
+
+def _claim(file: BinaryIO) -> None:
+    """Lock a file until it is closed, or raise OSError. Windows never deletes an open file, so needs none."""
+    if sys.platform != "win32":
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
+def _remove_abandoned(folder: Path) -> None:
+    """Delete the unfinished files of writers that were killed."""
+    with suppress(OSError):
+        for name in filter(_UNFINISHED.fullmatch, os.listdir(folder)):
+            with suppress(OSError):
+                status = (folder / name).lstat()
+                if stat.S_ISREG(status.st_mode) and time.time() - status.st_mtime > _CLAIM_SECONDS:
+                    with open(folder / name, "r+b") as file:
+                        _claim(file)
+                    (folder / name).unlink()
 
 
 def write_text(path: AnyPath, text: str) -> None:

@@ -1,3 +1,6 @@
+import os
+import sys
+
 import pytest
 
 from gtosolver.errors import InputError
@@ -51,3 +54,28 @@ def test_a_folder_is_never_replaced_or_made(tmp_path):
     for path in (tmp_path, tmp_path / "absent" / "a"):
         with pytest.raises(InputError, match="Cannot write"):
             write_text(path, TEXT)
+
+
+def test_tidying_spares_a_slow_writer_and_other_programs_files(tmp_path):
+    (tmp_path / ".download.part").touch()
+    with atomic_write(tmp_path / "slow") as file:
+        for path in tmp_path.iterdir():
+            os.utime(path, (0, 0))
+        write_text(tmp_path / "quick", TEXT)
+        file.write(b"whole")
+    assert {path.name for path in tmp_path.iterdir()} == {".download.part", "slow", "quick"}
+
+
+def test_a_read_only_file_is_not_replaced(tmp_path):
+    write_text(tmp_path / "a", TEXT)
+    (tmp_path / "a").chmod(0o444)
+    with pytest.raises(InputError, match="read-only"):
+        write_text(tmp_path / "a", "other")
+    assert read_text(tmp_path / "a") == TEXT
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Files have no such mode on Windows.")
+def test_a_private_file_stays_private(tmp_path):
+    (tmp_path / "a").touch(0o600)
+    write_text(tmp_path / "a", TEXT)
+    assert (tmp_path / "a").stat().st_mode & 0o777 == 0o600

@@ -3,9 +3,8 @@
 import json
 import math
 import secrets
-import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -29,7 +28,6 @@ MANIFEST, REPORT = "batch.json", "report.csv"
 COMPARISON = "comparison.json"
 
 _SESSIONS, _RESULTS = "sessions", "results"
-_ABANDONED_AFTER = 3600  # seconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,7 +139,6 @@ def start_batch(path: AnyPath, plan: Plan) -> Batch:
         "flops": {flop.name: flop.weight for flop in plan.flops},
     }
     write_manifest(folder / MANIFEST, entry)
-    _remove_abandoned_files(folder)
     return batch
 
 
@@ -241,11 +238,3 @@ def _stamp(path: Path) -> tuple[int, int] | None:
     except (OSError, ValueError):
         return None
     return status.st_mtime_ns, status.st_size
-
-
-def _remove_abandoned_files(folder: Path) -> None:
-    """A batch that is killed leaves the file that it was writing."""
-    for file in (folder / _SESSIONS).glob(".*.part"):
-        with suppress(OSError):
-            if time.time() - file.stat().st_mtime > _ABANDONED_AFTER:
-                file.unlink()
