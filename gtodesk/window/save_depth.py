@@ -13,7 +13,10 @@ _OPTIONS = {
         "Everything",
         "The largest file, and the only kind that can be solved further.",
     ),
-    Depth("river"): ("Every street, to view", "All the strategies, without what solving further needs."),
+    Depth("river"): (
+        "Every street, to view",
+        "All the strategies, with large rivers slightly rounded. It cannot be solved further.",
+    ),
     Depth("turn"): ("Through the turn", f"A small file. A river {_RESOLVED}"),
     Depth("flop"): ("Through the flop", f"A tiny file. A turn {_RESOLVED}"),
 }

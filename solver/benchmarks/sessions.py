@@ -14,6 +14,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import psutil
 
 from gtosolver.session.load import open_solution
@@ -33,6 +34,10 @@ SAVES = (
     ("through the turn", "turn", False, 5.0),
     ("through the flop", "flop", False, 0.2),
 )
+SAMPLED_HANDS = 60
+EV_LIMIT = 0.01
+ROUNDED_EV_LIMIT = 0.2
+"""Once a river in bytes has been acted on, the ranges themselves are rounded, and EV_LIMIT is not met."""
 # In a new process, where nothing about this board is cached yet.
 TIME_OPENING = (
     "import sys, time; from gtosolver.session.load import open_solution; began = time.perf_counter(); "
@@ -43,6 +48,7 @@ TIME_OPENING = (
 @dataclass
 class Cost:
     seconds: float = 0.0
+    cpu_seconds: float = 0.0
     megabytes: float = 0.0
 
 
@@ -58,10 +64,12 @@ def measured() -> Iterator[Cost]:
 
     sampler = threading.Thread(target=sample)
     sampler.start()
+    cpu_before = time.process_time()
     try:
         yield cost
     finally:
         cost.seconds = time.perf_counter() - began
+        cost.cpu_seconds = time.process_time() - cpu_before
         done.set()
         sampler.join()
 
@@ -69,7 +77,7 @@ def measured() -> Iterator[Cost]:
 def report(name: str, value: float, unit: str, limit: float | None) -> bool:
     met = limit is None or value < limit
     goal = "" if limit is None else f"{'under' if met else 'MISSES'} {limit:g}"
-    print(f"{name:<48}{value:>10.3g} {unit:<10}{goal}", flush=True)
+    print(f"{name:<52}{value:>10.3g} {unit:<10}{goal}", flush=True)
     return met
 
 
@@ -107,32 +115,58 @@ def time_views(name: str, solution: Play, lines: list[str]) -> Iterator[bool]:
     yield report(f"{name}: all turn cards", cost.seconds, "s", 1.5)
 
 
+def sample_nodes(solution: Play) -> list[NodeView]:
+    """The decisions of random hands, in which rare actions are taken far more often than in play."""
+    random, found = np.random.default_rng(0), {}
+    for _ in range(SAMPLED_HANDS):
+        view = solution.view()
+        while not view.node.is_terminal:
+            if view.node.kind is NodeKind.DEAL:
+                cards = view.spot.deck.next_cards(view.position.dealt)
+                word = view.spot.deck.card_name(int(random.choice(cards)))
+            else:
+                found[view.line] = view
+                words = np.array([action.word for action in view.actions])
+                chances = (np.sqrt(view.frequencies) + 0.02) * (words != "f")
+                word = random.choice(words, p=chances / chances.sum())
+            view = solution.view(f"{view.line} {word}")
+    return list(found.values())
+
+
 def compare_evs(name: str, stored: Play, saved: list[NodeView]) -> Iterator[bool]:
-    """Within a river that is stored in bytes, EVs follow the rounded strategy, and have no limit."""
-    for depth in range(stored.last_depth + 1):
-        street = [view for view in saved if view.node.depth == depth]
-        error = max(100 * ev_error(stored.view(view.line), view) / view.pot for view in street)
-        is_in_bytes = depth == 2 and not stored.can_solve
-        label = f"{name}: EV error, {STREET_KEYS[street[0].node.street]}"
-        yield report(label, error, "% of pot", None if is_in_bytes else 0.01)
+    """The largest error of a range's EV on each street, with a river's later decisions apart."""
+    errors: dict[str, list[float]] = {}
+    for view in sorted(saved, key=lambda view: view.node.depth):
+        if view.node.depth <= stored.last_depth:
+            street, before = STREET_KEYS[view.node.street], view.node.parent
+            is_later = street == "river" and before is not None and before.kind is not NodeKind.DEAL
+            error = 100 * ev_error(stored.view(view.line), view) / view.pot
+            errors.setdefault("later on the river" if is_later else street, []).append(error)
+    for place, found in errors.items():
+        is_rounded = place == "later on the river" and not stored.can_solve
+        limit = ROUNDED_EV_LIMIT if is_rounded else EV_LIMIT
+        yield report(f"{name}: EV error, {place}", max(found), "% of pot", limit)
+        if over := sum(error >= EV_LIMIT for error in found):
+            print(f"    {over} of those {len(found)} nodes are NOT within {EV_LIMIT}%")
 
 
 def time_saves(solution: Play, lines: list[str], path: Path) -> Iterator[bool]:
     session = Session(spot_to_table(solution.spot), solution)
-    saved = [solution.view(line) for line in lines]
+    saved = sample_nodes(solution)
     for name, keep, resumable, most_megabytes in SAVES:
         with measured() as cost:
             save_session(session, path, keep=keep, resumable=resumable)
         yield report(f"{name}: size", path.stat().st_size / 1e6, "MB", most_megabytes)
         yield report(f"{name}: saving", cost.seconds, "s", 5)
+        report(f"{name}: saving, on all cores together", cost.cpu_seconds, "CPU s", None)
         yield report(f"{name}: extra memory", cost.megabytes, "MB", 100)
         opening = subprocess.check_output([sys.executable, "-c", TIME_OPENING, path])
         yield report(f"{name}: from Open to the root", float(opening), "s", 1)
         with open_solution(path) as stored:
             yield from compare_evs(name, stored, saved)
-            if stored.last_depth < saved[-1].node.depth:
+            if past_cut := [view.line for view in saved if view.node.depth > stored.last_depth]:
                 with measured() as cost:
-                    stored.view(next(view.line for view in saved if view.node.depth > stored.last_depth))
+                    stored.view(past_cut[0])
                 report(f"{name}: first view past the cut", cost.seconds, "s", None)
             if name == "view-only":
                 yield from time_views(name, stored, lines)

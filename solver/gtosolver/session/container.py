@@ -20,7 +20,7 @@ from gtosolver.errors import InputError
 from gtosolver.files import AnyPath, open_to_read
 
 MAGIC = b"\x89GTO\r\n\x1a\n"
-VERSION = 1
+VERSION = 2
 MAX_JSON_BYTES = 200_000_000
 
 _HEADER = struct.Struct("<8sIQQQ16s")

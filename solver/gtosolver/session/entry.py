@@ -7,7 +7,15 @@ from gtosolver.poker.deck import PLAYERS, Runout
 from gtosolver.poker.holdem import HoldemDeck
 from gtosolver.session import records
 from gtosolver.session.container import Writer, pack_json, plain
-from gtosolver.session.numbers import Numbers, PackedNumbers, encode_tails, encode_values, pack_numbers
+from gtosolver.session.numbers import (
+    CURVED,
+    Numbers,
+    PackedNumbers,
+    encode_tails,
+    encode_values,
+    pack_curved,
+    pack_numbers,
+)
 from gtosolver.session.stored import StoredSolution
 from gtosolver.solution.live import LiveSolution
 from gtosolver.solution.play import Play
@@ -16,6 +24,8 @@ from gtosolver.spot.spot import Spot
 
 RunoutBlocks = dict[str, list[PackedNumbers]]
 _MOST_AT_16_BITS = 1 << 24
+# Levels of zstandard. A solver's exact state is large and mostly noise: an eighth less takes twice as long.
+_THOROUGH, _QUICK = 1, -7
 
 
 def kept_depth(spot: Spot, keep: str) -> int:
@@ -62,22 +72,29 @@ class Entry:
             kinds["values"] = self._values
         if self._resumable:
             kinds["regrets"] = self._regrets
-        return {
-            kind: [pack_numbers(read(dealt, player)) for player in PLAYERS] for kind, read in kinds.items()
-        }
+        return {kind: [packed(dealt, player) for player in PLAYERS] for kind, packed in kinds.items()}
 
     def write(self, writer: Writer, dealt: Runout, blocks: RunoutBlocks) -> None:
         self.index["streets"][len(dealt)]["runouts"][records.runout_key(self._play.spot.deck, dealt)] = {
             kind: [block.write(writer) for block in pair] for kind, pair in blocks.items()
         }
 
-    def _strategy(self, dealt: Runout, player: int) -> Numbers:
-        return encode_tails(self._play.tails(dealt, player), self._strategy_types[len(dealt)])
+    def _strategy(self, dealt: Runout, player: int) -> PackedNumbers:
+        tails, widest = self._play.tails(dealt, player), self._strategy_types[len(dealt)]
+        if widest != CURVED:
+            return pack_numbers(encode_tails(tails, widest), _QUICK if self._resumable else _THOROUGH)
+        if tails.itemsize == 1:  # from a file of version 1, and not to be rounded a second time
+            return pack_numbers(encode_tails(tails, "uint8"), _THOROUGH)
+        return pack_curved(tails)
 
-    def _values(self, dealt: Runout, player: int) -> Numbers:
-        return encode_values(self._play.deal_evs(dealt, player), "uint16" if dealt else "float32")
+    def _values(self, dealt: Runout, player: int) -> PackedNumbers:
+        evs = self._play.deal_evs(dealt, player)
+        return pack_numbers(encode_values(evs, "uint16" if dealt else "float32"), _THOROUGH)
 
-    def _regrets(self, dealt: Runout, player: int) -> Numbers:
+    def _regrets(self, dealt: Runout, player: int) -> PackedNumbers:
+        return pack_numbers(self._raw_regrets(dealt, player), _QUICK)
+
+    def _raw_regrets(self, dealt: Runout, player: int) -> Numbers:
         if isinstance(self._play, LiveSolution):
             regrets = self._play.solver.regrets
             return Numbers(regrets.read_raw(dealt, player), 1 / float(regrets.scale(player)))
@@ -94,4 +111,4 @@ class Entry:
             records.tail_count(rows, depth, player) * len(deck.weights(player)) for player in PLAYERS
         )
         is_large = numbers * len(self._play.runouts(depth)) > _MOST_AT_16_BITS
-        return "uint8" if is_large and depth == deck.streets - 1 else "uint16"
+        return CURVED if is_large and depth == deck.streets - 1 else "uint16"

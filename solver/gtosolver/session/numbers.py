@@ -8,7 +8,12 @@ from gtosolver.arrays import AnyArray, Floats
 from gtosolver.session.container import Block, Packed, Reader, Writer, pack
 
 TYPES = {"uint8": "u1", "uint16": "<u2", "float16": "<f2", "float32": "<f4"}
+CURVED = "curve8"
+"""Shares as bytes, in steps that are finest near 0 and 1: a line's range is built of such rare choices."""
 _UNDEFINED = 65535
+_CODES = np.arange(256)
+_CURVE = np.rint(_CODES**2 * (765 - 2 * _CODES) * 257 / 255**2).astype(np.uint16)
+_NEAREST_CODE = np.searchsorted(_CURVE[:-1] + np.diff(_CURVE) / 2, np.arange(1 << 16)).astype(np.uint8)
 
 
 class Numbers(NamedTuple):
@@ -31,25 +36,34 @@ class PackedNumbers(NamedTuple):
         return {**self.description, "block": writer.add(self.packed)}
 
 
-def pack_numbers(numbers: Numbers) -> PackedNumbers:
+def pack_numbers(numbers: Numbers, level: int) -> PackedNumbers:
     """Like bytes go together: the high bytes compress well, and the low ones are skipped as noise."""
     name = numbers.array.dtype.name
     array = np.ascontiguousarray(numbers.array, TYPES[name])
-    level = -1 if array.dtype.kind == "f" else 1  # Floats hardly shrink, however hard one tries.
     planes = array.reshape(-1, 1).view(np.uint8).T
     return PackedNumbers(
         pack(planes.tobytes(), level), {"type": name, "scale": numbers.scale, "zero": numbers.zero}
     )
 
 
+def pack_curved(tails: AnyArray) -> PackedNumbers:
+    """Hand by hand, since many hands play a whole river alike and then compress to almost nothing."""
+    wide = encode_tails(tails, "uint16")
+    codes = _NEAREST_CODE.take(wide.array).T
+    return PackedNumbers(pack(codes.tobytes()), {"type": CURVED, "scale": wide.scale, "zero": 0.0})
+
+
 def read_numbers(reader: Reader, entry: Any, shape: tuple[int, ...]) -> Numbers:
     with reader.parsing():
-        kind, block = np.dtype(TYPES[entry["type"]]), Block(*entry["block"])
+        is_curved = entry["type"] == CURVED
+        kind, block = np.dtype("u1" if is_curved else TYPES[entry["type"]]), Block(*entry["block"])
         scale, zero = float(entry["scale"]), float(entry["zero"])
         size = shape[0] * shape[1] * kind.itemsize
         if block.size != size or not np.isfinite([scale, zero]).all():
             raise reader.damaged("a block does not fit its place in the tree")
         planes = np.frombuffer(reader.read(block, size), np.uint8).reshape(kind.itemsize, -1)
+    if is_curved:
+        return Numbers(_CURVE.take(planes.reshape(shape[::-1]).T), scale, zero)
     return Numbers(np.stack(list(planes), axis=1).view(kind).reshape(shape), scale, zero)
 
 

@@ -65,7 +65,7 @@ def test_no_altered_byte_goes_unnoticed(good, tmp_path):
 
 def test_a_newer_format_asks_for_an_update(good, tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(container, "VERSION", 2)
+        patch.setattr(container, "VERSION", container.VERSION + 1)
         data = with_index(good, lambda _: None)
     with pytest.raises(InputError, match="newer GTO Desk"):
         read_root(data, tmp_path)

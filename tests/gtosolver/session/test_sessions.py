@@ -2,6 +2,7 @@ import errno
 import os
 import subprocess
 import sys
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,7 @@ import pytest
 from gtosolver.errors import Cancelled, InputError
 from gtosolver.session import container, entry
 from gtosolver.session.load import is_session, open_session
+from gtosolver.session.numbers import pack_curved, read_numbers
 from gtosolver.session.save import default_keep, save_session
 from gtosolver.session.session import Extra, Session
 from gtosolver.solution.live import LiveSolution, solve
@@ -17,6 +19,7 @@ from gtosolver.solution.runner import Runner
 from gtosolver.solution.subgame import subgame_spot
 from gtosolver.solution.tables import TableSolution
 from gtosolver.solution.view import Origin
+from tests.support.disks import read_only_folder, room_for
 from tests.support.solved import DATA, FLOP, RIVER, TOY, TURN, assert_same_view, lines_of, spot_of
 
 CARDS = {"Qs", "9c"}
@@ -59,9 +62,27 @@ def test_a_large_river_is_rounded_to_bytes(flop, path, monkeypatch):
     stored = reopened(full, path, resumable=False)
     view = stored.view("x x Qs x x 9c")
     assert path.stat().st_size < size
-    assert_same_view(view, flop.view(view.line), chips=0.5, share=1 / 255)
+    assert_same_view(view, flop.view(view.line), chips=0.5, share=1.5 / 255)
     np.testing.assert_allclose(view.strategy.sum(axis=0), view.ranges[0].start > 0)
     assert_same_view(stored.view(), flop.view(), chips=1e-4, share=1e-7)
+    assert_same_view(reopened(stored, path).view(view.line), view)
+
+
+def test_rounding_to_bytes_keeps_rare_choices(path):
+    shares = np.array([[0, 1e-4, 1e-3, 0.01, 0.5], [1, 0.9999, 0.999, 0.99, 0.3]], np.float32)
+    with path.open("wb") as file:
+        writer = container.Writer(file)
+        writer.finish(pack_curved(shares).write(writer))
+    reader = container.Reader(path)
+    found = read_numbers(reader, reader.index, shares.shape).decoded()
+    assert (abs(found - shares) <= [0, 1e-4, 3e-4, 7e-4, 3e-3]).all()
+
+
+def test_an_old_river_of_plain_bytes_is_saved_again_unchanged(path, monkeypatch):
+    monkeypatch.setattr(entry, "_MOST_AT_16_BITS", 0)
+    old = open_session(DATA / "sessions" / "1-river.gto").solution
+    river = old.runouts(2)[0]
+    np.testing.assert_array_equal(reopened(old, path).tails(river, 0), old.tails(river, 0), strict=True)
 
 
 @pytest.mark.parametrize(("keep", "line"), [("flop", "x b30 c Qs"), ("turn", "x x Qs x x 9c")])
@@ -168,7 +189,24 @@ def test_a_cancelled_or_failed_save_leaves_the_old_file(flop, path, monkeypatch)
     assert flop.view().has_values
 
 
-def test_a_kill_during_a_save_leaves_the_old_file(path):
+def test_a_disk_that_fills_midway_leaves_the_old_file_and_the_solve(flop, path):
+    save_session(Session({"title": "old"}), path)
+    with room_for(20_000), pytest.raises(InputError, match="Cannot write"):
+        save_session(Session({}, flop), path)
+    assert list(path.parent.iterdir()) == [path]
+    assert open_session(path).inputs == {"title": "old"}
+    assert_same_view(reopened(flop, path).view(), flop.view(), chips=1e-4, share=1e-7)
+
+
+def test_a_session_in_a_read_only_folder_stays_whole(flop):
+    old = (DATA / "sessions" / "1-turn.gto").read_bytes()
+    with read_only_folder({"a.gto": old}) as folder:
+        with pytest.raises(InputError, match="Permission denied"):
+            save_session(Session({}, flop), folder / "a.gto")
+        assert [path.read_bytes() for path in folder.iterdir()] == [old]
+
+
+def test_a_kill_during_a_save_leaves_the_old_file_and_the_next_save_tidies_up(path):
     old = (DATA / "sessions" / "1-turn.gto").read_bytes()
     path.write_bytes(old)
     program = (
@@ -179,6 +217,10 @@ def test_a_kill_during_a_save_leaves_the_old_file(path):
     )
     assert subprocess.run([sys.executable, "-c", program, path]).returncode == 9
     assert path.read_bytes() == old
+    (unfinished,) = path.parent.glob(".*.part")
+    os.utime(unfinished, (time.time() - 60,) * 2)
+    save_session(Session({}), path)
+    assert list(path.parent.iterdir()) == [path]
 
 
 def test_saving_during_a_solve_stores_the_accuracy_of_that_moment(path):
