@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from gtodesk.cli.bars import fraction_bar, solve_bar
+from gtodesk.cli.checkpoints import Checkpoints
 from gtodesk.cli.inputs import read_spot
 from gtodesk.cli.long_runs import check_output, stopping_on_ctrl_c
 from gtodesk.cli.output import JsonFlag, print_facts, print_json, warn
@@ -49,10 +50,17 @@ def command(
     session, source = _read(path)
     if output:
         check_output(output, path)
+    checkpoints = Checkpoints(session, output, path) if output else None
     reading_seconds = time.perf_counter() - began
+
+    def follow(progress: Progress) -> None:
+        show(progress)
+        if checkpoints:
+            checkpoints.follow(runner, progress)
+
     with (
         solve_bar() as show,
-        Runner(source, threads=threads, on_progress=show, on_error=lambda _: None) as runner,
+        Runner(source, threads=threads, on_progress=follow, on_error=lambda _: None) as runner,
     ):
         earlier_seconds = runner.progress.seconds
         with stopping_on_ctrl_c(runner.stop) as interrupted:
@@ -62,8 +70,12 @@ def command(
             if progress.accuracy:
                 seconds = reading_seconds + progress.seconds - earlier_seconds
                 _report(runner.view(values=False).result(), progress, seconds, as_json)
-            if output:
+            if output and output.exists() and interrupted.is_set() and not progress.iteration:
+                warn([f"Nothing was solved yet, so {output} stays as it was."])
+            elif output:
                 _save(runner, session, output, keep, view_only)
+                if checkpoints:
+                    checkpoints.remove()
     if interrupted.is_set():
         raise Cancelled
 

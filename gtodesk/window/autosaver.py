@@ -8,15 +8,13 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from gtodesk.jobs.task import Latest
 from gtodesk.state import autosave, storage
+from gtodesk.state.checkpoints import Pace
 from gtodesk.state.solve import Status
 from gtodesk.state.study import Contents, Study
 from gtosolver.errors import InputError
 from gtosolver.session.save import save_session
 
 AUTOSAVE_MILLISECONDS = 1500
-CHECKPOINT_SECONDS = 120.0
-"""Of solving between checkpoints, and what a crash can cost."""
-_CHECKPOINT_SHARE = 0.1  # of the solving time, at most, however large the tree and slow the disk
 
 
 class Autosaver(QObject):
@@ -32,7 +30,7 @@ class Autosaver(QObject):
         # Which solve the checkpoint holds, and after how many seconds of solving the last was tried.
         self._kept_solve = study.contents().solve_number if has_checkpoint else None
         self._tried = (study.contents().solve_number, study.solve.progress.seconds if study.solve else 0.0)
-        self._interval = CHECKPOINT_SECONDS
+        self._pace = Pace()
         self._timer = QTimer(self, interval=AUTOSAVE_MILLISECONDS)
         self._timer.timeout.connect(self.keep_up)
         self._timer.start()
@@ -76,12 +74,12 @@ class Autosaver(QObject):
             return False
         number, seconds = self._tried
         at_risk = solve.progress.seconds - (seconds if number == self._study.contents().solve_number else 0)
-        return at_risk > (self._interval if solve.is_working else CHECKPOINT_SECONDS)
+        return at_risk > (self._pace.interval if solve.is_working else self._pace.least)
 
     def _checkpoint(self) -> None:
         def written(contents: Contents) -> None:
             self._kept_solve = contents.solve_number
-            self._interval = max(CHECKPOINT_SECONDS, (time.monotonic() - began) / _CHECKPOINT_SHARE)
+            self._pace.took(time.monotonic() - began)
             self._write_inputs()
 
         study, began = self._study, time.monotonic()

@@ -74,3 +74,9 @@ def test_bad_flags_exit_with_2(saved, flags, cause):
 def test_a_session_without_a_solve_says_so(tmp_path):
     save_session(Session(TURN), tmp_path / "new.gto")
     assert "not been solved" in run_cli("show", tmp_path / "new.gto").err
+
+
+def test_a_subtree_never_replaces_a_session(saved):
+    before = saved.read_bytes()
+    result = run_cli("show", saved, "--subtree", saved)
+    assert (result.code, "is a session" in result.err, saved.read_bytes()) == (2, True, before)

@@ -2,11 +2,14 @@ import signal
 
 import pytest
 
+from gtodesk.state import checkpoints
 from gtosolver.engine.solver import Solver
+from gtosolver.errors import Cancelled, InputError
 from gtosolver.session.container import Writer
 from gtosolver.session.load import open_session
 from gtosolver.session.save import save_session
 from gtosolver.session.session import Session
+from gtosolver.solution import runner
 from gtosolver.spot.file import table_text
 from tests.support.cli import run_cli
 from tests.support.solved import TURN
@@ -74,6 +77,39 @@ def test_a_first_ctrl_c_during_the_save_lets_it_finish(spot, saved, monkeypatch)
     monkeypatch.setattr(Writer, "finish", interrupting(Writer.finish))
     assert run_cli("solve", spot, "--iterations", 1, "-o", saved).code == 130
     assert open_session(saved).solution.iteration == 1
+
+
+def test_ctrl_c_before_the_first_iteration_spares_an_earlier_solve(spot, saved, monkeypatch):
+    def interrupted(*_, **__):
+        signal.raise_signal(signal.SIGINT)
+        raise Cancelled
+
+    run_cli("solve", spot, "--iterations", 2, "-o", saved)
+    monkeypatch.setattr(Solver, "__init__", interrupted)
+    assert run_cli("solve", spot, "-o", saved).code == 130
+    assert open_session(saved).solution.iteration == 2
+
+
+def test_a_solve_that_dies_goes_on_from_its_checkpoint(spot, saved, monkeypatch):
+    iterate, checkpoint = Solver.iterate, saved.with_suffix(".checkpoint.gto")
+
+    def dying(solver):
+        if solver.iteration == 5:
+            raise InputError("The power failed.")
+        iterate(solver)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(checkpoints, "CHECKPOINT_SECONDS", 0.0)
+        patch.setattr(runner, "_REPORT_SECONDS", 0.0)
+        patch.setattr(Solver, "iterate", dying)
+        run_cli("solve", spot, "--target", 0, "-o", saved, "--keep", "turn")
+    left = 20 - open_session(checkpoint).solution.iteration
+    assert not saved.exists()
+    straight = run_cli("solve", spot, "--target", 0, "--iterations", 20, "-o", saved, "--json")
+    assert "did not end" in straight.err
+    resumed = run_cli("solve", checkpoint, "--target", 0, "--iterations", left, "-o", saved, "--json")
+    assert resumed.json["ev"] == straight.json["ev"]
+    assert not checkpoint.exists()
 
 
 def interrupting(method):

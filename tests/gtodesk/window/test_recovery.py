@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from gtodesk.jobs.delivery import gui_poster
+from gtodesk.state import checkpoints
 from gtodesk.state.desk import Desk
 from gtodesk.window import autosaver
 from gtodesk.window.main_window import MainWindow
@@ -16,7 +17,7 @@ pytestmark = pytest.mark.usefixtures("blank_pages")
 @pytest.fixture(autouse=True)
 def hurried(monkeypatch):
     monkeypatch.setattr(autosaver, "AUTOSAVE_MILLISECONDS", 10)
-    monkeypatch.setattr(autosaver, "CHECKPOINT_SECONDS", 0.0)
+    monkeypatch.setattr(checkpoints, "CHECKPOINT_SECONDS", 0.0)
 
 
 def autosaves():
