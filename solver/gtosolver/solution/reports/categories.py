@@ -21,7 +21,8 @@ CATEGORIES: dict[str, Category] = {each.value: each for kind in (MadeHand, Draw)
 
 
 @functools.lru_cache(maxsize=64)
-def _of_all_combos(board: tuple[int, ...]) -> Bools:
+def categories_on(board: tuple[int, ...]) -> Bools:
+    """(`CATEGORIES`, all combos)."""
     return frozen(np.array([*made_hands(board, COMBO_CARDS).values(), *draws(board, COMBO_CARDS).values()]))
 
 
@@ -30,7 +31,7 @@ def category_members(view: NodeView, player: int) -> Bools:
     deck = view.spot.deck
     if not isinstance(deck, HoldemDeck):
         return np.zeros((len(CATEGORIES), len(view.ranges[player].names)), bool)
-    return _of_all_combos(board_of(view))[:, deck.combo_indices(player)]
+    return categories_on(board_of(view))[:, deck.combo_indices(player)]
 
 
 def category_table(

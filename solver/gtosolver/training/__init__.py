@@ -1,0 +1,1 @@
+"""Drills against a solution, their grades, and the record of them."""

@@ -1,0 +1,68 @@
+"""The solutions of a source that are open, against one opponent. They outlast a change of drill."""
+
+import threading
+from collections.abc import Callable
+from typing import Self, TypeVar
+
+from gtosolver.errors import Cancelled, InputError
+from gtosolver.exploit.watch import UNWATCHED, Watch
+from gtosolver.poker.deck import PLAYERS
+from gtosolver.solution.play import Play
+from gtosolver.training.drill import Opponent
+from gtosolver.training.hand import Hand
+from gtosolver.training.opponents import exploiting_play
+from gtosolver.training.results import starting_board
+from gtosolver.training.sources import Game, OwnGame, Source
+
+_Result = TypeVar("_Result")
+_MOST_OPEN = 2
+
+
+class Games:
+    """Jobs take turns. Without an opponent, both seats play the solution."""
+
+    def __init__(self, source: Source, opponent: Opponent | None = None) -> None:
+        self.source, self.opponent = source, opponent
+        self.opponent_name = opponent.name if opponent else ""
+        self.seats = opponent.seats_left if opponent else PLAYERS
+        self._lock = threading.Lock()
+        self._open: dict[tuple[str, int | None], Game] = {}
+        self._is_closed = False
+
+    def run(self, board: str, seat: int, job: Callable[[Play], _Result], watch: Watch = UNWATCHED) -> _Result:
+        with self._lock:
+            if self._is_closed:
+                raise Cancelled
+            key = (board, seat if self.opponent else None)
+            game = self._open[key] = self._open.pop(key, None) or self._make(board, seat, watch)
+            return game.run(job)
+
+    def run_for(self, hand: Hand, job: Callable[[Play], _Result], watch: Watch = UNWATCHED) -> _Result:
+        """Run a job on the solution that a hand is played against."""
+        return self.run(starting_board(hand.spot), hand.seat, job, watch)
+
+    def close(self) -> None:
+        self._is_closed = True
+        for game in list(self._open.values()):
+            game.abort()
+        with self._lock:
+            while self._open:
+                self._open.popitem()[1].close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _make(self, board: str, seat: int, watch: Watch) -> Game:
+        if seat not in self.seats:
+            raise InputError(f'"{self.opponent_name}" sits in that seat itself. Choose the other.')
+        while len(self._open) >= _MOST_OPEN:
+            self._open.pop(next(iter(self._open))).close()  # the one least recently used
+        game = self.source.open(board)
+        if self.opponent is None:
+            return game
+        spot = game.run(lambda play: play.spot)
+        game.close()
+        return OwnGame(exploiting_play(spot, self.opponent, seat, watch))

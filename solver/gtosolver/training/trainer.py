@@ -1,0 +1,146 @@
+"""One drill under way: it deals the hands, brings missed ones back, and works ahead of the player."""
+
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from gtosolver.errors import InputError
+from gtosolver.exploit.watch import UNWATCHED, Watch
+from gtosolver.solution.play import Play
+from gtosolver.spot.lines import locate
+from gtosolver.spot.tree import BettingTree
+from gtosolver.training.dealing import Arrival, NothingToDeal, category_hands, draw, draw_arrival
+from gtosolver.training.drill import Drill, Scope, follows, line_pattern
+from gtosolver.training.games import Games
+from gtosolver.training.hand import Hand
+from gtosolver.training.results import Miss, starting_board
+
+REPEAT_SHARE = 0.25
+_MOST_DEALS = 300
+_MOST_MISFITS = 12
+_HANDS_ON_A_FLOP = 25  # against a model, where each flop must be solved first
+
+
+class Trainer:
+    """Its methods block, and take turns when several threads call them. `misses` gives the spots now due."""
+
+    def __init__(
+        self,
+        games: Games,
+        drill: Drill,
+        misses: Callable[[], Sequence[Miss]] = tuple,
+        seed: int | None = None,
+    ) -> None:
+        self.games, self.source, self.drill, self._misses = games, games.source, drill, misses
+        self._pattern = line_pattern(BettingTree(self.source.spot), drill.line)
+        self._seats = games.seats if drill.seat is None else (drill.seat,)
+        self._rng = np.random.default_rng(seed)
+        self._lock = threading.RLock()
+        self._next: Hand | None = None
+        self._last: Hand | None = None
+        self._ahead: dict[tuple[Hand, int], Hand] = {}
+        self._count = 0
+
+    def deal(self, watch: Watch = UNWATCHED) -> Hand:
+        """A new hand, at its first decision."""
+        with self._lock:
+            hand, self._next = self._next or self._deal(watch), None
+            return hand
+
+    def act(self, hand: Hand, action: int) -> Hand:
+        """The hand after an action: at the next decision, or at its end."""
+        if known := self._ahead.get((hand, action)):
+            return known
+        with self._lock:
+            known = self._ahead.get((hand, action))
+            return known or self.games.run_for(hand, partial(hand.after, action=action, drill=self.drill))
+
+    def work_ahead(self, hand: Hand, watch: Watch = UNWATCHED) -> None:
+        """Get ready for each action, the likeliest first, and for the next hand. Errors wait their turn."""
+        assert hand.view is not None
+        self._ahead = {key: known for key, known in list(self._ahead.items()) if key[0] is hand}
+        with suppress(InputError):
+            for action in np.argsort(-hand.view.strategy[:, hand.holdings[hand.seat]]).tolist():
+                with self._lock:
+                    watch.report()
+                    self._ahead[hand, action] = self.act(hand, action)
+            with self._lock:
+                watch.report()
+                self._next = self._next or self._deal(watch)
+
+    def _deal(self, watch: Watch) -> Hand:
+        is_repeat = self.drill.repeats_misses and self._rng.random() < REPEAT_SHARE
+        hand = self._last = (self._repeat(watch) if is_repeat else None) or self._fresh(watch)
+        self._count += 1
+        return hand
+
+    def _fresh(self, watch: Watch) -> Hand:
+        boards, seats = dict(self.source.weights), self._seats
+        misfits: set[tuple[str, int]] = set()
+        for _ in range(_MOST_DEALS):
+            board = self._board(boards)
+            seat = int(self._rng.choice([each for each in seats if (board, each) not in misfits]))
+            try:
+                hand = self.games.run(board, seat, partial(self._draw, seat=seat, watch=watch), watch)
+            except NothingToDeal:
+                misfits.add((board, seat))
+                if all((board, each) in misfits for each in seats):
+                    del boards[board]
+                if not boards or len(misfits) >= _MOST_MISFITS * len(seats):
+                    raise
+            else:
+                if hand.view is not None:
+                    return hand
+        raise NothingToDeal(
+            "Nearly every decision of this drill is trivial. Stop skipping them, or widen it."
+        )
+
+    def _board(self, boards: dict[str, float]) -> str:
+        last = self._last and starting_board(self._last.spot)
+        if self.games.opponent and last in boards and self._count % _HANDS_ON_A_FLOP:
+            return last
+        return list(boards)[draw(np.array(list(boards.values())), self._rng)]
+
+    def _draw(self, play: Play, seat: int, watch: Watch) -> Hand:
+        arrival = draw_arrival(play, self.drill, seat, self._rng, watch.part(0, 0, "Dealing").report)
+        return Hand.dealt(play.spot, arrival, seat, self._rng).played_on(play, self.drill)
+
+    def _repeat(self, watch: Watch) -> Hand | None:
+        due = [miss for miss in self._misses() if self._may_repeat(miss)]
+        for _ in range(_MOST_MISFITS if due else 0):
+            miss = due[draw(np.array([each.owed for each in due], float), self._rng)]
+            if hand := self.games.run(miss.board, miss.seat, partial(self._replay, miss=miss), watch):
+                return hand
+        return None
+
+    def _may_repeat(self, miss: Miss) -> bool:
+        last = self._last
+        if last and (miss.line, miss.hand) == (last.position.line, last.name(last.seat)):
+            return False
+        if self.games.opponent and last and miss.board != starting_board(last.spot):
+            return False
+        return (
+            miss.board in self.source.weights
+            and miss.seat in self._seats
+            and follows(miss.line, self._pattern)
+        )
+
+    def _replay(self, play: Play, miss: Miss) -> Hand | None:
+        """The same cards at the same decision, against a newly drawn opposing hand."""
+        position, names = locate(play.tree, miss.line), play.spot.deck.hand_names(miss.seat)
+        held = (np.array(names) == miss.hand) & category_hands(position, miss.seat, self.drill.category)
+        if position.node.street < self.drill.street or not held.any():
+            return None
+        # The player's own reach is left out, since earlier slips may have brought the hand here.
+        arrival = Arrival.at(play, miss.line)
+        oop, ip = (
+            held * 1.0 if player == miss.seat else reach for player, reach in enumerate(arrival.reaches)
+        )
+        if not (arrival := replace(arrival, reaches=(oop, ip))).weight > 0:
+            return None
+        hand = replace(Hand.dealt(play.spot, arrival, miss.seat, self._rng), is_repeat=True)
+        return hand.played_on(play, replace(self.drill, scope=Scope.DECISION, skips_trivial=False))

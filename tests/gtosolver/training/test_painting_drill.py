@@ -1,0 +1,76 @@
+from functools import cache
+
+import numpy as np
+import pytest
+
+from gtosolver.poker.deck import IP, OOP
+from gtosolver.session.load import open_solution
+from gtosolver.spot.tree import NodeKind
+from gtosolver.training.painting import Painting
+from gtosolver.training.response import response_gain
+from tests.support.solved import FLOP, TOY
+from tests.support.training import save_solved
+
+
+def best_response_ev(play, painting):
+    """By brute force over pairs of hands, with the player's hands on the rows."""
+    view, player, deck = painting.solved, painting.player, play.spot.deck
+    own, other = view.ranges[player], view.ranges[1 - player]
+    apart = ~(own.cards[:, None, :, None] == other.cards[None, :, None, :]).any(axis=(2, 3))
+
+    @cache
+    def strengths(dealt):
+        return [deck.strengths(p, np.array([dealt]))[0] * 1.0 for p in (player, 1 - player)]
+
+    def value(position, pairs):
+        node, dealt = position.node, position.dealt
+        if node.kind is NodeKind.DEAL:
+            children = [position.child(deck.card_name(card)) for card in deck.next_cards(dealt)]
+            alive = [
+                np.outer(*(deck.alive(p, each.dealt) for p in (player, 1 - player))) for each in children
+            ]
+            chance = 1 / np.maximum(sum(alive), 1)
+            return sum(value(each, pairs * live * chance) for each, live in zip(children, alive, strict=True))
+        if node.is_terminal:
+            won = float(node.player == player)
+            if node.kind is NodeKind.SHOWDOWN:
+                mine, theirs = strengths(dealt)
+                won = (np.sign(theirs - mine[:, None]) + 1) / 2
+            return (pairs * play.spot.money(won * node.pot - node.paid[1 - player])).sum(axis=0)
+        children = [position.child(action.word) for action in node.actions]
+        if node.player != player:
+            return np.max([value(child, pairs) for child in children], axis=0)
+        strategy = painting.strategy if position.line == view.line else play.strategy(node, dealt)
+        return sum(value(each, pairs * row[:, None]) for each, row in zip(children, strategy, strict=True))
+
+    return value(view.position, apart * own.reach[:, None]) @ other.reach / view.weight
+
+
+@pytest.mark.parametrize("line", ["", "b50", "b50 c 2d x"])
+def test_what_a_best_response_wins_matches_brute_force(turn_file, line):
+    play = open_solution(turn_file)
+    view = play.view(line)
+    painting = Painting.blank(view).painted(view.ranges[view.actor].equity > 0.6, 1, 0.75)
+    expected = best_response_ev(play, painting) - best_response_ev(play, Painting(view, view.strategy))
+    assert expected > 1
+    assert response_gain(play, painting) == pytest.approx(expected, abs=0.02)
+
+
+@pytest.mark.parametrize(("table", "keep"), [(FLOP, "flop"), (TOY, "river")])
+def test_the_solution_itself_gives_nothing_away(tmp_path, table, keep):
+    with open_solution(save_solved(table, tmp_path / "spot.gto", keep, 0.5)) as play:
+        view = play.view("x")
+        same = Painting(view, view.strategy)
+        assert (same.agreement, same.loss) == pytest.approx((1, 0), abs=1e-6)
+        assert response_gain(play, same) == pytest.approx(0, abs=1e-3)
+
+
+def test_painting_keeps_each_hand_whole_and_hides_the_evs(river_file):
+    view = open_solution(river_file).view("b50")
+    everything = np.ones(view.strategy.shape[1], bool)
+    blank = Painting.blank(view)
+    assert blank.loss == pytest.approx(view.ranges[IP].total_ev)
+    painting = blank.painted(everything, 1, 0.5).painted(everything, 2, 0.2)
+    assert painting.view.frequencies == pytest.approx([0.4, 0.4, 0.2])
+    blind = painting.blind_view
+    assert np.isnan([*blind.action_ev.flat, *blind.ranges[IP].ev, *blind.ranges[OOP].ev]).all()

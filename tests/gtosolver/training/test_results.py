@@ -1,0 +1,118 @@
+import csv
+import io
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from gtosolver.errors import InputError
+from gtosolver.poker.deck import IP
+from gtosolver.training.leaks import Grouping, Stake, read_record
+from gtosolver.training.results import Results
+from gtosolver.training.sources import locate_source, open_source
+from gtosolver.training.trainer import REPEAT_SHARE
+from tests.support.solved import DATA
+from tests.support.training import play_hand, trainer_of
+
+VERSION_1 = DATA / "training" / "1.sqlite"
+
+
+@pytest.fixture
+def results(tmp_path):
+    return Results(shutil.copy(VERSION_1, tmp_path / "trainer.sqlite"))
+
+
+def test_the_first_version_opens(results):
+    record = read_record(results, Stake.BIG_BLINDS)
+    assert (len(record.losses), record.decisions) == (12, 19)
+    assert record.rate == pytest.approx(38.34, abs=0.01)
+    assert [each.title for each in results.known()] == ["turn"]
+    assert len(results.misses(results.known()[0].key, "")) == 6
+    assert not results.set_aside
+
+
+def test_leaks_add_up_to_the_rate_and_agree_with_the_csv(turn_file):
+    results, trainer, losses = Results(), trainer_of(turn_file), []
+    results.remember("key", "=1+1", None)
+    for _ in range(20):
+        decisions = play_hand(trainer, lambda _: 1)[1]
+        losses.append(sum(verdict.loss for _, verdict in decisions) / 100)
+        for decision in decisions:
+            results.record("key", "", *decision)
+    record = read_record(Results(), Stake.POTS)
+    assert record.losses == pytest.approx(losses)
+    assert record.trend()[1][-1] == pytest.approx(100 * np.mean(losses))
+    for grouping in (Grouping.STREET, Grouping.ACTION, Grouping.CATEGORY, Grouping.DAY):
+        assert sum(leak.rate for leak in record.leaks[grouping]) == pytest.approx(record.rate)
+    assert read_record(results, Stake.BIG_BLINDS) is None
+    rows = list(csv.DictReader(io.StringIO(results.csv_text())))
+    assert sum(float(row["ev_lost"]) for row in rows) == pytest.approx(100 * sum(losses))
+    assert len({row["deal"] for row in rows}) == 20
+    assert {row["source"] for row in rows} == {"'=1+1"}
+
+
+def test_a_missed_spot_comes_back_until_it_is_put_right(river_file):
+    results = Results()
+    missed = trainer_of(river_file, seat=IP, line="b50", category="Set").deal()
+    results.record("key", "", missed, missed.verdict(0))
+    due = results.misses("key", "")
+    trainer = trainer_of(river_file, seat=IP, misses=lambda: due)
+    repeats = [hand for hand in (trainer.deal() for _ in range(200)) if hand.is_repeat]
+    assert 0.5 * REPEAT_SHARE < len(repeats) / 200 < 1.2 * REPEAT_SHARE
+    assert {(hand.position.line, hand.name(IP)) for hand in repeats} == {("b50", missed.name(IP))}
+    for hand in repeats[:2]:
+        assert results.misses("key", "")
+        results.record("key", "", hand, hand.verdict(hand.verdict(0).best))
+    assert not results.misses("key", "")
+    assert read_record(results, Stake.POTS).decisions == 1
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"not a database" * 40,
+        lambda data: data[: len(data) // 2],
+        lambda data: data[:4096] + b"\xff" * (len(data) - 4096),
+        lambda data: data.replace(b"CREATE TABLE decisions", b"CREATE TA\xffLE decisions"),
+    ],
+)
+def test_a_damaged_file_is_set_aside_and_never_overwritten(results, damage):
+    damaged = damage(results.path.read_bytes())
+    for _ in range(2):
+        results.path.write_bytes(damaged)
+        assert read_record(Results(results.path), Stake.POTS) is None
+    assert [path.read_bytes() for path in results.path.parent.glob("*-damaged-*")] == [damaged] * 2
+
+
+def test_a_newer_file_is_refused_and_left_alone(results):
+    with closing(sqlite3.connect(results.path)) as connection:
+        connection.execute("PRAGMA user_version = 999")
+    before = results.path.read_bytes()
+    with pytest.raises(InputError, match="newer GTO Desk"):
+        results.remember("key", "title", None)
+    assert results.path.read_bytes() == before
+
+
+def test_a_crash_in_the_middle_of_a_write_loses_nothing_earlier(results):
+    before = results.csv_text()
+    crash = (
+        "import os, sqlite3, sys; file = sqlite3.connect(sys.argv[1]); "
+        "file.execute('PRAGMA cache_size = 1'); "
+        "file.execute('UPDATE decisions SET line = zeroblob(9000)'); os._exit(1)"
+    )
+    subprocess.run([sys.executable, "-c", crash, results.path], check=False)
+    assert results.path.read_bytes() != VERSION_1.read_bytes()
+    assert Results(results.path).csv_text() == before
+
+
+def test_a_moved_session_is_known_again_and_another_is_not_taken_for_it(river_file, turn_file, tmp_path):
+    key = open_source(river_file).key
+    assert locate_source(key, shutil.copy(river_file, tmp_path / "moved.gto")).title == "moved"
+    with pytest.raises(InputError, match="another spot"):
+        locate_source(key, turn_file)
+    with pytest.raises(InputError, match="no longer there"):
+        open_source(tmp_path / "gone.gto")

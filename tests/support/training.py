@@ -1,0 +1,71 @@
+"""Small solved spots to drill, and players who play them."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from gtosolver.session.load import open_solution
+from gtosolver.session.save import save_session
+from gtosolver.session.session import Session
+from gtosolver.solution.live import solve
+from gtosolver.spot.file import spot_to_table
+from gtosolver.training.dealing import draw
+from gtosolver.training.drill import Drill
+from gtosolver.training.games import Games
+from gtosolver.training.sources import OwnGame, open_source
+from gtosolver.training.trainer import Trainer
+from tests.support.solved import spot_of
+
+
+def save_solved(table, path, keep="river", target=0.05):
+    spot = spot_of(table)
+    with solve(spot, target, threads=1) as solution:
+        save_session(Session(spot_to_table(spot), solution), path, keep=keep, resumable=False)
+    return path
+
+
+def trainer_of(path, seed=1, misses=tuple, **drill):
+    source = open_source(path)
+    source = replace(source, open=lambda board, files=source.files: OwnGame(remembering(files[board])))
+    return Trainer(Games(source), Drill(**drill), misses, seed)
+
+
+@cache
+def remembering(path):
+    """A solution that works nothing out twice, for tests that play hundreds of hands."""
+    play = open_solution(path)
+    play.view, play.strategy = cache(play.view), cache(play.strategy)
+    return play
+
+
+def follower(seed):
+    rng = np.random.default_rng(seed)
+    return lambda hand: draw(hand.view.strategy[:, hand.holdings[hand.seat]], rng)
+
+
+def play_hand(trainer, choose):
+    """The hand at its end, and each decision with its verdict."""
+    hand, decisions = trainer.deal(), []
+    while hand.view is not None:
+        action = choose(hand)
+        decisions.append((hand, hand.verdict(action)))
+        hand = trainer.act(hand, action)
+    return hand, decisions
+
+
+def assert_counts_fit(counts, probabilities):
+    """Pearson's statistic, within four of its standard deviations. Rare outcomes are pooled."""
+    assert all(probabilities.get(outcome, 0) > 0 for outcome in counts)
+    total, scale = sum(counts.values()), sum(probabilities.values())
+    expected = np.array([total * each / scale for each in probabilities.values()])
+    found = np.array([counts.get(outcome, 0) for outcome in probabilities])
+    common = expected >= 5
+    assert common.sum() > 1
+    statistic = ((found - expected)[common] ** 2 / expected[common]).sum()
+    statistic += (found - expected)[~common].sum() ** 2 / max(expected[~common].sum(), 5)
+    assert statistic < common.sum() + 4 * np.sqrt(2 * common.sum())
+
+
+def assert_mean_is(samples, expected):
+    assert abs(np.mean(samples) - expected) < 3.5 * np.std(samples) / np.sqrt(len(samples)) + 1e-6
