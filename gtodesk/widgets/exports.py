@@ -63,7 +63,12 @@ def save_csv(parent: QWidget, figure: Figure) -> None:
         parent, "Save as CSV", f"{file_stem(figure.title)}.csv", "CSV tables (*.csv)"
     ):
         table = figure.table()
-        Task(parent, lambda _: write_text(path, table_csv(table)))
+        Task(parent, lambda _: write_text(path, _marked(table_csv(table))))
+
+
+def _marked(text: str) -> str:
+    """Excel reads a file as UTF-8 only after a byte-order mark."""
+    return text if text.isascii() else f"\ufeff{text}"
 
 
 def copy_text(text: str) -> None:

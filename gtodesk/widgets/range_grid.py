@@ -1,20 +1,14 @@
 """A 13x13 grid on which a range is painted."""
 
-from functools import lru_cache
-
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QBrush, QKeyEvent, QMouseEvent, QPainter, QPolygonF
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QSizePolicy
 
-from gtodesk.state.range_cells import CELL_COMBOS, EMPTY_RANGE, Cell, cells_of, painted, stroke_weight
-from gtodesk.theme.colours import Theme, mix, with_alpha
-from gtodesk.theme.fonts import font
+from gtodesk.drawing.range_map import RangeMap, draw_range_cell
+from gtodesk.state.range_cells import CELL_COMBOS, EMPTY_RANGE, cells_of, painted, stroke_weight
+from gtodesk.theme.colours import Theme
 from gtodesk.widgets.cell_grid import CellGrid
 from gtosolver.poker.ranges import Range
-
-_TWO_LINES = 21  # The lowest cell that has room for a weight under the hand.
-
-_font = lru_cache(maxsize=16)(font)
 
 
 class RangeGrid(CellGrid):
@@ -49,17 +43,12 @@ class RangeGrid(CellGrid):
             self.cells = cells_of(hands, board)
             self.update()
 
+    def figure(self, name: str) -> RangeMap:
+        """The grid as it is now, to export."""
+        return RangeMap(self.range, self._board, self._player, name)
+
     def draw_cell(self, painter: QPainter, box: QRectF, cell: int, theme: Theme) -> None:
-        shown = self.cells[cell]
-        is_pair = cell % 14 == 0
-        painter.fillRect(box, mix(theme.empty, theme.text, 0.06) if is_pair else theme.empty)
-        fill = mix(theme.panel, theme.player(self._player), 0.66 if theme.is_dark else 0.62)
-        painter.fillRect(box.adjusted(0, box.height() * (1 - shown.weight), 0, 0), fill)
-        if shown.blocked and (shown.weight or not len(shown.combos)):
-            _draw_blocked(painter, box.adjusted(box.width() * (1 - shown.blocked_share), 0, 0, 0), theme)
-        if shown.suits_differ:
-            _draw_corner(painter, box, theme)
-        _draw_caption(painter, box, shown, theme)
+        draw_range_cell(painter, box, self.cells[cell], self._player, theme)
 
     def describe(self, cell: int) -> str:
         return self.cells[cell].summary
@@ -115,31 +104,3 @@ def _cells_between(start: int, end: int) -> list[int]:
     return [
         13 * round(row + (last_row - row) * at) + round(column + (last_column - column) * at) for at in shares
     ]
-
-
-def _draw_blocked(painter: QPainter, box: QRectF, theme: Theme) -> None:
-    """Hatch the share of a cell that the board takes."""
-    painter.fillRect(box, with_alpha(theme.panel, 0.6))
-    painter.fillRect(box, QBrush(with_alpha(theme.faint, 0.45), Qt.BrushStyle.BDiagPattern))
-
-
-def _draw_corner(painter: QPainter, box: QRectF, theme: Theme) -> None:
-    corner, side = box.topLeft(), max(6.0, 0.2 * box.height())
-    painter.save()
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(theme.warning)
-    painter.drawPolygon(QPolygonF([corner, corner + QPointF(side, 0), corner + QPointF(0, side)]))
-    painter.restore()
-
-
-def _draw_caption(painter: QPainter, box: QRectF, cell: Cell, theme: Theme) -> None:
-    pixels = min(0.4 * box.width(), 0.58 * box.height(), 14)
-    centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
-    painter.setPen(theme.text if cell.weight else theme.faint)
-    if 0 < cell.weight < 1 and box.height() >= _TWO_LINES:
-        painter.setFont(_font(0.8 * pixels))
-        percent = min(99, max(1, round(100 * cell.weight)))
-        painter.drawText(box.translated(0, 0.54 * pixels), centred, f"{percent}%")
-        box = box.translated(0, -0.46 * pixels)
-    painter.setFont(_font(pixels))
-    painter.drawText(box, centred, cell.name)

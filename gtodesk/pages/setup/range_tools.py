@@ -14,6 +14,7 @@ from gtodesk.state.draft_cards import FLOP_CARDS, RIVER_CARDS, cards_of, name_of
 from gtodesk.state.range_cells import EMPTY_RANGE, FULL_RANGE, number_text
 from gtodesk.widgets import dialogs
 from gtodesk.widgets.basics import literal
+from gtodesk.widgets.exports import fill_export_menu
 from gtosolver.arrays import Bools
 from gtosolver.errors import InputError
 from gtosolver.files import clean_text, read_text
@@ -90,6 +91,8 @@ class RangeTools(QObject):
             self._add(copies, dialect.value, partial(self._copy, dialect))
         self._add(menu, "Open a range file…", self._open)
         self._add(menu, "Save to the library…", partial(self.save_wanted.emit, editor))
+        figure = editor.grid.figure(name_of(editor.draft, editor.player))
+        fill_export_menu(menu.addMenu("Export"), editor, figure, None)
         menu.addSeparator()
         menu.addAction(self._clear_action)
         self._add(menu, "Select all hands", lambda: editor.store(FULL_RANGE, "Select all hands"))
