@@ -1,7 +1,6 @@
 """The user's saved ranges and size presets, in folders."""
 
 import json
-import re
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -9,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from gtosolver.errors import InputError
-from gtosolver.files import read_text, write_text
+from gtosolver.files import read_text, safe_name, write_text
 from gtosolver.formats.libraries import read_library
+from gtosolver.nested import MAX_NESTING, parse_json
 from gtosolver.paths import data_folder
 from gtosolver.poker.dialects import Dialect
 from gtosolver.poker.ranges import Range
@@ -42,8 +42,10 @@ class Library:
         if not self.file.exists():
             return {}
         try:
-            return self._parse(json.loads(read_text(self.file, MAX_LIBRARY_BYTES)))
-        except (json.JSONDecodeError, KeyError, TypeError, RecursionError):
+            return self._parse(parse_json(read_text(self.file, MAX_LIBRARY_BYTES)))
+        except InputError:
+            raise
+        except (ValueError, KeyError, TypeError):
             raise InputError(f"The library {self.file} is damaged. Mend it or move it away.") from None
 
     def save(self, place: Place, value: Any, *, replace: bool = False) -> None:
@@ -137,9 +139,10 @@ def export_ranges(folder: Path, library: Library) -> Path:
 
 
 def _new_path(folder: Path, name: str, suffix: str) -> Path:
-    """A path that is not taken, without the characters that some system forbids."""
-    safe = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "-", name)[:60].strip(". ") or "Unnamed"
-    (free,) = _numbered((safe,), lambda place: (folder / (place[0] + suffix)).exists())
+    """A path that is not taken."""
+    (free,) = _numbered(
+        (safe_name(name) or "Unnamed",), lambda place: (folder / (place[0] + suffix)).exists()
+    )
     return folder / (free + suffix)
 
 
@@ -162,6 +165,8 @@ def _is_inside(place: Place, folder: Place) -> bool:
 def _insert(items: Items, place: Place, value: Any) -> None:
     if not place or not all(name.strip() for name in place):
         raise InputError("A name in the library cannot be empty.")
+    if len(place) > MAX_NESTING:
+        raise InputError(f"The library's folders cannot nest over {MAX_NESTING} deep.")
     if place in items:
         raise InputError(f'The library already has "{"/".join(place)}".')
     for depth in range(1, len(place)):

@@ -7,9 +7,13 @@ from typing import Any, Protocol, TypeVar
 
 from gtodesk.state.events import Event
 from gtodesk.state.units import Money, Units
+from gtosolver.errors import InputError
+from gtosolver.files import read_text, write_text
+from gtosolver.nested import parse_json
 from gtosolver.paths import data_folder
 
 FORMAT_VERSION = 1
+_LARGEST_NUMBER = 100_000  # Settings end up in Qt's 32-bit integers, some after scaling by a width.
 _Value = TypeVar("_Value")
 
 
@@ -78,21 +82,28 @@ class Preferences:
     def load(self) -> None:
         """Settings are a convenience: a missing or damaged file means the defaults."""
         try:
-            stored = json.loads(_path().read_bytes())
-        except (OSError, ValueError):
+            stored = parse_json(read_text(_path()))
+        except ValueError:
             stored = {}
-        self._values = stored if isinstance(stored, dict) else {}
+        settings = stored.items() if isinstance(stored, dict) else ()
+        self._values = {key: value for key, value in settings if _is_in_range(value)}
         self.changed.emit()
 
     def save(self) -> None:
-        with contextlib.suppress(OSError):
+        with contextlib.suppress(OSError, InputError):
             _path().parent.mkdir(parents=True, exist_ok=True)
-            _path().write_text(json.dumps({**self._values, "version": FORMAT_VERSION}, indent=1), "utf-8")
+            write_text(_path(), json.dumps({**self._values, "version": FORMAT_VERSION}, indent=1))
 
     def _change(self, key: str, value: object) -> None:
         if self._values.get(key) != value:
             self.remember(key, value)
             self.changed.emit()
+
+
+def _is_in_range(value: object) -> bool:
+    if isinstance(value, list):
+        return all(map(_is_in_range, value))
+    return not isinstance(value, int | float) or abs(value) <= _LARGEST_NUMBER
 
 
 def _path() -> Path:

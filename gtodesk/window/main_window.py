@@ -129,7 +129,9 @@ class MainWindow(QMainWindow):
         SolveControl(self, desk, self.run_bar.goal).started.connect(self._show_results)
 
     def _restore_geometry(self) -> None:
-        if not self.restoreGeometry(QByteArray.fromBase64(preferences.recall("geometry", "").encode())):
+        if not self.restoreGeometry(
+            QByteArray.fromBase64(preferences.recall("geometry", "").encode(errors="ignore"))
+        ):
             room = self.screen().availableSize()
             self.resize(min(_FIRST_SIZE[0], room.width()), min(_FIRST_SIZE[1], room.height()))
             if room.width() < _FIRST_SIZE[0] or room.height() < _FIRST_SIZE[1] + 40:

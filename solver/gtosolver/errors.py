@@ -1,5 +1,7 @@
 """The errors that name a cause the user can mend."""
 
+_LONGEST_END = 750
+
 
 class InputError(ValueError):
     """Bad input. The message names the cause and is fit to show as it is.
@@ -8,6 +10,8 @@ class InputError(ValueError):
     """
 
     def __init__(self, message: str, field: str | None = None) -> None:
+        if len(message) > 2 * _LONGEST_END:  # It quotes an overlong input.
+            message = f"{message[: _LONGEST_END - 2]} … {message[2 - _LONGEST_END :]}"
         super().__init__(message)
         self.field = field
 

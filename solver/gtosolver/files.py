@@ -27,6 +27,9 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_DEVICE = re.compile(r"(?i)^(con|prn|aux|nul|(?:com|lpt)[0-9¹²³])(?= *(?:\.|$))")
+# Seconds between tries. On Windows, a virus scanner or another reader holds a file for a moment.
+_REPLACE_PAUSES = (0.02, 0.05, 0.1, 0.3, 0.5, 1.0) if sys.platform == "win32" else ()
 
 
 def _encoding(data: bytes) -> str:
@@ -98,7 +101,7 @@ def atomic_write(path: AnyPath) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        os.replace(temporary, target)
+        _replace(temporary, target)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
     finally:
@@ -136,6 +139,20 @@ def _remove_abandoned(folder: Path) -> None:
                     with open(folder / name, "r+b") as file:
                         _claim(file)
                     (folder / name).unlink()
+
+
+def _replace(source: Path, target: Path) -> None:
+    for pause in _REPLACE_PAUSES:
+        with suppress(PermissionError):
+            return os.replace(source, target)
+        time.sleep(pause)
+    return os.replace(source, target)
+
+
+def safe_name(text: str, filler: str = "-") -> str:
+    """Text as a file's name that every system allows, or empty if none of it can stay."""
+    name = re.sub(r'[\x00-\x1f<>:"/\\|?*\ud800-\udfff]', filler, text)[:60].strip(". ")
+    return _DEVICE.sub(r"\1_", name)
 
 
 def write_text(path: AnyPath, text: str) -> None:

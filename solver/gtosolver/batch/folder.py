@@ -18,6 +18,7 @@ from gtosolver.batch.job import Solved
 from gtosolver.batch.plan import Plan
 from gtosolver.errors import InputError
 from gtosolver.files import AnyPath, atomic_write, read_text, write_text
+from gtosolver.nested import parse_json
 from gtosolver.session import records
 from gtosolver.session.container import plain
 from gtosolver.session.session import SUFFIX
@@ -117,7 +118,7 @@ class Batch:
         path = self._result_path(name)
         try:
             with parsing(path):
-                entry = json.loads(read_text(path))
+                entry = parse_json(read_text(path))
                 if (entry["key"], entry["flop"]) != (self.key, name):
                     raise InputError(f"{path} was made for another batch or another flop, so it is not used.")
                 return str(entry["error"]) or "Unknown." if "error" in entry else _read_result(entry)
@@ -190,7 +191,7 @@ def write_manifest(path: Path, entry: Mapping[str, Any]) -> None:
 @contextmanager
 def read_manifest(path: Path) -> Iterator[Any]:
     with parsing(path):
-        entry = json.loads(read_text(path))
+        entry = parse_json(read_text(path))
         if entry["version"] > VERSION:
             raise InputError(
                 f"{path} was made by a newer GTO Desk, in format {entry['version']}; "
@@ -206,7 +207,7 @@ def parsing(path: Path) -> Iterator[None]:
         yield
     except InputError:
         raise
-    except (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError) as error:
+    except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
         raise InputError(f"{path} is damaged ({type(error).__name__}: {error}).") from error
 
 

@@ -1,5 +1,7 @@
 """The order in which a street's decisions are read and written in bulk, whatever the engine's layout."""
 
+from itertools import islice
+
 from gtosolver.poker.deck import PLAYERS
 from gtosolver.spot.tree import BettingTree, Node, NodeKind
 
@@ -40,6 +42,10 @@ class StreetRows:
 
     def count(self, depth: int, player: int) -> int:
         return self._street(depth).counts[player]
+
+    def has_more_nodes(self, depth: int, count: int) -> bool:
+        """Whether the tree has over `count` nodes to the end of that street. It builds no more than that."""
+        return any(islice(self._tree.nodes(depth), count, None))
 
     def _street(self, depth: int) -> _Street:
         if depth not in self._streets:

@@ -1,12 +1,12 @@
 """The JSON libraries of Desktop Postflop and WASM Postflop, and the tree configurations in them."""
 
-import json
 import re
 from collections.abc import Mapping
 from typing import Any
 
 from gtosolver.errors import InputError
 from gtosolver.formats.imported import Imported
+from gtosolver.nested import parse_json
 from gtosolver.poker.deck import PLAYER_KEYS
 from gtosolver.spot.amounts import parse_number, percent_text
 from gtosolver.spot.deck_tables import read_count
@@ -32,8 +32,8 @@ def is_json(text: str) -> bool:
 def read_items(text: str) -> tuple[str, Items]:
     """What the library holds, "ranges" or "configurations", and its items."""
     try:
-        library = as_table(json.loads(text))
-    except (ValueError, RecursionError) as error:
+        library = as_table(parse_json(text))
+    except ValueError as error:
         raise InputError(f"This is not valid JSON: {error}.") from None
     if "startingPot" in library:
         return "configurations", [(("Configuration",), library)]

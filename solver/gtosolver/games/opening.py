@@ -8,7 +8,7 @@ from gtosolver.games.sheet import Sheet
 from gtosolver.games.sheet_csv import parse_sheet
 from gtosolver.games.skill.file import FORMAT_KEY, SkillFile, load_skill_file
 
-_SKILL_MODEL = re.compile(rf"^\s*{FORMAT_KEY}\s*=", re.MULTILINE)
+_SKILL_MODEL = re.compile(rf"^[ \t]*{FORMAT_KEY}\s*=", re.MULTILINE)
 
 
 def open_lab_file(path: Path) -> Sheet | SkillFile | None:

@@ -31,7 +31,7 @@ def parse_sheet(text: str) -> Sheet:
         )
     check_size(len(body), len(header) - 1)
     for row in body:
-        _check_length(row, header)
+        _check_length(row or [""], header)  # A lone cell in an otherwise blank column is gone.
     mark = _decimal_mark(body, delimiter)
     sheet = Sheet(
         tuple(_unguarded(row[0]) for row in body),

@@ -36,9 +36,9 @@ class Blocks:
 
     def read(self, kind: str, dealt: Runout, player: int) -> Numbers:
         depth = len(dealt)
-        shape = self._row_count(kind, depth, player), len(self._deck.weights(player))
         with self._reader.parsing():
             self._check_lines(depth)
+            shape = self._row_count(kind, depth, player), len(self._deck.weights(player))
             for swap in self.swaps:
                 key = records.runout_key(self._deck, tuple(swap[list(dealt)].tolist()))
                 if blocks := self._streets[depth]["runouts"].get(key):
@@ -75,8 +75,14 @@ class Blocks:
     def _check_lines(self, depth: int) -> None:
         """Numbers must never be shown on a node that they were not solved for."""
         if depth not in self._checked_depths:
-            stored = self._reader.read_json(Block(*self._streets[depth]["lines"]))
-            if stored != records.lines_entry(self._rows, depth):
+            blocks = [Block(*street["lines"]) for street in self._streets[: depth + 1]]
+            stored = self._reader.read_json(blocks[depth])
+            if depth:
+                self._check_lines(depth - 1)
+            # Each node takes at least a byte there, so a spot with a vast tree is refused before it is built.
+            if self._rows.has_more_nodes(
+                depth, sum(block.size for block in blocks)
+            ) or stored != records.lines_entry(self._rows, depth):
                 raise self._mismatch("betting lines")
             self._checked_depths.add(depth)
 

@@ -18,6 +18,7 @@ import zstandard
 
 from gtosolver.errors import InputError
 from gtosolver.files import AnyPath, open_to_read
+from gtosolver.nested import parse_json
 
 MAGIC = b"\x89GTO\r\n\x1a\n"
 VERSION = 2
@@ -87,7 +88,10 @@ class Writer:
         return Block(offset, len(packed.stored), packed.size, packed.checksum)
 
     def finish(self, index: Mapping[str, Any]) -> None:
-        block = self.add(pack_json(index))
+        self.seal(pack_json(index))
+
+    def seal(self, index: Packed) -> None:
+        block = self.add(index)
         header = _HEADER.pack(MAGIC, VERSION, *block[:3], bytes.fromhex(block.checksum))
         self._file.seek(0)
         self._file.write(header + _CRC.pack(zlib.crc32(header)))
@@ -125,7 +129,7 @@ class Reader:
 
     def read_json(self, block: Block) -> Any:
         with self.parsing():
-            return json.loads(self.read(block, MAX_JSON_BYTES))
+            return parse_json(self.read(block, MAX_JSON_BYTES))
 
     def packed(self, block: Block) -> Packed:
         """A block as it is stored, checked but not decompressed."""
@@ -151,7 +155,7 @@ class Reader:
             yield
         except InputError:
             raise
-        except (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError) as error:
+        except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
             raise self.damaged(f"its index is malformed ({type(error).__name__}: {error})") from error
 
     def _read_header(self, data: bytes) -> Block:

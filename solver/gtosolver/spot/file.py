@@ -10,6 +10,7 @@ import tomli_w
 
 from gtosolver.errors import InputError
 from gtosolver.files import AnyPath, clean_text, read_text, write_text
+from gtosolver.nested import parse_toml
 from gtosolver.spot.fields import Table
 from gtosolver.spot.reading import FORMAT_VERSION, read_table
 from gtosolver.spot.spot import Spot
@@ -46,15 +47,15 @@ def parse_table(text: str) -> Table:
     """The file's keys and values, not yet checked."""
     text = clean_text(text)
     try:
-        return tomllib.loads(text)
-    except RecursionError:
-        raise InputError("This is not a spot file: its brackets nest too deeply.") from None
-    except ValueError as error:
-        with suppress(ValueError, RecursionError):
-            return tomllib.loads(text.translate(_WORD_PROCESSOR))
+        return parse_toml(text)
+    except tomllib.TOMLDecodeError as error:
+        with suppress(ValueError):
+            return parse_toml(text.translate(_WORD_PROCESSOR))
         raise InputError(
             f"The spot file is not valid TOML: {error}.{_quoted_line(text, str(error))}"
         ) from None
+    except ValueError as error:
+        raise InputError(f"This is not a spot file: {error}.") from None
 
 
 def _quoted_line(text: str, message: str) -> str:

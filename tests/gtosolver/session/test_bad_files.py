@@ -1,4 +1,5 @@
 import io
+import json
 import tracemalloc
 
 import pytest
@@ -10,6 +11,8 @@ from gtosolver.session.save import save_session
 from gtosolver.session.session import Session
 from gtosolver.solution.live import solve
 from tests.support.solved import RIVER, spot_of
+
+MANY_SIZES = {"bet": "10, 20, 33, 50, 75", "raise": "20, 30, 60, 100"}
 
 
 @pytest.fixture(scope="module")
@@ -82,6 +85,8 @@ def test_a_newer_format_asks_for_an_update(good, tmp_path, monkeypatch):
         (lambda solution: solution.pop("checks"), "malformed"),
         (lambda solution: solution["streets"][0].update(runouts={}), "lacks the runout"),
         (lambda solution: solution["spot"].update(stack=301), "other betting lines"),
+        (lambda solution: solution["spot"].update(stack=10**6, river=MANY_SIZES), "other betting lines"),
+        (lambda solution: solution.update(seconds=json.loads("[" * 99 + "]" * 99)), "nest too deeply"),
         (lambda solution: solution["spot"].update(oop="AA"), "other hands"),
         (lambda solution: solution["spot"].update(board="Ks"), "cannot be read"),
     ],

@@ -1,6 +1,5 @@
 """The skill model's file: TOML with the cells as typed, so that a model with a mistake saves too."""
 
-import tomllib
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +9,7 @@ from gtosolver.errors import InputError
 from gtosolver.files import AnyPath, read_text, write_text
 from gtosolver.games.sheet import Sheet, check_size, quoted
 from gtosolver.games.skill.model import SkillSheet
+from gtosolver.nested import parse_toml
 
 _FORMAT = 1
 FORMAT_KEY = "skill_model"
@@ -32,9 +32,10 @@ def save_skill_file(file: SkillFile, path: AnyPath) -> None:
 
 
 def load_skill_file(path: AnyPath) -> SkillFile:
+    text = read_text(path)
     try:
-        table = tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
+        table = parse_toml(text)
+    except ValueError as error:
         raise InputError(f"{path} is not a skill model: {error}.") from None
     if FORMAT_KEY not in table:
         raise InputError(f"{path} is not a skill model: it lacks the line {FORMAT_KEY} = {_FORMAT}.")

@@ -89,7 +89,7 @@ def _win_rate(text: str) -> Decimal:
     """`55%`, `55` and `0.55` are the same."""
     value, is_percent = parse_number(text)
     rate = value if is_percent or value <= 1 else value / 100
-    if rate in (0, 1):
+    if float(rate) in (0, 1):
         raise InputError("is a certain result that no rating could change: use a rate between 0% and 100%")
     if not 0 < rate < 1:
         raise InputError("is not a win rate between 0% and 100%")

@@ -1,0 +1,75 @@
+"""Good inputs for the fuzzer to spoil, which between them use each part of each grammar."""
+
+import re
+from pathlib import Path
+
+from gtosolver.formats.pio_export import pio_script
+from gtosolver.paths import resource_path
+from gtosolver.poker.dialects import Dialect
+from gtosolver.poker.ranges import Range
+from tests.support.imports import sample
+from tests.support.solved import DATA, TURN, spot_of
+
+
+def _texts(folder, pattern):
+    return [path.read_text("utf-8") for path in sorted(folder.glob(pattern))]
+
+
+def _spots():
+    manual = (Path(__file__).parents[2] / "docs" / "spot-file.md").read_text("utf-8")
+    whole, *parts, toy = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
+    labels = 'version = 1\ntitle = "A"\nnames = ["BB", "BTN"]\nbig_blind = 10\nline = "x b94 c Th"\n'
+    extras = 'hero = "AhKh"\nhero_player = "oop"\nrunout = "Th2c"\nrake = { rate = "5%", cap = 30 }\n'
+    rules = 'add_all_in = "150%"\nmax_raises = 2\nmerge = "10%"\nall_in_above = "67%"\nsizing = "pio"\n'
+    return [labels + extras + whole, whole + rules, toy, *(whole + part for part in parts)]
+
+
+_RANGE = "QQ+:0.5,99-66,A5s-A2s:25%,KTo+,T9s-65s"
+RANGES = [
+    f"{_RANGE},AhKh,7c6c:0.3",
+    "[50]AA, KQs[/50] 22+",
+    "AK, !AsKs, 15%",
+    *map(Range.parse(_RANGE).text, Dialect),
+]
+CARDS = ["QsJh2h", "Qs Jh 2h 10d, Ac", "Q♠ J♥ 2♥", "[qs jh 2h]"]
+SIZES = ["33%, 75, 2.5x, allin", "40c 2.5bb to 9bb", "e, 2e, 2e75%, a", "allin<300%, 60% 2r, to 40c"]
+LINES = ["x b50 c Ah x b100 a250 c", "b50 a300 f", "x x 10d b50 f"]
+SPOTS = [*_spots(), *_texts(DATA / "locks", "*.toml")]
+PIO_SCRIPT = pio_script(spot_of(TURN, chip=1)).text
+_SHORT_SCRIPT = re.sub(r"(?m)^(set_range \w+) .*", r"\1 AA,KQs:0.5,76s", PIO_SCRIPT)
+PIO = [sample("pio-config.txt"), sample("pio-config.txt") + _SHORT_SCRIPT, _SHORT_SCRIPT]
+TEXAS = [sample("texassolver.txt")]
+DESKTOP_POSTFLOP = [sample("desktop-postflop.json")]
+HANDS = [
+    sample("pokerstars.txt"),
+    sample("ggpoker.txt"),
+    sample("pokerstars.txt") + "\n\n" + sample("ggpoker.txt"),
+]
+GAMES = [*_texts(resource_path("games"), "*.csv"), 'sep=;\n;a;"b"\na;0,5;1/2\nb;-1;55%\n', "1\t2\n3\t4"]
+SKILL_MODELS = _texts(resource_path("games"), "elo.toml")
+FLOPS = ["# A list\nAsKd2c\nQh Jh 10h:0.5\n7c7d2s, 3\n", "AsKd2c\nTh9h8h\n2c2d2h\n"]
+RANGE_LIBRARIES = [
+    "[Userdefined]\nMine\n.Open\n..BTN {22+,A2s+,50:KQo}\n.3-bet {QQ+,AKs}\n",
+    '{"version": 2, "name": "ranges", "data": [{"path": ["a"], "isGroup": true},'
+    ' {"path": ["a", "b"], "isGroup": false, "value": "QQ+,AKs:0.5"}]}',
+]
+LIBRARY = {
+    "version": 1,
+    "items": [{"path": ["Open"], "value": None}, {"path": ["Open", "BTN"], "value": "22+"}],
+}
+PREFERENCES = {
+    **{"version": 1, "units": "POT", "dark": False, "colour_blind": True, "target": 0.5, "threads": 2},
+    **{"recent": ["a.gto", "b.toml"], "folder": "spots", "geometry": "AdnQywAD", "setup.side": 0.3},
+}
+UPI_SETUP = _SHORT_SCRIPT
+UPI = [
+    "set_threads 1\nset_accuracy 0.5 fraction\ngo 2 steps\nstop\ncalc_results\nshow_strategy r:0:b50\n",
+    "show_node r:0:b50:c:Ah:b150\nshow_children r:0:c:c\nshow_range OOP r:0:c\nshow_range IP\n",
+    "show_all_lines\nestimate_tree\nshow_version\n",
+    "calc_ev OOP r:0:b50\ncalc_eq_node IP r:0:c:c:2d\ncalc_global_freq r:0:c\ncalc_matchups_line r:0:b50:f\n",
+    f"set_strategy r:0 {'0.25 ' * 1326}{'0.75 ' * 1326}\nlock_node r:0\nunlock_node r:0\nset_rake 0.05 3\n",
+    'set_end_string END\nadd_info_line #a "b"\nshow_tree_info\nshow_effective_stack\nshow_board_no_iso\n',
+    "free_tree\nclear_lines\n"
+    + _SHORT_SCRIPT
+    + "remove_line 0 50\nestimate_tree\nbuild_tree\nshow_node r:0\n",
+]

@@ -1,0 +1,176 @@
+"""Each reader, with a maker of bad input for it. A reader may accept the input or raise an InputError."""
+
+import json
+import logging
+import math
+import tomllib
+import warnings
+from collections.abc import Callable
+from contextlib import closing, suppress
+from functools import cache, partial
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+from unittest import mock
+
+import numpy as np
+import tomli_w
+
+from gtodesk.state import recent
+from gtodesk.state.library import Library
+from gtodesk.state.preferences import Preferences
+from gtosolver.batch.flops import read_flops
+from gtosolver.engine.memory import estimate_memory
+from gtosolver.errors import InputError
+from gtosolver.files import read_text
+from gtosolver.formats.libraries import read_library
+from gtosolver.formats.opening import open_any, spot_names
+from gtosolver.games.matrix.game import load_game
+from gtosolver.games.skill.file import load_skill_file
+from gtosolver.poker.cards import cards_text, parse_cards
+from gtosolver.poker.ranges import Range
+from gtosolver.spot.file import parse_spot, spot_from_table, spot_text
+from gtosolver.spot.lines import locate
+from gtosolver.spot.sizes import parse_sizes
+from gtosolver.spot.tree import BettingTree
+from gtosolver.upi.interpreter import Interpreter
+from tests.fuzz import seeds, sessions
+from tests.fuzz.mutations import saved, spoil_data, spoil_text, spoil_toml_data
+from tests.support.solved import TURN, spot_of
+
+# A spoilt path could name any file, and a spoilt count could make a wait endless by right.
+_UNSAFE_COMMANDS = ("dump_tree", "load_", "wait_for_solver")
+
+
+class Target(NamedTuple):
+    make: Callable[[Random], bytes]
+    read: Callable[[Path], object]
+
+
+def _text(texts, random):
+    return saved(random, spoil_text(random, texts))
+
+
+def _json(texts, random):
+    if random.random() < 0.5:
+        return _text(texts, random)
+    return json.dumps(spoil_data(random, json.loads(random.choice(texts)))).encode()
+
+
+def _toml(texts, random):
+    if random.random() < 0.5:
+        with suppress(AttributeError):  # the whole table became something else
+            return saved(random, tomli_w.dumps(spoil_toml_data(random, tomllib.loads(random.choice(texts)))))
+    return _text(texts, random)
+
+
+def _read_range(path):
+    hands = Range.parse(read_text(path))
+    assert np.all((hands.weights >= 0) & (hands.weights <= 1)), "a weight is not between 0 and 1"
+    assert np.allclose(Range.parse(hands.text()).weights, hands.weights), "the range is written otherwise"
+
+
+def _read_cards(path):
+    cards = parse_cards(read_text(path))
+    assert parse_cards(cards_text(cards)) == cards, "the cards are written otherwise"
+
+
+def _read_sizes(path):
+    for raising in (True, False):
+        sizes = parse_sizes(read_text(path), raising=raising)
+        assert parse_sizes(", ".join(map(str, sizes)), raising=raising) == sizes, (
+            "sizes are written otherwise"
+        )
+
+
+@cache
+def _tree():
+    return BettingTree(spot_of(TURN))
+
+
+def _read_line(path):
+    position = locate(_tree(), read_text(path))
+    assert locate(_tree(), position.line) == position, "the line is written otherwise"
+
+
+def _read_spot(path):
+    for name in spot_names(path)[:2] or [None]:
+        imported = open_any(path, name)
+        spot = spot_from_table(imported.table | {key: TURN[key] for key in imported.missing})
+        assert estimate_memory(spot) > 0
+        assert parse_spot(spot_text(spot)) == spot, "the spot is written otherwise"
+
+
+def _run_upi(path):
+    """The interpreter answers a fault of its own with ERROR too, but also logs it."""
+    lines = [*seeds.UPI_SETUP.split("\n"), *path.read_bytes().decode(errors="replace").split("\n")[:60]]
+    logger = logging.getLogger(Interpreter.__module__)
+    with mock.patch.object(logger, "exception", _raise_again), closing(Interpreter(len)) as interpreter:
+        for line in lines:
+            if not any(command in line for command in _UNSAFE_COMMANDS):
+                interpreter.run(line)
+
+
+def _raise_again(*_):
+    raise
+
+
+def _read_skill_model(path):
+    load_skill_file(path).current.model()
+
+
+def _read_flops(path):
+    assert all(0 < flop.weight < math.inf for flop in read_flops(path).flops), "a weight is out of range"
+
+
+def _read_own_library(path):
+    Library(path, str).save(("New",), "AA")
+
+
+def _read_preferences(path):
+    preferences = Preferences()
+    with (
+        mock.patch("gtodesk.state.preferences._path", return_value=path),
+        mock.patch.object(recent, "preferences", preferences),
+    ):
+        preferences.load()
+        assert 0 <= preferences.target < math.inf, "the target is out of range"
+        assert 0 < (preferences.threads or 1) < 2**31, "Qt cannot hold the thread count"
+        assert math.isfinite(preferences.recall("setup.side", 0.0)), "a width is not finite"
+        recent.add_recent(path)
+
+
+TARGETS = {
+    "spots": Target(partial(_toml, seeds.SPOTS), _read_spot),
+    "resealed-sessions": Target(sessions.resealed_session, sessions.read_session),
+    "pio": Target(partial(_text, seeds.PIO), _read_spot),
+    "texassolver": Target(partial(_text, seeds.TEXAS), _read_spot),
+    "desktop-postflop": Target(partial(_json, seeds.DESKTOP_POSTFLOP), _read_spot),
+    "hand-histories": Target(partial(_text, seeds.HANDS), _read_spot),
+    "upi": Target(partial(_text, seeds.UPI), _run_upi),
+    "ranges": Target(partial(_text, seeds.RANGES), _read_range),
+    "games": Target(partial(_text, seeds.GAMES), load_game),
+    "skill-models": Target(partial(_toml, seeds.SKILL_MODELS), _read_skill_model),
+    "flop-lists": Target(partial(_text, seeds.FLOPS), _read_flops),
+    "range-libraries": Target(partial(_text, seeds.RANGE_LIBRARIES), read_library),
+    "library": Target(partial(_json, [json.dumps(seeds.LIBRARY)]), _read_own_library),
+    "preferences": Target(partial(_json, [json.dumps(seeds.PREFERENCES)]), _read_preferences),
+    "sizes": Target(partial(_text, seeds.SIZES), _read_sizes),
+    "lines": Target(partial(_text, seeds.LINES), _read_line),
+    "cards": Target(partial(_text, seeds.CARDS), _read_cards),
+    "sessions": Target(sessions.damaged_session, sessions.read_session),
+}
+
+
+def make_case(name, seed, number):
+    return TARGETS[name].make(Random(f"{name} {seed} {number}"))
+
+
+def accepts(name, path):
+    """Whether the reader takes the file. Anything raised is a fault."""
+    try:
+        with warnings.catch_warnings(action="error", category=RuntimeWarning):
+            TARGETS[name].read(path)
+    except InputError:
+        return False
+    return True
