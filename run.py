@@ -63,7 +63,7 @@ def main(arguments: list[str]) -> int:
 def libraries_for(arguments: list[str]) -> dict[str, tuple[str, str]]:
     """Commands that draw nothing need no system library, and only a window on X11 needs them all."""
     if arguments and not Path(arguments[0]).is_file():
-        return QT_LIBRARIES if arguments[0] in ("test", "image") else {}
+        return QT_LIBRARIES if arguments[0] in ("test", "image", "selftest") else {}
     platform = os.environ.get("QT_QPA_PLATFORM") or (
         "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
     )

@@ -5,7 +5,8 @@ import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from gtodesk.jobs.delivery import gui_poster
@@ -23,16 +24,27 @@ from gtosolver.engine.warmup import kernels_ready
 _COLLECT_MILLISECONDS = 500
 
 
+class Application(QApplication):
+    file_requested = Signal(str)
+    """macOS hands over a double-clicked file as an event, not as an argument."""
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.file_requested.emit(event.file())
+        return super().event(event)
+
+
 def run(path: Path | None = None) -> int:
     """Open the window, with the file at `path` if there is one, and return the exit code once it closes."""
     app = make_application()
     window = open_window(path)
+    app.file_requested.connect(lambda name: window.opener.open(Path(name)))
     signal.signal(signal.SIGINT, lambda *_: window.close())
     return app.exec()
 
 
-def make_application() -> QApplication:
-    app = QApplication(sys.argv[:1])
+def make_application() -> Application:
+    app = Application(sys.argv[:1])
     app.setApplicationName("GTO Desk")
     app.setDesktopFileName("gtodesk")
     app.setWindowIcon(icon("gtodesk"))

@@ -6,7 +6,6 @@ import io
 import multiprocessing
 import sys
 from collections.abc import Sequence
-from importlib import metadata
 from pathlib import Path
 from typing import Annotated
 
@@ -28,6 +27,7 @@ COMMANDS = (
     "convert",
     "batch",
     "upi",
+    "selftest",
 )
 
 
@@ -36,7 +36,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
     multiprocessing.freeze_support()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            # Windows would write a pipe or a file in its code page, and turn each \r\n into \r\r\n.
+            if stream.isatty():
+                stream.reconfigure(errors="replace")
+            else:
+                stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     try:
         _run(list(sys.argv[1:] if arguments is None else arguments))
     except InputError as error:
@@ -76,10 +80,9 @@ def _open_window(arguments: list[str]) -> int:
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        try:
-            typer.echo(f"gtodesk {metadata.version('gtodesk')}")
-        except metadata.PackageNotFoundError:
-            typer.echo("gtodesk (not installed; running from source)")
+        from gtodesk.state.versions import version_of
+
+        typer.echo(f"gtodesk {version_of()}")
         raise typer.Exit
 
 

@@ -7,11 +7,12 @@ from PySide6.QtGui import QFont, QFontDatabase
 from gtosolver.paths import resource_path
 
 FAMILIES = ["Inter", "DejaVu Sans"]
+FILES = ("Inter-Regular.otf", "Inter-SemiBold.otf", "DejaVuSans.ttf")
 
 
 @functools.cache
 def load_fonts() -> None:
-    for name in ("Inter-Regular.otf", "Inter-SemiBold.otf", "DejaVuSans.ttf"):
+    for name in FILES:
         QFontDatabase.addApplicationFont(str(resource_path("fonts", name)))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
@@ -78,9 +79,17 @@ def ask(parent: QWidget | None, title: str, text: str, choices: Sequence[str]) -
 
 
 def tell(parent: QWidget | None, title: str, text: str, details: str = "") -> None:
-    Question(
-        parent, title, text, ["OK"], QPlainTextEdit(details, readOnly=True) if details else None
-    ).answer()
+    notice(parent, title, text, details).answer()
+
+
+def notice(parent: QWidget | None, title: str, text: str, details: str) -> Question:
+    if not details:
+        return Question(parent, title, text, ["OK"])
+    question = Question(parent, title, text, ["OK", "Copy"], QPlainTextEdit(details, readOnly=True))
+    copy = question.buttons["Copy"]
+    copy.clicked.disconnect()  # The dialog stays open.
+    copy.clicked.connect(lambda: QGuiApplication.clipboard().setText(details))
+    return question
 
 
 def tell_all(parent: QWidget | None, title: str, messages: Sequence[str]) -> None:

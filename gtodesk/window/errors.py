@@ -11,6 +11,7 @@ from types import TracebackType
 from PySide6.QtWidgets import QApplication, QWidget
 
 from gtodesk.jobs.delivery import gui_poster
+from gtodesk.state.versions import facts_text, software_facts
 from gtodesk.widgets import dialogs
 from gtosolver.errors import InputError
 from gtosolver.paths import data_folder
@@ -32,14 +33,17 @@ class ErrorReporter:
     def report(
         self, kind: type[BaseException], error: BaseException | None, trace: TracebackType | None
     ) -> None:
+        details = "".join(traceback.format_exception(kind, error, trace))
         if isinstance(error, InputError | OSError):
+            if isinstance(error, OSError):
+                _log(details)
             self._tell("That did not work", str(error))
             return
         place = "".join(traceback.format_tb(trace)[-1:]) + kind.__name__
         if place in self._seen:
             return
         self._seen.add(place)
-        details = "".join(traceback.format_exception(kind, error, trace))
+        details += "\n" + facts_text(software_facts())
         _log(details)
         text = (
             "This is a fault in GTO Desk, not in what you entered. Your work is still open, and it would be "

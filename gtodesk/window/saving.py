@@ -1,6 +1,5 @@
 """Save, Export and Close. Nothing is lost without asking, and nothing blocks the window."""
 
-import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -16,7 +15,7 @@ from gtodesk.widgets import dialogs
 from gtodesk.widgets.progress import ProgressDialog
 from gtodesk.window.errors import tell_failure
 from gtodesk.window.save_depth import ask_depth
-from gtosolver.files import write_text
+from gtosolver.files import safe_name, write_text
 from gtosolver.formats.pio_export import pio_script
 from gtosolver.session.session import SUFFIX
 from gtosolver.spot.file import spot_from_table, table_text
@@ -137,4 +136,4 @@ class Saver(QObject):
 
 
 def _file_name(study: Study, suffix: str) -> str:
-    return (re.sub(r'[\\/:*?"<>|]', " ", study.title)[:80].strip(" .") or "Spot") + suffix
+    return (safe_name(study.title, " ") or "Spot") + suffix

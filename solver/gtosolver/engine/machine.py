@@ -41,6 +41,6 @@ def cgroup_room(root: Path, membership: Path) -> Iterator[int]:
 
 def _text(path: Path) -> str:
     try:
-        return path.read_text().strip()
+        return path.read_text("utf-8", "replace").strip()
     except OSError:
         return ""

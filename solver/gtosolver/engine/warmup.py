@@ -10,6 +10,8 @@ from pathlib import Path
 
 from gtosolver.engine.kernel_cache import kernel_cache
 
+COMPILE_FLAG = "--compile-kernels"
+"""A bundle has no Python to run, so its own program takes this."""
 _CPU_SETTINGS = ("NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES")
 
 
@@ -21,10 +23,11 @@ def kernels_ready() -> bool:
 def compile_in_child() -> "subprocess.Popen[bytes]":
     """Compiling holds the GIL for long stretches, so a window leaves it to another process."""
     program = f"import sys; sys.path[:] = {sys.path!r}; from {__name__} import load_kernels; load_kernels()"
+    arguments = [COMPILE_FLAG] if getattr(sys, "frozen", False) else ["-c", program]
     silent = subprocess.DEVNULL
     no_console = getattr(subprocess, "CREATE_NO_WINDOW", 0)
     return subprocess.Popen(
-        [sys.executable, "-c", program], stdin=silent, stdout=silent, stderr=silent, creationflags=no_console
+        [sys.executable, *arguments], stdin=silent, stdout=silent, stderr=silent, creationflags=no_console
     )
 
 

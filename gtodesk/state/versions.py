@@ -1,0 +1,47 @@
+"""Which version this is and what it runs on: what a bug report needs."""
+
+import os
+import platform
+from importlib import metadata
+
+from gtosolver.engine.machine import usable_cores
+
+_PACKAGES = ("PySide6_Essentials", "pyqtgraph", "numpy", "numba", "llvmlite", "highspy")
+# Those that the engine's speed depends on.
+_FEATURES = ("sse2", "sse4.2", "avx", "f16c", "fma", "avx2", "avx512f", "neon")
+
+
+def version_of(package: str = "gtodesk") -> str:
+    try:
+        return metadata.version(package)
+    except metadata.PackageNotFoundError:
+        return "(not installed; running from source)"
+
+
+def software_facts() -> dict[str, str]:
+    return {
+        "GTO Desk": version_of(),
+        "System": platform.platform(),
+        "Python": platform.python_version(),
+        "Packages": ", ".join(f"{name.removesuffix('_Essentials')} {version_of(name)}" for name in _PACKAGES),
+    }
+
+
+def processor_facts() -> dict[str, str]:
+    from llvmlite import binding  # slow to load
+
+    try:
+        features = binding.get_host_cpu_features()
+    except RuntimeError:  # LLVM cannot tell on every system
+        features = {}
+    facts = {
+        "CPU": f"{binding.get_host_cpu_name()}, {usable_cores()} threads",
+        "CPU features": ", ".join(name.upper() for name in _FEATURES if features.get(name)) or "unknown",
+    }
+    return facts | {
+        key: os.environ[key] for key in ("NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES") if key in os.environ
+    }
+
+
+def facts_text(facts: dict[str, str]) -> str:
+    return "".join(f"{name}: {value}\n" for name, value in facts.items())

@@ -1,0 +1,61 @@
+# PyInstaller's recipe for the one-folder bundle. make_bundle.py runs it, in an environment of its own.
+
+import sys
+from importlib import metadata
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+
+sys.path.append(SPECPATH)
+from icon import write_icon
+from notices import write_notices
+
+# Qt plugins that no desktop needs, and that would bring GTK, QML or a VNC server along.
+UNUSED_PLUGINS = ("qgtk3", "qvnc", "qeglfs", "qlinuxfb", "qevdev", "qtuiotouch", "qtvirtualkeyboard", "qpdf.")
+
+work = Path(workpath)
+icon = write_icon(work)
+analysis = Analysis(
+    [str(Path(SPECPATH, "launch.py"))],
+    # Pages, commands and the library's public names are imported by name, which no analysis can see.
+    hiddenimports=collect_submodules("gtodesk") + collect_submodules("gtosolver"),
+    datas=collect_data_files("gtosolver") + copy_metadata("gtodesk", recursive=True),
+    # The cache of compiled kernels is named for a hash of their sources.
+    module_collection_mode={"gtosolver.engine.kernels": "py"},
+    excludes=["tkinter", "setuptools", "readline", "PySide6.QtNetwork", "numba.np.ufunc.tbbpool"],
+)
+binaries = [entry for entry in analysis.binaries if not any(name in entry[0] for name in UNUSED_PLUGINS)]
+archive = PYZ(analysis.pure)
+
+# Windows gives a program either a console or none, so the window and the commands are separate programs.
+programs = [
+    EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon, upx=False)
+    for name, console in (("gtodesk-app", False), ("gtodesk", True), ("gtodesk-upi", True))
+]
+folder = COLLECT(*programs, binaries, analysis.datas, name="gtodesk", upx=False)
+write_notices(Path(DISTPATH, "gtodesk", "licences"), [*analysis.pure, *binaries])
+
+if sys.platform == "darwin":
+    session = "org.gtodesk.session"
+    BUNDLE(
+        folder,
+        Tree(str(Path(DISTPATH, "gtodesk", "licences")), prefix="licences"),
+        name="GTO Desk.app",
+        icon=icon,
+        bundle_identifier="org.gtodesk.app",
+        version=metadata.version("gtodesk"),
+        info_plist={
+            "CFBundleExecutable": "gtodesk-app",
+            "LSBackgroundOnly": False,
+            "CFBundleDocumentTypes": [
+                {"CFBundleTypeName": "GTO Desk session", "CFBundleTypeRole": "Editor", "LSItemContentTypes": [session]}
+            ],
+            "UTExportedTypeDeclarations": [
+                {
+                    "UTTypeIdentifier": session,
+                    "UTTypeConformsTo": ["public.data"],
+                    "UTTypeTagSpecification": {"public.filename-extension": ["gto"]},
+                }
+            ],
+        },
+    )
