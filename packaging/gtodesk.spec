@@ -10,8 +10,8 @@ sys.path.append(SPECPATH)
 from icon import write_icon
 from notices import write_notices
 
-# Qt plugins that no desktop needs, and that would bring GTK, QML or a VNC server along.
-UNUSED_PLUGINS = ("qgtk3", "qvnc", "qeglfs", "qlinuxfb", "qevdev", "qtuiotouch", "qtvirtualkeyboard", "qpdf.")
+# Every Linux has these, and an older copy would break the system's graphics drivers.
+LEFT_TO_THE_SYSTEM = ("libstdc++.so.6", "libgcc_s.so.1", "libgbm.so.1")
 
 work = Path(workpath)
 icon = write_icon(work)
@@ -24,7 +24,7 @@ analysis = Analysis(
     module_collection_mode={"gtosolver.engine.kernels": "py"},
     excludes=["tkinter", "setuptools", "readline", "PySide6.QtNetwork", "numba.np.ufunc.tbbpool"],
 )
-binaries = [entry for entry in analysis.binaries if not any(name in entry[0] for name in UNUSED_PLUGINS)]
+binaries = [entry for entry in analysis.binaries if entry[0] not in LEFT_TO_THE_SYSTEM]
 archive = PYZ(analysis.pure)
 
 # Windows gives a program either a console or none, so the window and the commands are separate programs.

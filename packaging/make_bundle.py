@@ -16,6 +16,8 @@ ROOT = HERE.parent
 WORK, DIST = ROOT / "build" / "bundle", ROOT / "dist"
 ENVIRONMENT = WORK / "environment"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+# No desktop needs these Qt plugins, and they would bring GTK, QML or a VNC server along.
+UNUSED_PLUGINS = ("gtk3", "vnc", "eglfs", "linuxfb", "evdev", "tuiotouch", "tvirtualkeyboard", "pdf")
 
 
 def run(*command: str | Path) -> None:
@@ -29,6 +31,9 @@ def build() -> Path:
         run(sys.executable, "-m", "venv", ENVIRONMENT)
     pins = ROOT / "constraints.txt"
     run(PYTHON, "-I", "-m", "pip", "install", "-q", "--no-compile", "-c", pins, f"{ROOT}[bundle]")
+    for plugin in list(ENVIRONMENT.glob("**/PySide6/**/plugins/*/*")):
+        if plugin.name.removeprefix("lib").startswith(tuple(f"q{name}" for name in UNUSED_PLUGINS)):
+            plugin.unlink()
     spec = HERE / "gtodesk.spec"
     run(PYTHON, "-I", "-m", "PyInstaller", "-y", "--log-level=WARN", "--distpath", DIST, spec)
     if sys.platform == "darwin":

@@ -34,10 +34,19 @@ def hazard(node):
     return False
 
 
+def run_on_windows(node):
+    yield node
+    is_guard = isinstance(node, ast.If) and ast.unparse(node.test) == "sys.platform != 'win32'"
+    for child in node.orelse if is_guard else ast.iter_child_nodes(node):
+        yield from run_on_windows(child)
+
+
 def test_the_product_uses_nothing_of_posix_alone_and_names_its_encodings():
     sources = [*(ROOT / "gtodesk").rglob("*.py"), *(ROOT / "solver" / "gtosolver").rglob("*.py")]
     trees = ((path, ast.parse(path.read_bytes())) for path in sources)
-    assert not [f"{path}:{node.lineno}" for path, tree in trees for node in ast.walk(tree) if hazard(node)]
+    assert not [
+        f"{path}:{node.lineno}" for path, tree in trees for node in run_on_windows(tree) if hazard(node)
+    ]
 
 
 def test_redirected_output_is_utf_8_under_any_code_page():

@@ -11,7 +11,7 @@ from gtosolver.poker.cards import CARD_COUNT
 from gtosolver.poker.deck import Deck, Runout
 from gtosolver.session import records
 from gtosolver.session.container import Block, Reader
-from gtosolver.session.numbers import Numbers, read_numbers
+from gtosolver.session.numbers import Numbers, is_possible, read_numbers
 from gtosolver.spot.tree import Node
 
 
@@ -42,9 +42,10 @@ class Blocks:
             for swap in self.swaps:
                 key = records.runout_key(self._deck, tuple(swap[list(dealt)].tolist()))
                 if blocks := self._streets[depth]["runouts"].get(key):
-                    return self._unswapped(
-                        read_numbers(self._reader, blocks[kind][player], shape), swap, player
-                    )
+                    numbers = read_numbers(self._reader, blocks[kind][player], shape)
+                    if not is_possible(kind, numbers):
+                        raise self._reader.damaged(f"its {kind} block holds an impossible number")
+                    return self._unswapped(numbers, swap, player)
         raise self._reader.damaged(f'it lacks the runout "{records.runout_key(self._deck, dealt)}"')
 
     def tail_span(self, node: Node, player: int) -> slice:

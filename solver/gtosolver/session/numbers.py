@@ -11,6 +11,7 @@ TYPES = {"uint8": "u1", "uint16": "<u2", "float16": "<f2", "float32": "<f4"}
 CURVED = "curve8"
 """Shares as bytes, in steps that are finest near 0 and 1: a line's range is built of such rare choices."""
 _UNDEFINED = 65535
+_LARGEST = 1e30
 _CODES = np.arange(256)
 _CURVE = np.rint(_CODES**2 * (765 - 2 * _CODES) * 257 / 255**2).astype(np.uint16)
 _NEAREST_CODE = np.searchsorted(_CURVE[:-1] + np.diff(_CURVE) / 2, np.arange(1 << 16)).astype(np.uint8)
@@ -24,7 +25,8 @@ class Numbers(NamedTuple):
     zero: float = 0.0
 
     def decoded(self) -> Floats:
-        return self.zero + self.scale * self.array.astype(np.float64)
+        with np.errstate(invalid="ignore"):  # a signalling NaN
+            return self.zero + self.scale * self.array.astype(np.float64)
 
 
 class PackedNumbers(NamedTuple):
@@ -67,6 +69,18 @@ def read_numbers(reader: Reader, entry: Any, shape: tuple[int, ...]) -> Numbers:
     return Numbers(np.stack(list(planes), axis=1).view(kind).reshape(shape), scale, zero)
 
 
+def is_possible(kind: str, numbers: Numbers) -> bool:
+    """Whether a solve could have given this block. Only values may be NaN, where they are undefined."""
+    array = numbers.array
+    if max(abs(numbers.scale), abs(numbers.zero)) > _LARGEST:
+        return False
+    if array.dtype.kind != "f":
+        return True
+    if kind == "strategy":
+        return bool(((array > -0.01) & (array < 1.01)).all())
+    return bool(np.isfinite(array).all()) if kind == "regrets" else not np.isinf(array).any()
+
+
 def encode_values(evs: Floats, type_name: str) -> Numbers:
     if type_name == "float32":
         return Numbers(evs.astype(np.float32))
@@ -92,7 +106,7 @@ def encode_tails(tails: AnyArray, widest: str) -> Numbers:
 
 def decode_tails(tails: AnyArray) -> Floats:
     """One node's (actions, hands) frequencies, from its (actions - 1, hands) tails."""
-    shares = np.minimum.accumulate(np.minimum(tails.astype(np.float64) / _whole(tails.dtype), 1))
+    shares = np.minimum.accumulate(np.clip(tails.astype(np.float64) / _whole(tails.dtype), 0, 1))
     return -np.diff(shares, axis=0, prepend=1, append=0) + 0.0
 
 

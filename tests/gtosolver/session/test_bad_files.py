@@ -2,11 +2,13 @@ import io
 import json
 import tracemalloc
 
+import numpy as np
 import pytest
 
 from gtosolver.errors import InputError
 from gtosolver.session import container
 from gtosolver.session.load import open_session
+from gtosolver.session.numbers import Numbers, pack_numbers
 from gtosolver.session.save import save_session
 from gtosolver.session.session import Session
 from gtosolver.solution.live import solve
@@ -100,6 +102,18 @@ def test_a_false_index_is_refused_and_allocates_nothing(good, tmp_path, change, 
         assert tracemalloc.get_traced_memory()[1] < 20_000_000
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize("number", [float("nan"), float("inf"), -0.5])
+def test_an_impossible_frequency_is_refused(good, tmp_path, number):
+    index, writer = container.Reader(good).index, container.Writer(file := io.BytesIO())
+    file.write(good.read_bytes()[container.HEADER_BYTES :])
+    entry = first_array(index["solution"])
+    tails = np.full(entry["block"][2] // np.dtype(entry["type"]).itemsize, number, np.float32)
+    entry.update(pack_numbers(Numbers(tails), 1).write(writer))
+    writer.finish(index)
+    with pytest.raises(InputError, match="impossible number"):
+        read_root(file.getvalue(), tmp_path)
 
 
 def test_a_missing_file_or_a_folder_is_named(tmp_path):
