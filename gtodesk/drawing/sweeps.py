@@ -77,7 +77,7 @@ class SweepChart:
         return "\n".join(
             [
                 f"{result.subject}: {result.value_text(found.value)}",
-                f"{result.spot.names[self.player]} EV {fine_text(self.money, estimate.ev)} ({bounds})",
+                f"{result.spot.names[self.player]} EV {fine_text(self.money, estimate)} ({bounds})",
                 *(
                     f"{act.label}: {percent(share)}"
                     for act, share in zip(found.actions, found.frequencies, strict=True)

@@ -1,6 +1,6 @@
 """A heatmap that follows the pointer and the arrow keys."""
 
-from PySide6.QtCore import QEvent, QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
 from gtodesk.drawing.grid_geometry import GridGeometry
@@ -9,6 +9,8 @@ from gtodesk.drawing.shapes import outline
 from gtodesk.theme.style import current_theme
 from gtodesk.widgets.cell_grid import ARROWS
 from gtodesk.widgets.figure_view import FigureView
+
+_STROKE_STEP = 6  # pixels
 
 
 class HandMapView(FigureView):
@@ -25,6 +27,7 @@ class HandMapView(FigureView):
         self.is_brush = False
         self._hovered: int | None = None
         self._stroked: set[int] = set()
+        self._pointer = QPointF()
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMinimumSize(280, 240)
@@ -45,14 +48,18 @@ class HandMapView(FigureView):
                 )
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        grid = self._grid()
+        grid, path = self._grid(), QLineF(self._pointer, event.position())
+        self._pointer = event.position()
         self._hover(grid.cell_at(event.position()) if grid else None)
-        if self.is_brush and event.buttons() & Qt.MouseButton.LeftButton:
-            self._stroke()
+        if grid and self.is_brush and event.buttons() & Qt.MouseButton.LeftButton:
+            steps = int(path.length() / _STROKE_STEP) + 1  # a quick drag jumps over cells
+            for step in range(1, steps + 1):
+                self._stroke(grid.cell_at(path.pointAt(step / steps)))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.LeftButton or not isinstance(self.figure, HandMap):
             return
+        self._pointer = event.position()
         self._hover(self.figure.geometry(self.box).cell_at(event.position()))
         if (action := self.figure.action_at(self.box, event.position())) is not None:
             self.action_picked.emit(action)
@@ -89,14 +96,14 @@ class HandMapView(FigureView):
 
     def _activate(self) -> None:
         if self.is_brush:
-            self._stroke()
+            self._stroke(self._hovered)
         elif self._hovered is not None:
             self.cell_picked.emit(self._hovered)
 
-    def _stroke(self) -> None:
-        if self._hovered is not None and self._hovered not in self._stroked:
-            self._stroked.add(self._hovered)
-            self.cell_stroked.emit(self._hovered)
+    def _stroke(self, cell: int | None) -> None:
+        if cell is not None and cell not in self._stroked:
+            self._stroked.add(cell)
+            self.cell_stroked.emit(cell)
 
     def _end_stroke(self) -> None:
         if self._stroked:

@@ -46,6 +46,15 @@ DRAWS_VALUES = [
     ({"stack": 151}, 26.9022),
     ({"ip": "AcAd:0.5, 7s3s"}, 28.7247),
 ]
+POLAR = {
+    "pot": 100,
+    "stack": 1000,
+    "toy": {
+        "oop": [{"name": "Nuts", "strength": 3}, {"name": "Air", "strength": 1}],
+        "ip": [{"name": "Catcher", "strength": 2}],
+    },
+    "river": {"oop_bet": "50%", "ip_bet": ""},
+}
 
 
 def wiggle_room(**changes):

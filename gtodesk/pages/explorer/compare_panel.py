@@ -27,6 +27,7 @@ class ComparePanel(LivePanel):
         self._studies: list[Study] = []
         self._chosen: Study | None = None
         self._before: Study | None = None
+        self._first_change = ""
         self._other: Study | None = None
         self._feed: ViewFeed | None = None
         self._line: str | None = None
@@ -60,16 +61,19 @@ class ComparePanel(LivePanel):
         else:
             self._compare(view, self._other_view, other)
 
-    def set_before(self, study: Study) -> None:
+    def set_before(self, study: Study, change: str) -> None:
         """Choose the tab that holds this one's earlier solve. It stands first, so changes read forwards."""
         self._before = self._chosen = study
-        self._studies = []
+        self._studies, self._first_change = [], change
         self.refresh_soon()
 
     def _compare(self, view: NodeView, other_view: NodeView, other: Study) -> None:
         look = (self.focus.player, self.focus.choices.measure)
         if other is self._before:
             self.comparison.set_views(other_view, view, ("Before", "After"), *look)
+            if self._first_change:
+                self.comparison.show_change(self._first_change)
+                self._first_change = ""
         else:
             self.comparison.set_views(view, other_view, (self.focus.study.title, other.title), *look)
 

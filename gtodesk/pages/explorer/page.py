@@ -133,8 +133,8 @@ class ExplorerPage(QWidget):
             self.solve_here_button.setVisible(is_holdem(view.spot))
             self.solve_here_button.setEnabled(self.focus.route.street_start().node.kind is NodeKind.DECISION)
 
-    def _compare_with_before(self, before: Study) -> None:
-        self.compare.set_before(before)
+    def _compare_with_before(self, before: Study, action: str) -> None:
+        self.compare.set_before(before, action)
         self.set_mode(Mode.COMPARE)
 
     def _give_room(self, charts: QWidget) -> None:

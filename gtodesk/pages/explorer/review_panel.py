@@ -11,6 +11,7 @@ from gtodesk.drawing.tables import TableFigure
 from gtodesk.pages.explorer.focus import Focus
 from gtodesk.pages.explorer.live_panel import LivePanel
 from gtodesk.pages.explorer.reporter import Reporter
+from gtodesk.pages.locks.resolving import differ_only_in_locks
 from gtodesk.state.desk import Desk
 from gtodesk.state.preferences import preferences
 from gtodesk.widgets.basics import ElidedLabel, column, row
@@ -119,7 +120,7 @@ class ReviewPanel(LivePanel):
     def _force(self, decision: Decision) -> None:
         study, lock = self.focus.study, Lock(decision.line, ((decision.action.word, 1.0),))
         assert study.solve is not None
-        if study.is_stale:
+        if not differ_only_in_locks(study.draft.spot, study.solve.spot):
             spot = study.solve.spot
             study.draft.replace(replace(spot, locks=(*spot.locks, lock)), "Force an action")
         else:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 
 from gtodesk.drawing.heat import Measure
@@ -33,20 +33,22 @@ _RESOLVE = "Solve with the locks. The present solve stays in a tab of its own, a
 
 
 class LocksPanel(LivePanel):
-    """`compared` carries the study that holds the solve from before the locks."""
+    """`compared` carries the study with the solve from before the locks, and the action to look at."""
 
-    compared = Signal(object)
+    compared = Signal(object, str)
 
     def __init__(self, focus: Focus, desk: Desk) -> None:
         super().__init__(focus)
         self._book, self._overlay = LockBook(focus.study.draft), Overlay(focus)
-        self._resolver = Resolver(desk, focus.study, self.compared.emit)
+        self._resolver = Resolver(desk, focus.study)
         self._map: HandMapView | None = None
         self._stroke: Bools | None = None
+        self._preview_timer = QTimer(self, singleShot=True)  # one drag event can cross many cells
+        self._preview_timer.timeout.connect(self._preview)
         self._started_from: object = None
         self._mistake = ""
         self.tools, self.list, self.hint = Tools(), LockList(self._book), Label(role="caption", wrap=True)
-        self.resolve_button = button("Re-solve and compare", self._resolver.run, "primary", _RESOLVE)
+        self.resolve_button = button("Re-solve and compare", self._resolve, "primary", _RESOLVE)
         self.list.buttons.addWidget(self.resolve_button)
         layout = column(self.tools, self.hint, self.list, Label(LOCKS_AND_MODELS, "caption", wrap=True))
         layout.setContentsMargins(0, 6, 0, 0)
@@ -135,6 +137,14 @@ class LocksPanel(LivePanel):
         if self.focus.view is not None:
             self.refresh(self.focus.view)
 
+    def _resolve(self) -> None:
+        view, action = self.focus.view, ""
+        if view is not None and view.actions:
+            moved = np.nan_to_num(self._overlay.drafted(view).frequencies - view.frequencies)
+            action = view.actions[moved.argmax()].label if moved.any() else ""
+        if before := self._resolver.run():
+            self.compared.emit(before, action)
+
     def _apply(self) -> None:
         self._lock(self._locks_of_tool, f"{self.tools.apply_button.text()} hands")
 
@@ -178,6 +188,10 @@ class LocksPanel(LivePanel):
         hands = hands if filtered is None else hands & filtered
         if hands.any():
             self._stroke = hands if self._stroke is None else self._stroke | hands
+            self._preview_timer.start()
+
+    def _preview(self) -> None:
+        if self._stroke is not None and (view := self.focus.view) and not self._obstacle(view):
             self._overlay.preview(self._painted(self._overlay.drafted(view), self._stroke))
 
     def _end_stroke(self) -> None:

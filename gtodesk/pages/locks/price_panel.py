@@ -11,6 +11,7 @@ from gtodesk.pages.explorer.focus import Focus
 from gtodesk.pages.explorer.live_panel import LivePanel
 from gtodesk.state.desk import Desk
 from gtodesk.state.preferences import preferences
+from gtodesk.state.units import Money
 from gtodesk.widgets.appraisal_bar import AppraisalBar
 from gtodesk.widgets.basics import ElidedLabel, Label, button, column, row, scrolled
 from gtosolver.exploit.appraisal import DEFAULT_TARGET, Appraiser
@@ -63,12 +64,7 @@ class PricePanel(LivePanel):
         money = preferences.money(view.spot)
         for (action, forbid), each in self.buttons.items():
             price = self.prices.get(Rule(view.node.words, action, forbid))
-            cost = (
-                "too close"
-                if price and price.too_close_to_call
-                else price and fine_text(money, price.cost.ev)
-            )
-            each.setText(("Forbid" if forbid else "Force") + (f": {cost}" if cost else ""))
+            each.setText(("Forbid" if forbid else "Force") + (f": {_brief(money, price)}" if price else ""))
             each.setEnabled(not self.bar.is_busy)
         rule = self._rule()
         self.headline.setText(self._headline(view, rule) if rule else "")
@@ -92,13 +88,12 @@ class PricePanel(LivePanel):
             return f"{what}: too close to call."
         if cost.low <= 0 <= cost.high:
             return f"{what} costs {who} nothing."
-        return (
-            f"{what} {'costs' if cost.ev > 0 else 'gains'} {who} {fine_text(money, abs(cost.ev), unit=True)}."
-        )
+        amount = fine_text(money, cost, unit=True).removeprefix("-")
+        return f"{what} {'costs' if cost.ev > 0 else 'gains'} {who} {amount}."
 
     def _details(self, spot: Spot, price: Price) -> str:
         money = preferences.money(spot)
-        free, bound = (fine_text(money, each.values[price.player].ev) for each in (price.free, price.bound))
+        free, bound = (fine_text(money, each.values[price.player]) for each in (price.free, price.bound))
         text = f"EV {free} as it is, and {bound} with the rule. "
         if price.exact:
             return text + "Both games were solved exactly."
@@ -158,3 +153,7 @@ class PricePanel(LivePanel):
     def _forget(self) -> None:
         self.prices, self._shown = {}, []
         self.bar.reset()
+
+
+def _brief(money: Money, price: Price) -> str:
+    return "too close" if price.too_close_to_call else fine_text(money, price.cost)

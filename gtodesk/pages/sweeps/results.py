@@ -75,7 +75,7 @@ def _verdict(result: SweepResult, player: int) -> str:
         if len(values) <= _MOST_NAMED
         else f"{len(values)} points"
     )
-    ev = fine_text(preferences.money(result.spot), best[0].appraisal.values[player].ev, unit=True)
+    ev = fine_text(preferences.money(result.spot), best[0].appraisal.values[player], unit=True)
     if len(best) == 1:
         text = f"{who} earns most at {values[0]}: {ev}."
     elif all(point.appraisal.exact for point in best):

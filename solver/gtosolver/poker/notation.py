@@ -122,7 +122,10 @@ def _cover(
     """Entries that name each combo of these ranks once, with the earliest of `suitings` that fits."""
     entries: list[Entry] = []
     named: set[int] = set()
+    held = {combo for high, low in ranks for combo in _combos(Hand(high, low, "")) if weights[combo]}
     for suits in suitings:
+        if held <= named:
+            break
         hands = [Hand(high, low, suits) for high, low in ranks]
         shared = [None if _combos(hand)[0] in named else _shared_weight(weights, hand) for hand in hands]
         entries += _runs(hands, shared, join)

@@ -43,15 +43,13 @@ def test_a_stroke_is_one_edit_that_shows_undoes_solves_and_is_saved(qtbot, windo
     choose_action(qtbot, panel, 1)
     type_into(qtbot, panel.tools.share, "75")
     qtbot.mousePress(grid, LEFT, pos=grid.centre_of("T9s"))
-    for cell in ("22", "99"):
+    for cell in ("99", "22"):
         qtbot.mouseMove(grid, grid.centre_of(cell))
-    assert play_of(explorer.map.view, "Ts9s")[1] == pytest.approx(0.75)
+    qtbot.waitUntil(lambda: play_of(explorer.map.view, "Ts9s")[1] == pytest.approx(0.75))
     assert study.draft.get("lock") is None
-    qtbot.mouseRelease(grid, LEFT, pos=grid.centre_of("99"))
-    assert {hand[::2] for hand in np.array(explorer.view.ranges[1].names)[explorer.map.marked]} == {
-        "T9",
-        "99",
-    }
+    qtbot.mouseRelease(grid, LEFT, pos=grid.centre_of("22"))
+    marked = np.array(explorer.view.ranges[1].names)[explorer.map.marked]
+    assert {hand[::2] for hand in marked} == {"T9", "99", "55"}  # the drag to 22 jumped over 55
     assert all(row[:2] == ["b50", "IP"] and "Call 75%" in row[3] for row in listed(panel))
     solved = play_of(explorer.view, "Ts9s")
     painted = pytest.approx(
@@ -66,6 +64,8 @@ def test_a_stroke_is_one_edit_that_shows_undoes_solves_and_is_saved(qtbot, windo
     explorer.press("Ctrl+Shift+Z")
     assert play_of(resolve(qtbot, explorer, panel), "Ts9s") == painted
 
+    locks.append({"line": "b60", "play": {"f": 1}})  # an orphan is saved too
+    study.draft.set("lock", locks)
     path = tmp_path / "locked.gto"
     study.mark_saved(None, path)
     study.depth = storage.FULL
@@ -92,9 +92,13 @@ def test_before_and_after_a_forced_check(qtbot, window, answers, locking):
     def total(name):
         return table.rows.column(name)[0] if table.figure else None
 
-    qtbot.waitUntil(lambda: total("EV change") == pytest.approx(-3.2955, abs=0.05))
+    def ev_changes_by(amount):
+        assert total("EV change") == pytest.approx(amount, abs=0.05)
+
+    qtbot.waitUntil(lambda: ev_changes_by(-3.2955), timeout=PATIENCE)
     assert total("EV (1)") == pytest.approx(27.0833, abs=0.05)
     assert total("Check change") == pytest.approx(1, abs=0.01)
+    assert explorer.page.compare.comparison.change.currentText() == "Check"
 
     explorer.press("K")
     choose_action(qtbot, panel, 2)
@@ -102,7 +106,7 @@ def test_before_and_after_a_forced_check(qtbot, window, answers, locking):
     assert listed(panel) == [["First decision", "OOP", "Whole range", "All-in 150 100%"]]
     answers.give("Replace it")
     resolve(qtbot, explorer, panel)
-    qtbot.waitUntil(lambda: total("EV change") == pytest.approx(16.6667 - 27.0833, abs=0.05))
+    qtbot.waitUntil(lambda: ev_changes_by(16.6667 - 27.0833), timeout=PATIENCE)
     assert len(window.desk.studies) == 2
 
 
@@ -161,3 +165,25 @@ def test_a_toy_range_is_shifted_and_painted_within_a_filter(qtbot, locking):
     for _ in range(10):
         explorer.press("Space", "Right")
     assert [row[2:] for row in listed(panel)] == [["1", "Fold 100%"]]
+
+
+def test_a_category_is_forced_and_stays_when_a_review_forces_a_rare_action(qtbot, answers, locking):
+    explorer, panel = locking({**RIVER, "oop": "QQ", "ip": "88,76s", "line": "b50 f", "hero": "8s8h"}, "x")
+    side, study = explorer.page.side, explorer.study
+    side.tabs.setCurrentWidget(side.categories)
+    explorer.rows(side.categories)
+    explorer.click_row(side.categories.table, "Set")
+    explorer.press("K")
+    click(qtbot, panel.tools.tool.button(Tool.FORCE))
+    assert "the 3 selected combos" in panel.hint.text()
+    click(qtbot, panel.tools.apply_button)
+    painted = {"line": "x", "hands": "88", "play": {"x": 1}}
+    assert study.draft.get("lock") == [painted]
+
+    side.tabs.setCurrentWidget(side.review)
+    qtbot.waitUntil(lambda: side.review.notice.isVisible() and bool(side.review.notice.buttons))
+    answers.give("Replace it")
+    click(qtbot, side.review.notice.buttons[0])
+    assert len(wait_for_end(qtbot, study).spot.locks) == 2
+    assert study.draft.get("lock") == [painted, {"line": "", "play": {"b50": 1}}]
+    assert explorer.go("").frequencies[1] == pytest.approx(1)

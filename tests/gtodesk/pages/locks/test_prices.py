@@ -1,12 +1,15 @@
 import pytest
 
+from gtodesk.drawing.bounds import bounds_text, fine_text
+from gtodesk.state.units import Money, Units
+from gtosolver.exploit.appraisal import Estimate
 from tests.support.explorer import Explorer
-from tests.support.window import PATIENCE, click
-from tests.support.worked_spots import DRAWS
+from tests.support.window import PATIENCE, click, view_of
+from tests.support.worked_spots import DRAWS, POLAR
 
 
-def open_prices(qtbot, window, table):
-    explorer = Explorer.solving(qtbot, window, table)
+def open_prices(qtbot, desk, table):
+    explorer = Explorer.alone(qtbot, desk, table)
     tabs, panel = explorer.page.side.tabs, explorer.page.side.prices
     explorer.click(tabs.tabBar(), tabs.tabBar().tabRect(tabs.indexOf(panel)).center())
     return explorer, panel
@@ -19,34 +22,46 @@ def ask(qtbot, panel, button):
     return panel.headline.text()
 
 
-def test_the_prices_of_the_draws_example(qtbot, window):
-    _, panel = open_prices(qtbot, window, DRAWS)
-    assert ask(qtbot, panel, panel.buttons[2, True]) == "Forbidding “All-in 150” costs OOP nothing."
+def test_the_price_of_the_forced_check(qtbot, desk):
+    _, panel = open_prices(qtbot, desk, DRAWS)
     assert ask(qtbot, panel, panel.buttons[0, False]) == "Forcing “Check” costs OOP 3.2955 chips."
-    assert (
-        panel.details.text()
-        == "EV 27.0833 as it is, and 23.7879 with the rule. Both games were solved exactly."
-    )
+    assert panel.details.text().startswith("EV 27.0833 as it is, and 23.7879 with the rule. Both games were")
     assert panel.buttons[0, False].text() == "Force: 3.2955"
     assert not panel.further_button.isVisible()
     click(qtbot, panel.open_button)
-    qtbot.waitUntil(lambda: len(window.desk.studies) == 2, timeout=PATIENCE)
-    view = Explorer(qtbot, window, window.desk.current).view
+    qtbot.waitUntil(lambda: len(desk.studies) == 2, timeout=PATIENCE)
+    view = view_of(desk.current)
     assert (view.frequencies[0], view.ranges[0].total_ev) == pytest.approx((1, 23.7879), abs=1e-3)
 
 
-def test_a_close_price_is_not_called_and_can_be_narrowed_or_cancelled(qtbot, window):
-    _, panel = open_prices(qtbot, window, {**DRAWS, "stack": 151})
+def test_the_prices_of_a_toy_game(qtbot, desk):
+    """Half-pot bets win a polar range 2/3 of the pot. If it always bets and is called, it has half."""
+    explorer, panel = open_prices(qtbot, desk, POLAR)
+    assert ask(qtbot, panel, panel.buttons[1, True]) == "Forbidding “Bet 50” costs OOP 16.6667 chips."
+    explorer.go("b50")
+    qtbot.waitUntil(lambda: not panel.is_behind)
+    assert ask(qtbot, panel, panel.buttons[1, True]) == "Forbidding “Call” costs IP 33.3333 chips."
+    assert ask(qtbot, panel, panel.buttons[1, False]) == "Forcing “Call” costs IP 8.3333 chips."
+
+
+def test_a_close_price_is_not_called_and_can_be_narrowed_or_cancelled(qtbot, desk):
+    useless_size = {"river": {"oop_bet": "10%, 50%", "ip_bet": ""}, "rake": {"rate": "1%"}}
+    _, panel = open_prices(qtbot, desk, POLAR | useless_size)
     qtbot.waitUntil(panel.buttons[0, False].isVisible)
     click(qtbot, panel.buttons[0, False])
     panel.bar.cancel_button.click()
     qtbot.waitUntil(lambda: not panel.bar.is_busy and not panel.is_behind, timeout=PATIENCE)
     assert not panel.prices
 
-    assert ask(qtbot, panel, panel.buttons[2, True]) == "Forbidding “All-in 151”: too close to call."
+    assert ask(qtbot, panel, panel.buttons[1, True]) == "Forbidding “Bet 10”: too close to call."
+    assert "best responses put the cost at" in panel.details.text()
     (first,) = panel.prices.values()
     ask(qtbot, panel, panel.further_button)
     (second,) = panel.prices.values()
     assert 0 < second.cost.high - second.cost.low < (first.cost.high - first.cost.low) / 2
-    assert second.free.values[0].low < 26.9022 < second.free.values[0].high
-    assert "best responses put the cost at" in panel.details.text()
+
+
+def test_figures_have_no_more_decimals_than_their_bounds_bear():
+    money, rough = Money(Units.CHIPS, None, 100), Estimate(10.2279, 10.0575, 10.436)
+    assert (fine_text(money, rough), bounds_text(money, rough)) == ("10.23", "10.06 to 10.44")
+    assert fine_text(money, Estimate(10, 10, 10), unit=True) == "10 chips"

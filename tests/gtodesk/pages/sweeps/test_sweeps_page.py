@@ -4,21 +4,12 @@ import pytest
 from PySide6.QtCore import Qt
 
 from gtodesk.pages.sweeps.page import SweepsPage
+from gtodesk.state import storage
 from gtosolver.exploit.sweeps import Varied
 from tests.support.explorer import Explorer
 from tests.support.solved import RIVER
 from tests.support.window import PATIENCE, click, open_table, type_into
-from tests.support.worked_spots import DRAWS
-
-POLAR = {
-    "pot": 100,
-    "stack": 1000,
-    "toy": {
-        "oop": [{"name": "Nuts", "strength": 3}, {"name": "Air", "strength": 1}],
-        "ip": [{"name": "Catcher", "strength": 2}],
-    },
-    "river": {"oop_bet": "50%", "ip_bet": ""},
-}
+from tests.support.worked_spots import DRAWS, POLAR
 
 
 @pytest.fixture
@@ -64,7 +55,9 @@ def test_stacks_are_charted_opened_exported_and_kept(qtbot, window, answers, swe
         "151",
     ]
 
-    reopened = SweepsPage(window.desk, study)
+    storage.prepare_save(study, tmp_path / "sweep.gto", storage.FULL)(lambda _: None)
+    saved = storage.study_of_session(window.desk, storage.read_file(tmp_path / "sweep.gto"))
+    reopened = SweepsPage(window.desk, saved)
     qtbot.addWidget(reopened)
     assert reopened.result.points == page.result.points
     assert reopened.form.values.text() == "149, 150, 151"
