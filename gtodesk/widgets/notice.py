@@ -38,6 +38,11 @@ class Notice(QFrame):
         self._offers = actions
         self.show()
 
+    def stack(self) -> None:
+        """Put the offers below the message, for a narrow place."""
+        self._layout.setDirection(QHBoxLayout.Direction.TopToBottom)
+        self._layout.setContentsMargins(10, 6, 10, 6)
+
     def clear(self) -> None:
         self._label.clear()
         self.hide()

@@ -28,18 +28,24 @@ class LockBook:
         if inputs != self._other_inputs:
             spot = self.draft.fitting_spot
             self._sheet, self._other_inputs = LockSheet(spot and BettingTree(spot)), inputs
-        self._sheet.read(lock_tables(self.draft))
+        self._sheet.read(self.tables())
         return self._sheet
 
+    def tables(self) -> list[Any]:
+        return lock_tables(self.draft)
+
+    def store(self, tables: list[Any], label: str) -> None:
+        self.draft.set("lock", tables, label)
+
     def remove(self, places: Collection[int]) -> None:
-        kept = [table for place, table in enumerate(lock_tables(self.draft)) if place not in places]
-        self.draft.set("lock", kept, "Remove locks" if len(places) > 1 else "Remove lock")
+        kept = [table for place, table in enumerate(self.tables()) if place not in places]
+        self.store(kept, "Remove locks" if len(places) > 1 else "Remove lock")
 
     def replace(self, locks: Mapping[int, Lock], label: str) -> None:
-        tables = lock_tables(self.draft)
+        tables = self.tables()
         for place, lock in locks.items():
             tables[place] = lock_to_table(lock)
-        self.draft.set("lock", tables, label)
+        self.store(tables, label)
 
     def refits(self) -> dict[int, Lock]:
         """What each orphaned lock would become at the nearest sizes, by its place in the list."""

@@ -48,11 +48,11 @@ class LockList(QWidget):
         layout = column(self.notice, self.rows, self.buttons)
         layout.setStretch(1, 1)
         self.setLayout(layout)
-        book.draft.changed.connect(self._refresh)
-        theme_changed.connect(self._refresh)
+        book.draft.changed.connect(self.refresh)
+        theme_changed.connect(self.refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._refresh()
+        self.refresh()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Delete:
@@ -60,7 +60,7 @@ class LockList(QWidget):
         else:
             super().keyPressEvent(event)
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
         if not self.isVisible():
             return
         sheet = self._book.sheet
@@ -102,7 +102,7 @@ class LockList(QWidget):
         self._book.remove(self._chosen())
 
     def _remove_all(self) -> None:
-        self._book.draft.set("lock", None, "Remove all locks")
+        self._book.store([], "Remove all locks")
 
 
 class LocksDialog(QDialog):

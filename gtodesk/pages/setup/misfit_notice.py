@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtCore import Signal
+
 from gtodesk.pages.locks.listing import LocksDialog
 from gtodesk.state.draft import Draft, is_within
 from gtodesk.widgets.notice import Notice, Offer
@@ -24,6 +26,8 @@ _MISFITS = {
 
 class MisfitNotice(Notice):
     """`shown_keys` gives those whose errors are now in sight beside a field."""
+
+    models_wanted = Signal()
 
     def __init__(self, draft: Draft, shown_keys: Callable[[], set[str]]) -> None:
         super().__init__()
@@ -48,6 +52,8 @@ class MisfitNotice(Notice):
                 drop: Offer = (label, partial(draft.set, key, spot_to_table(spot).get(key), label))
                 if key == "lock":
                     return [("Mend the locks…", lambda: LocksDialog(self, draft).open()), drop]
+                if key == "model":
+                    return [("Mend the models", self.models_wanted.emit), drop]
                 return [*self._refit_line(spot), drop] if key == "line" else [drop]
             if is_within(field, key):
                 return []

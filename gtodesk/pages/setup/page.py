@@ -59,6 +59,7 @@ class SetupPage(QWidget):
         self._lay_out()
         self.quick_start.filled.connect(desk.announce)
         self.tabs.currentChanged.connect(self.misfits.refresh)
+        self.misfits.models_wanted.connect(lambda: desk.show_page("exploit"))
         self.misfits.refresh()
         self.makeup.measured.connect(self._show_equities)
         for tools in self.tools:
