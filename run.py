@@ -103,7 +103,7 @@ def apt_commands(packages: list[str]) -> list[list[str]]:
 
 def install(problem: str, commands: list[list[str]]) -> None:
     """Run the package manager as root; anyone else gets the line to run."""
-    if os.geteuid() != 0:
+    if sys.platform != "linux" or os.geteuid() != 0:
         line = " && ".join(f"sudo {shlex.join(command)}" for command in commands)
         sys.exit(f"{problem} Run this, then start again:\n\n    {line}\n")
     print(f"{problem} Installing.", file=sys.stderr)

@@ -28,7 +28,8 @@ _RANGE = "QQ+:0.5,99-66,A5s-A2s:25%,KTo+,T9s-65s"
 RANGES = [
     f"{_RANGE},AhKh,7c6c:0.3",
     "[50]AA, KQs[/50] 22+",
-    "AK, !AsKs, 15%",
+    "{100:22+,24:A4o,T7s}",
+    "AKs@50, 2d2c: 0.285, AsKs=0.5, ., Ks8s+, As2s-AsJs",
     *map(Range.parse(_RANGE).text, Dialect),
 ]
 CARDS = ["QsJh2h", "Qs Jh 2h 10d, Ac", "Q♠ J♥ 2♥", "[qs jh 2h]"]
@@ -45,7 +46,11 @@ HANDS = [
     sample("ggpoker.txt"),
     sample("pokerstars.txt") + "\n\n" + sample("ggpoker.txt"),
 ]
-GAMES = [*_texts(resource_path("games"), "*.csv"), 'sep=;\n;a;"b"\na;0,5;1/2\nb;-1;55%\n', "1\t2\n3\t4"]
+GAMES = [
+    *_texts(resource_path("games"), "*.csv"),
+    'sep=;\n;a;"b"\na;0,5;1/2\nb;-1;55%\n',
+    "A title\n\ta\tb\nc\t(1)\t$2\nd\t1 000\t3-\n\nA note",
+]
 SKILL_MODELS = _texts(resource_path("games"), "elo.toml")
 FLOPS = ["# A list\nAsKd2c\nQh Jh 10h:0.5\n7c7d2s, 3\n", "AsKd2c\nTh9h8h\n2c2d2h\n"]
 RANGE_LIBRARIES = [

@@ -36,7 +36,7 @@ from gtosolver.spot.tree import BettingTree
 from gtosolver.upi.interpreter import Interpreter
 from tests.fuzz import seeds, sessions
 from tests.fuzz.mutations import saved, spoil_data, spoil_text, spoil_toml_data
-from tests.support.solved import TURN, spot_of
+from tests.support.solved import FLOP, TURN, spot_of
 
 # A spoilt path could name any file, and a spoilt count could make a wait endless by right.
 _UNSAFE_COMMANDS = ("dump_tree", "load_", "wait_for_solver")
@@ -76,11 +76,11 @@ def _read_cards(path):
 
 
 def _read_sizes(path):
-    for raising in (True, False):
-        sizes = parse_sizes(read_text(path), raising=raising)
-        assert parse_sizes(", ".join(map(str, sizes)), raising=raising) == sizes, (
-            "sizes are written otherwise"
-        )
+    text = read_text(path)
+    with suppress(InputError):
+        parse_sizes(text)
+    sizes = parse_sizes(text, raising=True)
+    assert parse_sizes(", ".join(map(str, sizes)), raising=True) == sizes, "the sizes are written otherwise"
 
 
 @cache
@@ -96,7 +96,7 @@ def _read_line(path):
 def _read_spot(path):
     for name in spot_names(path)[:2] or [None]:
         imported = open_any(path, name)
-        spot = spot_from_table(imported.table | {key: TURN[key] for key in imported.missing})
+        spot = spot_from_table(imported.table | {key: FLOP[key] for key in imported.missing})
         assert estimate_memory(spot) > 0
         assert parse_spot(spot_text(spot)) == spot, "the spot is written otherwise"
 

@@ -12,7 +12,7 @@ import weakref
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, BinaryIO, NamedTuple
+from typing import IO, Any, BinaryIO, NamedTuple
 
 import zstandard
 
@@ -183,7 +183,7 @@ class Reader:
             raise self.damaged("something was appended to it")
         return Block(offset, stored_size, size, checksum.hex())
 
-    def _keep(self, file: BinaryIO) -> None:
+    def _keep(self, file: IO[bytes]) -> None:
         self._file = file
         weakref.finalize(self, file.close)
 
