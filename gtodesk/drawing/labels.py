@@ -1,6 +1,7 @@
 """A spot's actions and figures as text, in the units that the user chose."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from gtodesk.state.preferences import preferences
@@ -86,3 +87,25 @@ class Labels:
         decimals = 3 if self.money.value(self.money.pot) < 2 else 2
         unit = " bb" if self.money.name == Units.BIG_BLINDS.value else ""
         return f"{self.money.value(float(amount)):{'+' if signed else ''}z.{decimals}f}{unit}"
+
+
+@dataclass(frozen=True, eq=False)
+class PlainLabels:
+    """For a table that belongs to no spot. `number_text` writes whatever is not a share."""
+
+    number_text: Callable[[float], str] = number
+    decimals: int = 2
+
+    def action(self, action: Action) -> str:
+        return action.label
+
+    def value(self, kind: Kind, value: float) -> str:
+        if kind in (Kind.SHARE, Kind.SHARE_CHANGE):
+            return percent(value, kind is Kind.SHARE_CHANGE, self.decimals)
+        return self.number_text(value) if math.isfinite(value) else DASH
+
+    def heading(self, table: Table, column: Column) -> str:
+        return column.name
+
+
+TableLabels = Labels | PlainLabels

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from gtodesk.drawing.labels import Labels
+from gtodesk.drawing.labels import PlainLabels, TableLabels
 from gtodesk.drawing.shapes import action_colours, draw_mix
 from gtodesk.drawing.text import CENTRE, LEFT, RIGHT, draw_cards_or_text, draw_text, text_width
 from gtodesk.theme.colours import Theme, mix
@@ -21,13 +21,16 @@ _MOST_ROWS = 40
 _DIGITS = frozenset("123456789")
 
 
-def column_width(table: Table, column: Column, labels: Labels) -> float:
+def column_width(table: Table, column: Column, labels: TableLabels) -> float:
     """The narrowest that fits. It does not follow the figures, which move while solving."""
     if column.kind is Kind.MIX:
         content = float(_BAR_WIDTH)
     elif column.is_text:
         content = max((text_width(text, 12, True) for text in column.values[:_MOST_ROWS]), default=0)
         content = min(max(content, 44 if column.kind is Kind.CARDS else 0), 160)
+    elif isinstance(labels, PlainLabels):
+        texts = (labels.value(column.kind, value) for value in column.values[:_MOST_ROWS])
+        content = max((text_width(_zeros(text), 12, True) for text in texts), default=0)
     elif column.kind in (Kind.MONEY, Kind.MONEY_CHANGE):
         content = text_width("-" + _zeros(labels.value(Kind.MONEY, 3 * labels.money.pot)), 12, True)
     else:
@@ -49,7 +52,13 @@ def _zeros(text: str) -> str:
 
 
 def draw_heading_cell(
-    painter: QPainter, box: QRectF, table: Table, column: Column, labels: Labels, theme: Theme, ink: QColor
+    painter: QPainter,
+    box: QRectF,
+    table: Table,
+    column: Column,
+    labels: TableLabels,
+    theme: Theme,
+    ink: QColor,
 ) -> None:
     align = LEFT if column.is_text or column.kind is Kind.MIX else RIGHT
     heading, room = labels.heading(table, column), box.width() - 2 * PADDING
@@ -81,7 +90,7 @@ def draw_cell(
     table: Table,
     row: int,
     column: Column,
-    labels: Labels,
+    labels: TableLabels,
     theme: Theme,
 ) -> None:
     inner, value, is_total = box.adjusted(PADDING, 0, -PADDING, 0), column.values[row], row < table.totals
@@ -123,7 +132,7 @@ class TableFigure:
 
     title: str
     rows: Table
-    labels: Labels
+    labels: TableLabels
 
     @property
     def aspect(self) -> float:

@@ -11,6 +11,8 @@ from gtosolver.solution.progress import Goal
 from gtosolver.solution.view import Solution
 from gtosolver.spot.spot import Spot
 
+_FINE_GOAL = Goal(0.002, iterations=50_000)
+
 
 class Desk:
     """One solve works at a time, since each takes every core. The others wait in the order asked."""
@@ -22,6 +24,7 @@ class Desk:
         self.page_requested = Event()  # with the page's key
         self.solve_requested = Event()  # with the study
         self.paste_requested = Event()  # to open the clipboard as a spot
+        self.game_requested = Event()  # with the game, its title and an opponent's weights
         self.announced = Event()  # with the text
         self.studies: list[Study] = []
         self.current: Study | None = None
@@ -54,6 +57,18 @@ class Desk:
         self.add(study)
         self.show_page("explore")
         return study
+
+    def open_small_spot(self, spot: Spot) -> Study:
+        """Solve a toy or a lesson's spot in a new tab, finely enough to compare with its exact figures."""
+        study = self.add(Study(Draft.from_spot(spot)))
+        self.solve(study, _FINE_GOAL)
+        self.show_page("explore")
+        return study
+
+    def open_game(self, game: object, title: str, opponent: tuple[str, ...] = ()) -> None:
+        """Show a payoff table, a skill model or a toy preset on the Lab page."""
+        self.show_page("lab")
+        self.game_requested.emit(game, title, opponent)
 
     def adopt(self, solution: Solution) -> Solve:
         return Solve(solution, self._post, preferences.threads)

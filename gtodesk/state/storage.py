@@ -9,20 +9,27 @@ from gtodesk.state.draft import Draft
 from gtodesk.state.study import Contents, Depth, Study
 from gtosolver.formats.imported import Imported
 from gtosolver.formats.opening import open_any, spot_names
+from gtosolver.games.opening import open_lab_file
+from gtosolver.games.sheet import Sheet
+from gtosolver.games.skill.file import SkillFile
 from gtosolver.session.load import is_session, open_session
 from gtosolver.session.save import default_keep, save_session
 from gtosolver.session.session import Session
 from gtosolver.session.stored import StoredSolution
 from gtosolver.solution.play import Play
 
+Content = Session | Imported | Sheet | SkillFile | list[str]
+
 FULL = Depth("river", resumable=True)
 _CUTS = (Depth("river"), Depth("turn"), Depth("flop"))
 
 
-def read_file(path: Path, name: str | None = None) -> Session | Imported | list[str]:
-    """A session, or a spot in any format, or the names to choose from where a file holds several spots."""
+def read_file(path: Path, name: str | None = None) -> Content:
+    """A session, a game for the lab, a spot in any format, or the names of a file's several spots."""
     if is_session(path):
         return open_session(path)
+    if game := open_lab_file(path):
+        return game
     names = spot_names(path) if name is None else []
     return names if len(names) > 1 else open_any(path, name)
 

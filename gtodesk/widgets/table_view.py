@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QStyleOptionVi
 
 from gtodesk.drawing.tables import (
     HEADING_HEIGHT,
+    PADDING,
     ROW_HEIGHT,
     TableFigure,
     column_width,
@@ -26,7 +27,7 @@ from gtodesk.drawing.tables import (
     draw_heading_cell,
     row_colour,
 )
-from gtodesk.drawing.text import CENTRE, draw_text, rows_of
+from gtodesk.drawing.text import CENTRE, draw_text, rows_of, text_width
 from gtodesk.theme.style import current_theme
 from gtodesk.widgets.basics import plain_tip
 from gtodesk.widgets.exports import show_export_menu
@@ -178,9 +179,9 @@ class _Model(QAbstractTableModel):
             return None
         if rows.is_faint(row):
             return plain_tip(_FAINT_ROW)
-        return (
-            plain_tip(self._table.cell_text(row, column)) if rows.columns[column].kind is Kind.MIX else None
-        )
+        text = self._table.cell_text(row, column)
+        is_cut = text_width(text) + 2 * PADDING > self._table.columnWidth(column) + 1
+        return plain_tip(text) if is_cut or rows.columns[column].kind is Kind.MIX else None
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole

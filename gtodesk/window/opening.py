@@ -20,7 +20,9 @@ from gtosolver.formats.imported import Imported
 from gtosolver.formats.opening import open_text
 from gtosolver.session.session import Session
 
-_FILTERS = "Sessions, spots and other tools' files (*.gto *.toml *.txt *.json *.cfr);;All files (*)"
+_FILTERS = (
+    "Sessions, spots, games and other tools' files (*.gto *.toml *.txt *.json *.cfr *.csv);;All files (*)"
+)
 _BORROWED = {"board": "the board", "oop": "the OOP range", "ip": "the IP range"}
 
 
@@ -69,12 +71,14 @@ class Opener(QObject):
         if example is not None and is_untouched and example in self._desk.studies:
             self._desk.close(example)
 
-    def _opened(self, path: Path, content: Session | Imported | list[str]) -> None:
+    def _opened(self, path: Path, content: storage.Content) -> None:
         add_recent(path)
         if isinstance(content, Session):
             self._add_session(path, content)
         elif isinstance(content, Imported):
             self._add_imported(content, path.stem)
+        elif not isinstance(content, list):
+            self._desk.open_game(content, path.stem)
         elif name := dialogs.pick(self._window, "Which one?", f"{path.name} holds several.", content):
             self.open(path, name)
 

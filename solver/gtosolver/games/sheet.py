@@ -54,6 +54,11 @@ class Sheet:
             cells[row + offset][column : column + len(line)] = line
         return replace(grown, cells=tuple(map(tuple, cells)))
 
+    def with_cells(self, block: Sequence[Sequence[str]]) -> "Sheet":
+        """With these cells in place of all, and the names as far as they go."""
+        names = self.rows[: len(block)], self.columns[: max(map(len, block))]
+        return Sheet(*names, ()).with_block(0, 0, block, "")
+
     def grown(self, height: int, width: int, filler: str) -> "Sheet":
         check_size(height, width)
         lines = self.cells + ((),) * (height - len(self.cells))

@@ -4,10 +4,12 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
 
 from gtosolver.errors import InputError
 from gtosolver.files import clean_text
-from gtosolver.games.cells import decimal_mark, is_ambiguous, is_numeric, tidy
+from gtosolver.games.cells import decimal_mark, is_ambiguous, is_numeric, parse_number, tidy
 from gtosolver.games.sheet import Sheet, check_size, quoted
 
 _Rows = list[list[str]]
@@ -15,12 +17,14 @@ _Rows = list[list[str]]
 _DELIMITERS = "\t;,|"
 _STATED_DELIMITER = re.compile(r'\A\s*"?sep=(.)"?.*\n', re.IGNORECASE)
 _SAMPLE_CHARACTERS = 10_000
+_TOTAL = re.compile(r"((grand )?totals?|sum|average|avg|mean):?", re.IGNORECASE)
 _FORMULA = re.compile(r"'*[=+\-@\t]")
 
 
 def parse_sheet(text: str) -> Sheet:
     """Read a table whose first row and column are names, passing over titles, notes and blank rows."""
     rows, delimiter = _split(text)
+    has_margin = not any(row[0] for row in rows if len(row) > 1)
     rows = _without_notes(_without_blank_columns(rows))
     header, *body = _without_blank_columns(rows[_header_index(rows) :]) if rows else [[]]
     if len(header) < 2 or not body:
@@ -29,6 +33,7 @@ def parse_sheet(text: str) -> Sheet:
         raise InputError(
             f"The first row and column must name the strategies, but the first cell is {quoted(header[0])}."
         )
+    _refuse_missing_names(header, body, has_margin)
     check_size(len(body), len(header) - 1)
     for row in body:
         _check_length(row or [""], header)  # A lone cell in an otherwise blank column is gone.
@@ -40,7 +45,7 @@ def parse_sheet(text: str) -> Sheet:
     )
     if mark is None and delimiter == ";":
         _refuse_points_in_doubt(sheet)
-    return sheet
+    return _without_totals(sheet)
 
 
 def parse_pasted(text: str) -> Sheet | _Rows:
@@ -58,12 +63,15 @@ def parse_pasted(text: str) -> Sheet | _Rows:
     return [[tidy(cell, mark) for cell in row] for row in rows] or [[""]]
 
 
-def sheet_text(sheet: Sheet) -> str:
+def sheet_text(sheet: Sheet, delimiter: str = ",") -> str:
+    body = [(name, *cells) for name, cells in zip(sheet.rows, sheet.cells, strict=True)]
+    return block_text([("", *sheet.columns), *body], delimiter)
+
+
+def block_text(rows: Iterable[Sequence[str]], delimiter: str) -> str:
     output = io.StringIO()
-    writer = csv.writer(output, lineterminator="\n")
-    writer.writerow(["", *map(_guarded, sheet.columns)])
-    for name, cells in zip(sheet.rows, sheet.cells, strict=True):
-        writer.writerow([_guarded(name), *(cell if is_numeric(cell) else _guarded(cell) for cell in cells)])
+    writer = csv.writer(output, delimiter=delimiter, lineterminator="\n")
+    writer.writerows([cell if is_numeric(cell) else _guarded(cell) for cell in row] for row in rows)
     return output.getvalue()
 
 
@@ -137,6 +145,40 @@ def _header_index(rows: _Rows) -> int:
 
 def _is_names(row: list[str]) -> bool:
     return len(row) > 1 and not any(map(is_numeric, row[1:]))
+
+
+def _refuse_missing_names(header: list[str], body: _Rows, has_margin: bool) -> None:
+    """Numbers can name strategies, but not where they look like the first column of payoffs."""
+    names = [row[0] for row in body]
+    if header[0] and all(map(is_numeric, names)) and (has_margin or any(name[0] == "-" for name in names)):
+        raise InputError(
+            f"The rows need names, but the first starts with {quoted(names[0])}, under {quoted(header[0])}. "
+            "If these numbers are the names, leave the cell above them empty."
+        )
+
+
+def _without_totals(sheet: Sheet) -> Sheet:
+    """A last row or column that is named as a sum or a mean of the others, and is one, is no strategy."""
+    height, width = sheet.shape
+    rows = [height - 1] if _sums_up(sheet.rows[-1], zip(*sheet.cells, strict=True)) else []
+    columns = [width - 1] if _sums_up(sheet.columns[-1], sheet.cells) else []
+    return sheet.without(rows, columns)
+
+
+def _sums_up(name: str, lines: Iterable[Sequence[str]]) -> bool:
+    if not _TOTAL.fullmatch(name):
+        return False
+    try:
+        numbers = [[parse_number(cell).value for cell in line] for line in lines]
+    except InputError:
+        return False
+
+    def matches(line: list[Decimal], divisor: int) -> bool:
+        rounding = Decimal(1).scaleb(int(line[-1].as_tuple().exponent)) / 2
+        return abs(sum(line[:-1], Decimal()) / divisor - line[-1]) <= rounding
+
+    others = len(numbers[0]) - 1
+    return others > 1 and any(all(matches(line, divisor) for line in numbers) for divisor in (1, others))
 
 
 def _check_length(row: list[str], header: list[str]) -> None:

@@ -39,7 +39,7 @@ def load_skill_file(path: AnyPath) -> SkillFile:
         raise InputError(f"{path} is not a skill model: {error}.") from None
     if FORMAT_KEY not in table:
         raise InputError(f"{path} is not a skill model: it lacks the line {FORMAT_KEY} = {_FORMAT}.")
-    if table[FORMAT_KEY] != _FORMAT:
+    if str(table[FORMAT_KEY]) not in (f"{_FORMAT}", f"{_FORMAT}.0"):
         raise InputError(f"{path} has format {table[FORMAT_KEY]}, which needs a newer GTO Desk.")
     _refuse_unknown(table, (FORMAT_KEY, "strategy", "before"))
     return SkillFile(_sheet(table, "strategy"), _sheet(table, "before") if "before" in table else None)

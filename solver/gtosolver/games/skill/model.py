@@ -1,6 +1,7 @@
 """A game between players of different Elo ratings, in which each strategy lets skill count more or less."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
@@ -9,9 +10,11 @@ import numpy as np
 from gtosolver.arrays import Floats, frozen
 from gtosolver.errors import InputError
 from gtosolver.games.cells import parse_number
-from gtosolver.games.sheet import CellError, Names, Sheet, more_names, quoted
+from gtosolver.games.sheet import CellError, Names, Sheet, quoted
 
 EVEN = "50%"
+FACTOR_NAME = "Randomness"
+_FACTOR_WORDS = ("random", "factor")
 _LARGEST_FACTOR = 100
 _POINTS_PER_LOG_ODDS = 400 / math.log(10)
 
@@ -63,13 +66,57 @@ class SkillSheet:
             return replace(self, rates=rates)  # `model` names the cell
         return replace(self, rates=rates.with_text(column, row, rest) if mirror and row != column else rates)
 
-    def with_rates(self, rates: Sheet) -> "SkillSheet":
-        """Another table, made square and named by its rows. Strategies keep their factors by name."""
-        size = max(rates.shape)
-        names = more_names(rates.rows, size)
-        factors = dict(zip(self.rates.rows, self.factors, strict=True))
-        square = Sheet(names, names, rates.grown(size, size, EVEN).cells)
-        return SkillSheet(square, tuple(factors.get(name, "1") for name in names))
+    def with_another(self) -> "SkillSheet":
+        """One more strategy, which is even against all."""
+        size = len(self.factors) + 1
+        return self._square(self.rates.grown(size, size, EVEN), self.factors)
+
+    def without(self, indices: Sequence[int]) -> "SkillSheet":
+        factors = tuple(factor for index, factor in enumerate(self.factors) if index not in indices)
+        return SkillSheet(self.rates.without(indices, indices), factors)
+
+    def with_block(self, row: int, column: int, block: Sequence[Sequence[str]]) -> "SkillSheet":
+        """With cells pasted into `table` from that corner on or, at row -1, in place of all of it."""
+        size, width = len(self.factors), max(map(len, block))
+        if row < 0:
+            pasted = self.rates.with_cells(block)
+            names = (*pasted.rows, FACTOR_NAME)[:width] if width <= len(block) + 1 else pasted.columns
+            return self.from_table(replace(pasted, columns=names), self)
+        if row + len(block) <= size and column + width <= size + 1:
+            return self.from_table(self.table().with_block(row, column, block, ""))
+        size = max(row + len(block), column + width, size)
+        return self._square(
+            self.rates.grown(size, size, EVEN).with_block(row, column, block, ""), self.factors
+        )
+
+    def table(self) -> Sheet:
+        """The win rates, with the factors as one more column."""
+        cells = tuple((*line, factor) for line, factor in zip(self.rates.cells, self.factors, strict=True))
+        return Sheet(self.rates.rows, (*self.rates.columns, FACTOR_NAME), cells)
+
+    @classmethod
+    def from_table(cls, table: Sheet, like: "SkillSheet | None" = None) -> "SkillSheet":
+        """The reverse of `table`. Without a column of factors, strategies keep those of `like`, or get 1."""
+        names, (size, width) = table.rows, table.shape
+        has_factors = width == size + 1 and table.columns[-1].casefold().startswith(_FACTOR_WORDS)
+        columns = table.columns[: width - has_factors]
+        if sorted(columns) != sorted(names):
+            odd = next((name for name in (*names, *columns) if (name in names) != (name in columns)), "")
+            raise InputError(
+                "A skill model needs the same strategies in its rows and its columns"
+                + (f", but {quoted(odd)} is only in one." if odd else ", each once.")
+            )
+        order = range(size) if columns == names else [columns.index(name) for name in names]
+        cells = tuple(tuple(line[index] for index in order) for line in table.cells)
+        known = dict(zip(like.rates.rows, like.factors, strict=True)) if like else {}
+        factors = (
+            [line[-1] for line in table.cells] if has_factors else [known.get(name, "1") for name in names]
+        )
+        return cls(Sheet(names, names, cells), tuple(factors))
+
+    @classmethod
+    def _square(cls, rates: Sheet, factors: tuple[str, ...]) -> "SkillSheet":
+        return cls(replace(rates, columns=rates.rows), factors + ("1",) * (len(rates.rows) - len(factors)))
 
     def _factor(self, row: int) -> float:
         text = self.factors[row]

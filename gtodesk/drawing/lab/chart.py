@@ -1,0 +1,124 @@
+"""Curves or stacked areas, with places marked on them."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from gtodesk.drawing.axes import AXIS_WIDTH, Scale, draw_x_axis, draw_y_axis
+from gtodesk.drawing.lines import LineChart, draw_curves
+from gtodesk.drawing.shapes import draw_key, fill_triangle
+from gtodesk.drawing.text import CENTRE, LEFT, RIGHT, draw_text, rows_of, text_width
+from gtodesk.theme.colours import Theme, with_alpha
+
+Colour = Callable[[Theme], QColor]
+_NARROWEST_KEY = 50
+
+
+def series(index: int) -> Colour:
+    return lambda theme: theme.series(index)
+
+
+class Dot(NamedTuple):
+    x: float
+    y: float
+    text: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class MarkedChart(LineChart):
+    """`rules` are dashed upright lines, and `cursor` a solid one. Stacked curves all have the same x."""
+
+    y_scale: Scale | None = None
+    stacked: bool = False
+    rules: tuple[float, ...] = ()
+    cursor: float | None = None
+    dots: tuple[Dot, ...] = ()
+
+    def paint(self, painter: QPainter, box: QRectF, theme: Theme) -> None:
+        plot, (x_scale, y_scale) = self._plot(box), self._scales()
+        self._draw_heading(painter, box, theme)
+        draw_y_axis(painter, plot, y_scale, theme)
+        draw_x_axis(painter, plot, x_scale, theme)
+        caption = rows_of(box, -14)[1].adjusted(AXIS_WIDTH, 0, 0, 0)
+        draw_text(painter, caption, self.x_label, theme.faint, 10, CENTRE)
+        if self.stacked:
+            self._draw_areas(painter, plot, theme)
+        else:
+            draw_curves(painter, plot, self.curves, x_scale, y_scale, theme)
+        self._draw_marks(painter, plot, theme)
+
+    def describe(self, box: QRectF, point: QPointF) -> str:
+        x = self.x_at(box, point)
+        if x is None:
+            return ""
+        values = [f"{each.name}: {np.interp(x, each.x, each.y):.4g}" for each in self.curves[:20]]
+        return "\n".join([f"{self.x_label}: {x:zg}", *values])
+
+    def x_at(self, box: QRectF, point: QPointF) -> float | None:
+        """Rounded to what a pixel can tell. None outside the plot."""
+        plot, scale = self._plot(box), self._scales()[0]
+        if not plot.contains(point):
+            return None
+        width = scale.high - scale.low
+        x = scale.low + (point.x() - plot.left()) / plot.width() * width
+        return round(x, 2 - math.floor(math.log10(width * 1.01)))
+
+    def _plot(self, box: QRectF) -> QRectF:
+        return box.adjusted(AXIS_WIDTH, 26 + 16 * self._has_key_below(box), -14, -30)
+
+    def _scales(self) -> tuple[Scale, Scale]:
+        x_scale, y_scale = super()._scales()
+        return x_scale, self.y_scale or y_scale
+
+    def _has_key_below(self, box: QRectF) -> bool:
+        key = sum(text_width(curve.name, 11) + 26 for curve in self.curves)
+        return len(self.curves) > 1 and text_width(self.title, 12, True) + 14 + key > box.width()
+
+    def _draw_heading(self, painter: QPainter, box: QRectF, theme: Theme) -> None:
+        heading = rows_of(box, 16)[0]
+        draw_text(painter, heading, self.title, theme.text, 12, bold=True)
+        beside = heading.adjusted(text_width(self.title, 12, True) + 14, 0, 0, 0)
+        key = heading.translated(0, 17) if self._has_key_below(box) else beside
+        if len(self.curves) > 1:
+            named = self.curves[: max(1, int(box.width() // _NARROWEST_KEY))]
+            draw_key(painter, key, [(curve.name, curve.colour(theme)) for curve in named], theme)
+
+    def _draw_areas(self, painter: QPainter, plot: QRectF, theme: Theme) -> None:
+        """From the top one down, each to the floor, which leaves no seams."""
+        x_scale, y_scale = self._scales()
+        xs = (plot.left() + x_scale.share(self.curves[0].x) * plot.width()).tolist()
+        tops = np.cumsum([curve.y for curve in self.curves], axis=0)
+        for curve, top in reversed(list(zip(self.curves, tops, strict=True))):
+            if curve.y.any():
+                ys = (plot.bottom() - y_scale.share(top) * plot.height()).tolist()
+                corners = [plot.bottomLeft(), *map(QPointF, xs, ys), plot.bottomRight()]
+                fill_triangle(painter, corners, curve.colour(theme))
+
+    def _draw_marks(self, painter: QPainter, plot: QRectF, theme: Theme) -> None:
+        x_scale, y_scale = self._scales()
+
+        def place(x: float, y: float = 0) -> QPointF:
+            across, up = x_scale.share(np.array([x]))[0], y_scale.share(np.array([y]))[0]
+            return QPointF(plot.left() + across * plot.width(), plot.bottom() - up * plot.height())
+
+        painter.save()
+        ink = with_alpha(theme.on_accent, 0.8) if self.stacked else theme.faint
+        lines = [(x, QPen(ink, 1, Qt.PenStyle.DashLine)) for x in self.rules]
+        for x, pen in lines + ([] if self.cursor is None else [(self.cursor, QPen(theme.text, 2))]):
+            painter.setPen(pen)
+            painter.drawLine(QLineF(round(place(x).x()), plot.top(), round(place(x).x()), plot.bottom()))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for dot in self.dots:
+            at = place(dot.x, dot.y)
+            painter.setPen(QPen(theme.text, 1.5))
+            painter.setBrush(theme.panel)
+            painter.drawEllipse(at, 3.5, 3.5)
+            fits = at.x() + 8 + text_width(dot.text, 11) < plot.right()
+            label = QRectF(at.x() + (8 if fits else -308), min(at.y() + 3, plot.bottom() - 17), 300, 16)
+            draw_text(painter, label, dot.text, theme.text, 11, LEFT if fits else RIGHT)
+        painter.restore()

@@ -1,0 +1,1 @@
+"""The Lab page: matrix games, skill models and toy poker."""

@@ -1,0 +1,87 @@
+"""The small parts that the lab's tabs share."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QLocale, QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QDoubleSpinBox, QSizePolicy, QSlider, QWidget
+
+from gtodesk.drawing.figure import Figure
+from gtodesk.drawing.labels import PlainLabels
+from gtodesk.drawing.tables import HEADING_HEIGHT, ROW_HEIGHT, TableFigure
+from gtodesk.widgets.basics import Label, row
+from gtodesk.widgets.exports import ExportButton
+from gtodesk.widgets.figure_view import FigureView
+from gtodesk.widgets.table_view import TableView
+from gtosolver.solution.reports.table import Table
+
+FOUR_DECIMALS = PlainLabels("{:z.4f}".format)
+_SCROLL_BAR = 12
+
+
+def number_box(
+    name: str, low: float, high: float, value: float, on_change: Callable[[], object], decimals: int = 0
+) -> QDoubleSpinBox:
+    box = QDoubleSpinBox(decimals=decimals, keyboardTracking=False, accessibleName=name)
+    box.setLocale(QLocale.c())
+    box.setRange(low, high)
+    box.setValue(value)
+    box.valueChanged.connect(lambda: on_change())
+    return box
+
+
+def named(box: QWidget) -> tuple[QWidget, QWidget]:
+    return Label(box.accessibleName(), "muted"), box
+
+
+class NumberSlider(QWidget):
+    """A slider in whole steps, and a box for the exact value."""
+
+    changed = Signal()
+
+    def __init__(self, name: str, low: int, high: int, value: float) -> None:
+        super().__init__()
+        self.slider = QSlider(Qt.Orientation.Horizontal, accessibleName=name)
+        self.box = number_box(name, low, high, value, self._follow_box, decimals=2)
+        self.set_range(low, high)
+        self.slider.setValue(round(value))
+        self.slider.valueChanged.connect(self.box.setValue)
+        self.setLayout(row(Label(name, "muted"), self.slider, self.box, spacing=8))
+
+    @property
+    def value(self) -> float:
+        return self.box.value()
+
+    def set_range(self, low: int, high: int) -> None:
+        self.slider.setRange(low, high)
+        self.box.setRange(low, high)
+
+    def _follow_box(self) -> None:
+        with QSignalBlocker(self.slider):
+            self.slider.setValue(round(self.value))
+        self.changed.emit()
+
+
+class ShortTable(TableView):
+    """As high as its rows, up to `most_rows`."""
+
+    def __init__(self, most_rows: int = 8) -> None:
+        super().__init__()
+        self.most_rows = most_rows
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def show_rows(self, title: str, rows: Table, labels: PlainLabels) -> None:
+        self.set_figure(TableFigure(title, rows, labels))
+        self.setFixedHeight(HEADING_HEIGHT + ROW_HEIGHT * min(len(rows), self.most_rows) + _SCROLL_BAR)
+
+
+def export_button(owner: QWidget) -> ExportButton:
+    """Offers every chart and table that is on show in `owner`."""
+
+    def shown() -> list[tuple[Figure, None]]:
+        views: list[FigureView | TableView] = [
+            *owner.findChildren(FigureView),
+            *owner.findChildren(TableView),
+        ]
+        return [(view.figure, None) for view in views if view.figure and view.isVisible()]
+
+    return ExportButton(shown)

@@ -1,0 +1,185 @@
+"""What the editors of matrix games and of skill models share: files, examples, undo, pasting and errors."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QMenu, QPushButton
+
+from gtodesk.jobs.task import Latest
+from gtodesk.pages.lab.sheet_view import SheetView
+from gtodesk.state.desk import Desk
+from gtodesk.state.document import Document
+from gtodesk.state.recent import add_recent
+from gtodesk.widgets import dialogs
+from gtodesk.widgets.basics import ElidedLabel, Panel, button, row
+from gtodesk.widgets.exports import file_stem
+from gtodesk.widgets.notice import Notice
+from gtosolver.errors import InputError
+from gtosolver.games.sheet import CellError, Sheet
+from gtosolver.games.sheet_csv import parse_pasted
+from gtosolver.paths import resource_path
+
+SAVE, DISCARD = "Save", "Discard"
+Pasted = Sheet | list[list[str]]
+_Value = TypeVar("_Value")
+
+
+class Editor(Panel, Generic[_Value]):
+    """A subclass says how its value is read, written, shown and changed."""
+
+    EXAMPLES: Mapping[str, str]
+    """Titles, and their files in `resources/games`. The first is open at the start."""
+    OPEN_FILTER: str
+    SAVE_FILTER: str
+    SUFFIX: str
+
+    def __init__(self, desk: Desk, table_name: str) -> None:
+        super().__init__()
+        self._desk, self._reader = desk, Latest(self)
+        title, name = next(iter(self.EXAMPLES.items()))
+        self.document: Document[_Value] = Document(self.read(resource_path("games", name)), title)
+        self.table, self.notice = SheetView(table_name), Notice()
+        self._title = ElidedLabel(role="heading")
+        self.examples, self.file = self._menu("Examples"), self._menu("File")
+        self._add_commands()
+        self.table.edited.connect(lambda *edit: self.change(self.with_text, *edit))
+        self.table.removal_asked.connect(lambda *doomed: self.change(self.without, *doomed))
+        self.table.pasted.connect(self._paste)
+        self.document.changed.connect(self.refresh)
+
+    def read(self, path: Path) -> _Value:
+        """Runs on a worker thread."""
+        raise NotImplementedError
+
+    def write(self, path: Path) -> None:
+        raise NotImplementedError
+
+    def shown(self) -> Sheet:
+        raise NotImplementedError
+
+    def with_text(self, row: int, column: int, text: str) -> _Value:
+        raise NotImplementedError
+
+    def with_pasted(self, row: int, column: int, pasted: Pasted) -> _Value:
+        """The row and column are -1 if the whole table is to be replaced."""
+        raise NotImplementedError
+
+    def without(self, rows: list[int], columns: list[int]) -> _Value:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        document = self.document
+        self._title.setText(document.title + " •" * document.is_modified)
+        self.table.set_sheet(self.shown())
+        for step, action in self._steps.items():
+            action.setEnabled(document.can_step(step))
+            self.step_buttons[step].setEnabled(document.can_step(step))
+
+    def change(self, make: Callable[..., _Value], *arguments: object) -> None:
+        try:
+            self.document.edit(make(*arguments))
+        except InputError as error:
+            dialogs.tell(self, "The table was not changed", str(error))
+
+    def show_error(self, error: Exception | None) -> None:
+        """What keeps the table, as typed, from being solved."""
+        self.table.mark(error)
+        if error is None:
+            self.notice.clear()
+        elif isinstance(error, CellError):
+            self.notice.show_message(str(error), "error", [("Show", partial(self._visit, error))])
+        elif isinstance(error, InputError | ArithmeticError):
+            self.notice.show_message(str(error), "error")
+        else:
+            raise error
+
+    def open(self, value: _Value, title: str) -> bool:
+        if is_agreed := self.confirm_close():
+            self.document.open(value, title)
+        return is_agreed
+
+    def open_file(self, path: Path, title: str) -> None:
+        failed = partial(self._tell, f"Could not open {path.name}")
+        self._reader.run(lambda _: self.read(path), lambda value: self.open(value, title), failed)
+
+    def save(self, ask: bool = False) -> bool:
+        self.table.commit()
+        path, name = self.document.path, file_stem(self.document.title) + self.SUFFIX
+        if ask or path is None:
+            path = dialogs.save_path(self, "Save", name, self.SAVE_FILTER)
+        if path is None:
+            return False
+        try:
+            self.write(path)
+        except InputError as error:
+            self._tell(f"Could not save {path.name}", error)
+            return False
+        self.document.mark_saved(path)
+        add_recent(path)
+        self._desk.announce(f"Saved {path.name}")
+        return True
+
+    def confirm_close(self) -> bool:
+        """Whether what is open may go: it is saved, or the user gives it up."""
+        self.table.commit()
+        if not self.document.is_modified:
+            return True
+        title = f"Save the changes to {self.document.title}?"
+        choice = dialogs.ask(self, title, "The game in the lab has been edited.", [SAVE, DISCARD, "Cancel"])
+        return self.save() if choice == SAVE else choice == DISCARD
+
+    def _menu(self, text: str) -> QMenu:
+        menu, opener = QMenu(self), QPushButton(f"{text}  ")
+        opener.setMenu(menu)
+        self.header.addWidget(opener)
+        return menu
+
+    def _add_commands(self) -> None:
+        for title, name in self.EXAMPLES.items():
+            self.examples.addAction(title, partial(self.open_file, resource_path("games", name), title))
+        self.file.addAction("Open…", self._choose_file)
+        self.file.addAction(self._command("Save", self.save, "Ctrl+S"))
+        self.file.addAction(self._command("Save as…", partial(self.save, ask=True), "Ctrl+Shift+S"))
+        self.file.addSeparator()
+        self.file.addAction(
+            "Paste a whole table", lambda: self._paste(-1, -1, QGuiApplication.clipboard().text())
+        )
+        self._steps = {
+            -1: self._command("Undo", partial(self.document.step, -1), "Ctrl+Z"),
+            1: self._command("Redo", partial(self.document.step, 1), "Ctrl+Shift+Z", "Ctrl+Y"),
+        }
+        self.step_buttons = {
+            step: button(each.text(), each.trigger, "quiet") for step, each in self._steps.items()
+        }
+        self.header.insertWidget(0, self._title, 1)
+        self.header.insertLayout(1, row(*self.step_buttons.values(), spacing=0))
+
+    def _command(self, text: str, command: Callable[[], object], *keys: str) -> QAction:
+        action = QAction(text, self)
+        action.setShortcuts([QKeySequence(key) for key in keys])
+        action.triggered.connect(lambda: self.isVisible() and command())
+        self.addAction(action)
+        return action
+
+    def _choose_file(self) -> None:
+        if path := dialogs.open_path(self, "Open", f"{self.OPEN_FILTER};;All files (*)"):
+            self.open_file(path, path.stem)
+
+    def _paste(self, row: int, column: int, text: str) -> None:
+        self._reader.run(
+            lambda _: parse_pasted(text),
+            partial(self.change, self.with_pasted, row, column),
+            partial(self._tell, "Could not paste"),
+        )
+
+    def _visit(self, error: CellError) -> None:
+        self.table.go_to(error.row, error.column)
+        self.table.setFocus()
+
+    def _tell(self, title: str, error: Exception) -> None:
+        if not isinstance(error, InputError):
+            raise error
+        dialogs.tell(self, title, str(error))

@@ -1,0 +1,51 @@
+"""A game that is open in the lab: an immutable value, its history, and its file."""
+
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from gtodesk.state.events import Event
+
+_MOST_STEPS = 200
+_Value = TypeVar("_Value")
+
+
+class Document(Generic[_Value]):
+    """An opened file gives no `path`: saving over it would drop the titles and comments around the game."""
+
+    def __init__(self, value: _Value, title: str) -> None:
+        self.changed = Event()
+        self.title = title
+        self.path: Path | None = None
+        self._history, self._place, self._saved = [value], 0, value
+
+    @property
+    def value(self) -> _Value:
+        return self._history[self._place]
+
+    @property
+    def is_modified(self) -> bool:
+        return self.value != self._saved
+
+    def open(self, value: _Value, title: str) -> None:
+        self.title, self.path = title, None
+        self._history, self._place, self._saved = [value], 0, value
+        self.changed.emit()
+
+    def edit(self, value: _Value) -> None:
+        if value != self.value:
+            self._history = [*self._history[: self._place + 1], value][-_MOST_STEPS:]
+            self._place = len(self._history) - 1
+            self.changed.emit()
+
+    def can_step(self, step: int) -> bool:
+        return 0 <= self._place + step < len(self._history)
+
+    def step(self, step: int) -> None:
+        """-1 undoes an edit, and 1 redoes it."""
+        if self.can_step(step):
+            self._place += step
+            self.changed.emit()
+
+    def mark_saved(self, path: Path) -> None:
+        self.title, self.path, self._saved = path.stem, path, self.value
+        self.changed.emit()
