@@ -71,17 +71,10 @@ def river_chart(river: NutsOrAir) -> MarkedChart:
         Curve("With bluffs", 100 * shares, np.array([0, river.pot, river.pot], float), series(0)),
         Curve("Checked down", 100 * shares, river.pot * shares, lambda theme: theme.faint),
     )
-    value = river.plan(1).ev
     return MarkedChart(
         f"The river's value to the hero: pot {river.pot:.6g}, bet {river.stack:.6g}",
         "Share of nuts on the river (%)",
         curves,
         rules=(100 * river.share_that_wins_all,),
-        dots=(
-            Dot(
-                100 * river.nut_share,
-                value,
-                f"This plan: {value:.2f} at {percent(river.nut_share, decimals=2)}",
-            ),
-        ),
+        dots=(Dot(100 * river.nut_share, river.plan(1).ev),),
     )

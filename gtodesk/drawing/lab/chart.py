@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from gtodesk.drawing.axes import AXIS_WIDTH, Scale, draw_x_axis, draw_y_axis
 from gtodesk.drawing.lines import LineChart, draw_curves
 from gtodesk.drawing.shapes import draw_key, fill_triangle
-from gtodesk.drawing.text import CENTRE, LEFT, RIGHT, draw_text, rows_of, text_width
+from gtodesk.drawing.text import CENTRE, draw_text, rows_of, text_width
 from gtodesk.theme.colours import Theme, with_alpha
 
 Colour = Callable[[Theme], QColor]
@@ -26,7 +26,6 @@ def series(index: int) -> Colour:
 class Dot(NamedTuple):
     x: float
     y: float
-    text: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,11 +113,7 @@ class MarkedChart(LineChart):
             painter.drawLine(QLineF(round(place(x).x()), plot.top(), round(place(x).x()), plot.bottom()))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for dot in self.dots:
-            at = place(dot.x, dot.y)
             painter.setPen(QPen(theme.text, 1.5))
             painter.setBrush(theme.panel)
-            painter.drawEllipse(at, 3.5, 3.5)
-            fits = at.x() + 8 + text_width(dot.text, 11) < plot.right()
-            label = QRectF(at.x() + (8 if fits else -308), min(at.y() + 3, plot.bottom() - 17), 300, 16)
-            draw_text(painter, label, dot.text, theme.text, 11, LEFT if fits else RIGHT)
+            painter.drawEllipse(place(*dot), 3.5, 3.5)
         painter.restore()

@@ -25,10 +25,13 @@ def win_rate_chart(study: SkillStudy, pairings: Sequence[tuple[int, int]], lead:
     names, leads = study.model.names, study.curves.differences
     rates = 100 * study.model.win_rates(leads)
     curves = [Curve("Equilibrium", leads, 100 * study.curves.win_rates, lambda theme: theme.text)]
-    curves += [
-        Curve(f"{names[row]} v {names[column]}", leads, rates[:, row, column], series(index))
-        for index, (row, column) in enumerate(pairings)
-    ]
+    # Pairings with the same curve share one, since the upper would hide the others.
+    alike: dict[bytes, list[tuple[int, int]]] = {}
+    for row, column in pairings:
+        alike.setdefault(rates[:, row, column].tobytes(), []).append((row, column))
+    for index, group in enumerate(alike.values()):
+        name = ", ".join(f"{names[row]} v {names[column]}" for row, column in group)
+        curves.append(Curve(name, leads, rates[:, *group[0]], series(index)))
     return MarkedChart(
         "The row player's win rate (%)", _X_LABEL, tuple(curves), y_scale=_PERCENT, cursor=lead
     )

@@ -21,7 +21,9 @@ _SCROLL_BAR = 12
 def number_box(
     name: str, low: float, high: float, value: float, on_change: Callable[[], object], decimals: int = 0
 ) -> QDoubleSpinBox:
-    box = QDoubleSpinBox(decimals=decimals, keyboardTracking=False, accessibleName=name)
+    box = QDoubleSpinBox(decimals=decimals)
+    box.setAccessibleName(name)
+    box.setKeyboardTracking(False)
     box.setLocale(QLocale.c())
     box.setRange(low, high)
     box.setValue(value)
@@ -40,7 +42,8 @@ class NumberSlider(QWidget):
 
     def __init__(self, name: str, low: int, high: int, value: float) -> None:
         super().__init__()
-        self.slider = QSlider(Qt.Orientation.Horizontal, accessibleName=name)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setAccessibleName(name)
         self.box = number_box(name, low, high, value, self._follow_box, decimals=2)
         self.set_range(low, high)
         self.slider.setValue(round(value))

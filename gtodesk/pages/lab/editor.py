@@ -32,6 +32,7 @@ class Editor(Panel, Generic[_Value]):
 
     EXAMPLES: Mapping[str, str]
     """Titles, and their files in `resources/games`. The first is open at the start."""
+    BLANK: _Value
     OPEN_FILTER: str
     SAVE_FILTER: str
     SUFFIX: str
@@ -140,6 +141,7 @@ class Editor(Panel, Generic[_Value]):
     def _add_commands(self) -> None:
         for title, name in self.EXAMPLES.items():
             self.examples.addAction(title, partial(self.open_file, resource_path("games", name), title))
+        self.file.addAction("New", lambda: self.open(self.BLANK, "Untitled"))
         self.file.addAction("Open…", self._choose_file)
         self.file.addAction(self._command("Save", self.save, "Ctrl+S"))
         self.file.addAction(self._command("Save as…", partial(self.save, ask=True), "Ctrl+Shift+S"))

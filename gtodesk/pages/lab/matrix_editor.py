@@ -28,6 +28,7 @@ class MatrixEditor(Editor[Sheet]):
             "Bluff or not": "bluff-or-not.csv",
         }
     )
+    BLANK = Sheet((), (), ()).grown(2, 2, "0")
     OPEN_FILTER, SAVE_FILTER, SUFFIX = "Tables (*.csv *.tsv *.txt)", "CSV tables (*.csv)", ".csv"
 
     def __init__(self, desk: Desk) -> None:
@@ -39,8 +40,8 @@ class MatrixEditor(Editor[Sheet]):
             "Remove column", lambda: self.change(self.without, [], [self.table.place[1]])
         )
         self.body.addLayout(row(self.add_row, self.add_column, None, self.remove_row, self.remove_column))
-        self.body.addWidget(self.notice)
         self.body.addWidget(self.table, 1)
+        self.body.addWidget(self.notice)
         self.body.addWidget(Label(_HINT, "caption", wrap=True))
         self.refresh()
 

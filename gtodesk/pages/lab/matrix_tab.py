@@ -44,9 +44,9 @@ class EquilibriaPanel(QWidget):
         self.table.most_rows = 8 if dynamics else 16
         self.table.show_rows("Equilibria", analysis.table(), PlainLabels(analysis.game.payoff_text))
         notes = analysis.domination()
-        more = f" And {len(notes) - _MOST_NOTES} more." * (len(notes) > _MOST_NOTES)
+        more = f"\nAnd {len(notes) - _MOST_NOTES} more." * (len(notes) > _MOST_NOTES)
         none = f"No strategy is dominated{' by a single other one' * bool(shortfall)}."
-        self.dominated.setText(" ".join(notes[:_MOST_NOTES]) + more or none)
+        self.dominated.setText("\n".join(notes[:_MOST_NOTES]) + more or none)
         self.dynamics.set_figure(dynamics)
         self.dynamics.setMinimumHeight(220 if dynamics else 0)
 

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from gtodesk.drawing.lab.bluffs import PlanBars, river_chart
-from gtodesk.drawing.labels import PlainLabels
+from gtodesk.drawing.labels import PlainLabels, percent
 from gtodesk.pages.lab.controls import NumberSlider, ShortTable, export_button, named, number_box
 from gtodesk.state.desk import Desk
 from gtodesk.widgets.basics import Label, Panel, button, column, row
@@ -46,6 +46,7 @@ class NutsOrAirTab(QWidget):
             FigureView(),
         )
         self.river_of.set_value(2)
+        self.arrival = Label(wrap=True)
         self.nuts.changed.connect(self._refresh)
         self.river_of.changed.connect(self._refresh)
         self._lay_out()
@@ -71,7 +72,11 @@ class NutsOrAirTab(QWidget):
             panel.header.addWidget(self.solve_buttons[streets])
             plans.addWidget(panel, 1)
         bottom.body.addLayout(
-            row(self.river, column(Label("The river of", "muted"), self.river_of, None), spacing=12)
+            row(
+                self.river,
+                column(Label("The river of", "muted"), self.river_of, self.arrival, None),
+                spacing=12,
+            )
         )
         self.setLayout(layout := column(top, spacing=8))
         layout.addLayout(plans, 8)
@@ -87,7 +92,14 @@ class NutsOrAirTab(QWidget):
             panel.table.show_rows(f"{_PLANS[streets]}: frequencies", bars.table(), PlainLabels())
         for panel in self.plans.values():
             panel.table.setFixedHeight(self.plans[3].table.height())  # so that the bars line up
-        self.river.set_figure(river_chart(game.river(self.river_of.value())))
+        streets = self.river_of.value()
+        river = game.river(streets)
+        self.river.set_figure(river_chart(river))
+        self.arrival.setText(
+            f"The hero brings {percent(river.nut_share, decimals=2)} nuts, worth {river.plan(1).ev:.2f}."
+            if game.plan(streets).streets[-1].nuts
+            else "The villain folds to the first bet, so this river is never played."
+        )
 
     def _solve(self, streets: int) -> None:
         self._desk.open_small_spot(self.game.spot(streets))

@@ -14,7 +14,7 @@ from gtosolver.files import read_text
 from gtosolver.games.sheet import Sheet
 from gtosolver.games.sheet_csv import parse_sheet
 from gtosolver.games.skill.file import SkillFile, load_skill_file, save_skill_file
-from gtosolver.games.skill.model import SkillSheet
+from gtosolver.games.skill.model import EVEN, SkillSheet
 
 _HINT = (
     "A cell is the row strategy's win rate between equals. Both players' randomness factors multiply the "
@@ -24,6 +24,7 @@ _HINT = (
 
 class SkillEditor(Editor[SkillFile]):
     EXAMPLES = MappingProxyType({"The Elo game": "elo.toml"})
+    BLANK = SkillFile(SkillSheet.from_table(Sheet((), (), ()).grown(2, 2, EVEN)))
     OPEN_FILTER = "Skill models and tables of win rates (*.toml *.csv *.tsv)"
     SAVE_FILTER, SUFFIX = "Skill models (*.toml)", ".toml"
 
@@ -33,11 +34,12 @@ class SkillEditor(Editor[SkillFile]):
             "Add strategy", partial(self.change, lambda: self._with(self._sheet.with_another()))
         )
         self.remove = button("Remove", lambda: self.change(self.without, [self.table.place[0]], []))
-        self.mirror = QCheckBox("Mirror edits", checked=True)
+        self.mirror = QCheckBox("Mirror edits")
+        self.mirror.setChecked(True)
         self.mirror.setToolTip(plain_tip("Give the reverse pairing the rest of 100%."))
         self.body.addLayout(row(self.add, self.remove, None, self.mirror))
-        self.body.addWidget(self.notice)
         self.body.addWidget(self.table, 1)
+        self.body.addWidget(self.notice)
         self.body.addWidget(Label(_HINT, "caption", wrap=True))
         self.refresh()
 

@@ -79,7 +79,8 @@ class MixesPanel(SkillPanel):
 class WinRatesPanel(SkillPanel):
     def __init__(self) -> None:
         super().__init__()
-        self.pairings, self.curves = QComboBox(accessibleName="Pairings"), self.chart()
+        self.pairings, self.curves = QComboBox(), self.chart()
+        self.pairings.setAccessibleName("Pairings")
         self.pairings.setMinimumWidth(220)
         self.pairings.activated.connect(self.refresh)
         self.setLayout(column(row(Label("Pairings", "muted"), self.pairings, None), self.curves, spacing=10))

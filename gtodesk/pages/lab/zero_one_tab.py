@@ -25,8 +25,9 @@ class _Seat(Panel):
         super().__init__(title)
         self.choice: str | tuple[float, ...] = next(iter(presets))
         self.strip, self.chart, self.table = ThresholdView(title, actions), FigureView(), ShortTable()
-        self.presets = {name: QPushButton(name, checkable=True) for name in presets}
+        self.presets = {name: QPushButton(name) for name in presets}
         for each in self.presets.values():
+            each.setCheckable(True)
             self.header.addWidget(each)
         self.body.addWidget(self.strip)
         self.body.addWidget(self.chart, 1)

@@ -48,7 +48,8 @@ class LearnPage(QWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk, self.lessons = desk, [load_lesson(path) for path in lesson_paths()]
-        self.contents, self._area = QListWidget(accessibleName="Lessons"), scrolled(QWidget())
+        self.contents, self._area = QListWidget(), scrolled(QWidget())
+        self.contents.setAccessibleName("Lessons")
         for number, lesson in enumerate(self.lessons, 1):
             QListWidgetItem(f" {number}.  {lesson.title}", self.contents).setSizeHint(QSize(0, 34))
         left, right = Panel("Lessons"), Panel()

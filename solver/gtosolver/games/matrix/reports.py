@@ -31,7 +31,7 @@ class Analysis:
         if game.is_zero_sum:
             sentences.append(f"The value to the row player is {game.payoff_text(found[0].payoffs[ROW])}")
         if not self.equilibria.shortfall:
-            sentences.append(_count_text(found))
+            sentences.append(f"It has {_count_text(found)}")
         return ". ".join(sentences) + "."
 
     def domination(self) -> list[str]:
@@ -44,23 +44,24 @@ class Analysis:
     def _by_equilibrium(self) -> Table:
         found = self.equilibria.found
         columns = [text_column("#", [str(number) for number in range(1, len(found) + 1)])]
-        for player, side in enumerate(SIDES):
-            mixes = np.array([each.mixes[player] for each in found]).T
-            columns += [
-                Column(f"{side}: {name}", Kind.SHARE, shares, f"How often this player chooses {name}.")
-                for name, shares in zip(self.game.names[player], mixes, strict=True)
-            ]
-        for player, side in enumerate(SIDES):
-            payoffs = np.array([each.payoffs[player] for each in found])
-            columns.append(Column(f"{side}'s payoff", Kind.NUMBER, payoffs))
         if any(each.continuum for each in found):
             meaning = "Rows with the same number are corners of one connected set of equilibria."
             numbers = [str(each.continuum or "") for each in found]
             columns.append(text_column("Corner of continuum", numbers, meaning=meaning))
         if self.game.is_symmetric:
-            meaning = "Whether a population that plays this mix drives out any small group that deviates."
+            meaning = "Evolutionarily stable: a population that plays this mix drives out any that deviate."
             stable = [_STABILITY[each.is_stable] for each in found]
-            columns.append(text_column("Evolutionarily stable", stable, meaning=meaning))
+            columns.append(text_column("Stable (ESS)", stable, meaning=meaning))
+        for player, side in enumerate(SIDES):
+            mixes = np.array([each.mixes[player] for each in found]).T
+            columns += [
+                Column(f"{side}: {name}", Kind.SHARE, shares, f"How often this player chooses {name}.")
+                for name, shares in zip(self.game.names[player], mixes, strict=True)
+                if shares.any()
+            ]
+        for player, side in enumerate(SIDES):
+            payoffs = np.array([each.payoffs[player] for each in found])
+            columns.append(Column(f"{side}'s payoff", Kind.NUMBER, payoffs))
         return Table(tuple(columns))
 
     def _by_strategy(self) -> Table:

@@ -32,9 +32,9 @@ class SkillStudy:
         return Table(
             (
                 text_column("Phase", [str(number) for number in range(1, len(phases) + 1)]),
+                *played,
                 Column("From a lead of", Kind.NUMBER, np.array([each.start for each in phases])),
                 Column("To", Kind.NUMBER, np.array([each.end for each in phases])),
-                *played,
             )
         )
 
