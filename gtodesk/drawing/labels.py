@@ -91,7 +91,7 @@ class Labels:
 
 @dataclass(frozen=True, eq=False)
 class PlainLabels:
-    """For a table that belongs to no spot. `number_text` writes whatever is not a share."""
+    """For a table that belongs to no spot. `number_text` writes its plain numbers."""
 
     number_text: Callable[[float], str] = number
     decimals: int = 2
@@ -102,7 +102,11 @@ class PlainLabels:
     def value(self, kind: Kind, value: float) -> str:
         if kind in (Kind.SHARE, Kind.SHARE_CHANGE):
             return percent(value, kind is Kind.SHARE_CHANGE, self.decimals)
-        return self.number_text(value) if math.isfinite(value) else DASH
+        if not math.isfinite(value):
+            return DASH
+        if kind is Kind.NUMBER:
+            return self.number_text(value)
+        return f"{value:z.4f}".rstrip("0").removesuffix(".")
 
     def heading(self, table: Table, column: Column) -> str:
         return column.name

@@ -11,7 +11,7 @@ from gtosolver.solution.progress import Goal
 from gtosolver.solution.view import Solution
 from gtosolver.spot.spot import Spot
 
-_FINE_GOAL = Goal(0.002, iterations=50_000)
+_FINE_GOAL = Goal(0.005, iterations=10_000)
 
 
 class Desk:

@@ -10,6 +10,7 @@ import pytest
 
 from gtosolver import make_spot, solve, with_lock
 from gtosolver.exploit.exploiter import Exploiter
+from gtosolver.exploit.freedom import freedom
 from gtosolver.exploit.lp.program import Program
 from gtosolver.exploit.results import Aim, Choice
 from gtosolver.exploit.surveys import risk_curve
@@ -35,9 +36,9 @@ def value(spot):
     return Program(BettingTree(spot), OOP).value
 
 
-def views(spot, *lines):
-    with solve(spot, target=0.0005, iterations=20_000, threads=1) as solution:
-        return [solution.view(line) for line in lines]
+def frequencies(spot, line, hand=""):
+    """The lowest and the highest of each action, over all equilibria."""
+    return np.array(freedom(spot, line, hand))
 
 
 def promises(lesson, given):
@@ -120,20 +121,21 @@ def streets(lesson, given):
 
 def draws(lesson, given):
     spot = lesson.examples[0].load()
-    root, facing, raised = views(spot, "", "b50", "b50 a150")
-    flush, straight, aces = map(facing.ranges[IP].names.index, ("7s3s", "8h7h", "AdAc"))
-    assert (root.frequencies[1], facing.strategy[2, aces]) == pytest.approx((1, 1), abs=0.002)
+    with solve(spot, iterations=1, threads=1) as solution:
+        root = solution.view()
+    flush, straight = map(root.ranges[IP].names.index, ("7s3s", "8h7h"))
+    always = [frequencies(spot, "")[1], frequencies(spot, "b50", "AA")[2]]
     for stack, shunned in (("shorter", 1), ("deeper", 0)):
-        (view,) = views(make_spot(spot, stack=given(stack)), "b50")
-        assert view.strategy[shunned, flush] < 0.01
+        always.append(1 - frequencies(make_spot(spot, stack=given(stack)), "b50", "7s3s")[shunned])
+    assert np.ravel(always) == pytest.approx(1, abs=1e-3)
     checked = value(with_lock(spot, "", {"x": 1}))
     return {
         "pot": spot.money(spot.pot),
         "stack": spot.money(spot.stack),
         "lead": spot.money(root.actions[1].amount),
         "value": value(spot),
-        "jam": facing.strategy[2, flush],
-        "call": raised.frequencies[1],
+        "jam": frequencies(spot, "b50", "7s3s")[2],
+        "call": frequencies(spot, "b50 a150")[1],
         "checked": checked,
         "shoved": value(with_lock(spot, "", {"a150": 1})),
         "price": value(spot) - checked,

@@ -110,3 +110,22 @@ def test_a_block_grows_the_table():
 def test_win_rates_make_a_zero_sum_game():
     read = game(",X,Y\nA,55%,10%\nB,33.3%,70%")
     assert (read.is_zero_sum, read.payoff_text(np.float64(0.555))) == (True, "55.5%")
+
+
+@pytest.mark.parametrize(
+    ("text", "shape"),
+    [
+        (",L,R\nU,1,2\nD,3,4.5\nTotal,4,6.5", (2, 2)),
+        (",L,R,Average\nU,1,2,1.5\nD,3,4.25,3.63", (2, 2)),
+        (",L,R,Sum\nU,1,2,3\nD,3,4,7\nSum,4,6,10", (2, 2)),
+        (",L,R\nNice,1,2\nFair,3,4\nMean,5,0", (3, 2)),
+    ],
+)
+def test_totals_are_no_strategies(text, shape):
+    assert parse_sheet(text).shape == shape
+
+
+@pytest.mark.parametrize("text", [",L,M,R\n,1,2,3\n,4,5,6", "L,M,R\n1,2,3\n-4,5,6"])
+def test_payoffs_are_not_taken_for_missing_names(text):
+    with pytest.raises(InputError, match='The rows need names, but the first starts with "1", under "L"'):
+        parse_sheet(text)

@@ -149,3 +149,21 @@ def test_refuses_a_broken_file(text, cause, tmp_path):
     (path := tmp_path / "model.toml").write_text(text)
     with pytest.raises(InputError, match=cause):
         load_skill_file(path)
+
+
+def test_a_pasted_table_is_matched_by_name():
+    table = ELO.table()
+    assert SkillSheet.from_table(table) == ELO
+    backwards = Sheet(table.rows, table.rows[::-1], tuple(line[2::-1] for line in table.cells))
+    assert SkillSheet.from_table(backwards, like=ELO) == ELO
+    with pytest.raises(InputError, match='"Standard" is only in one'):
+        SkillSheet.from_table(backwards.with_text(-1, 1, "Macro"))
+
+
+def test_a_pasted_block_sets_factors_or_adds_strategies():
+    assert ELO.with_block(1, 3, [["2"], ["3"]]).factors == ("0.5", "2", "3")
+    grown = ELO.with_block(0, 0, [["40%"] * 4] * 4)
+    assert (grown.rates.shape, grown.factors) == ((4, 4), ("0.5", "1", "1", "1"))
+    whole = ELO.with_block(-1, -1, [["50", "60", "2"], ["40", "50", "3"]])
+    assert (whole.rates.columns, whole.factors) == (("All-in", "Standard"), ("2", "3"))
+    assert ELO.with_another().without([3]) == ELO

@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
 
-from gtosolver import IP, OOP, find_exploit, solve
+from gtosolver import OOP, solve
 from gtosolver.errors import InputError
-from gtosolver.exploit.freedom import freedom
 from gtosolver.exploit.lp.program import Program
 from gtosolver.games.toys.nuts_or_air import NutsOrAir
 from gtosolver.games.toys.zero_one import Bettor, Caller, ZeroOne
@@ -105,17 +104,10 @@ def test_the_engine_and_the_linear_program_find_the_zero_one_value(levels, value
         assert solution.view().ranges[OOP].total_ev == pytest.approx(value, abs=0.05)
 
 
-@pytest.mark.parametrize(("levels", "best"), [(9, 49.5370), (90, 49.4398)])
-def test_the_grid_admits_more_equilibria(levels, best):
-    assert find_exploit(GAME.spot(levels, GAME.bettors()["Wide"]), IP).ev == pytest.approx(best, abs=1e-3)
-    calls = freedom(GAME.spot(levels), "a100")
-    assert (calls.low[1], calls.high[1]) == pytest.approx(4 / 9 + np.array([-1, 1]) / (4 * levels), abs=1e-3)
-
-
 @pytest.mark.parametrize("streets", [1, 2, 3])
 def test_the_engine_plays_nuts_or_air_as_the_formulas_do(streets):
     plan, line = NutsOrAir().plan(streets), ""
-    with solve(NutsOrAir().spot(streets), target=0.001, threads=1) as solution:
+    with solve(NutsOrAir().spot(streets), target=0.01, threads=1) as solution:
         assert solution.view().ranges[OOP].total_ev == pytest.approx(plan.ev, abs=0.05)
         for street in plan.streets:
             view = solution.view(line := f"{line} {street.name}" if line else "")

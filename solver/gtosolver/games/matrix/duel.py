@@ -71,7 +71,7 @@ class Duel:
                 text_column("Strategy", names),
                 text_column("Plays", mixes),
                 Column("Per round", Kind.NUMBER, np.array(payoffs), "The expected payoff against this mix."),
-                Column("Total", Kind.NUMBER, np.array(payoffs) * self.rounds, "Expected over all rounds."),
+                Column("Total", Kind.MONEY, np.array(payoffs) * self.rounds, "Expected over all rounds."),
                 Column("Guarantee", Kind.NUMBER, np.array(guarantees), "The least per round against anyone."),
             )
         )

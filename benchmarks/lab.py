@@ -1,0 +1,113 @@
+"""How quickly the Lab page answers: large matrix games, and the skill model's charts after an edit.
+
+    python benchmarks/lab.py
+
+Without a display, set QT_QPA_PLATFORM=offscreen. Exits with 1 if a figure misses its goal.
+"""
+
+import math
+import os
+import sys
+import tempfile
+import time
+from functools import partial
+
+import numpy as np
+from window import run_until
+
+from gtodesk import app
+from gtosolver.games.matrix.equilibria import find_equilibria
+from gtosolver.games.matrix.game import MatrixGame
+from gtosolver.games.sheet import Sheet
+from gtosolver.games.skill.file import SkillFile
+from gtosolver.games.skill.model import SkillSheet
+
+LP_GOAL, CHART_GOAL = 2.0, 0.3
+REPEATS = 5
+
+
+def sheet_of(cells):
+    names = tuple(f"s{index}" for index in range(len(cells)))
+    return Sheet(names, names, tuple(map(tuple, cells)))
+
+
+def random_game(size, seed, zero_sum=True):
+    payoffs = np.random.default_rng(seed).uniform(-100, 100, (size, size, 1 if zero_sum else 2))
+    return sheet_of([["/".join(f"{each:.4f}" for each in cell) for cell in row] for row in payoffs])
+
+
+def random_model(size):
+    random = np.random.default_rng(size)
+    leads = np.triu(random.integers(-15, 16, (size, size)), 1)
+    rates = sheet_of([[f"{50 + lead}%" for lead in row] for row in leads - leads.T])
+    return SkillFile(SkillSheet(rates, tuple(f"{each:.2f}" for each in random.uniform(0.4, 1.2, size))))
+
+
+class Bench:
+    def __init__(self, window):
+        window.show_page("lab")
+        self.window, self.page, self.misses = window, window.page(), 0
+
+    def wait(self):
+        run_until(lambda: not (self.page.matrix.is_busy or self.page.skill.is_busy), 120)
+        self.window.repaint()
+
+    def time(self, name, acts, goal=math.inf):
+        """The slowest of the acts, each until its result is painted."""
+        times = []
+        for act in acts:
+            self.wait()
+            began, cpu_began = time.perf_counter(), time.process_time()
+            act()
+            self.wait()
+            times.append((time.perf_counter() - began, time.process_time() - cpu_began))
+        seconds, cpu = np.max(times, axis=0)
+        verdict = "" if goal == math.inf else f"  goal {goal:g} s: {'met' if seconds < goal else 'MISSED'}"
+        self.misses += seconds >= goal
+        print(f"{name:<58}{seconds:6.3f} s ({cpu:.3f} s of CPU){verdict}", flush=True)
+
+    def matrix_games(self):
+        large = [random_game(200, seed) for seed in range(REPEATS)]
+        games = [MatrixGame.from_sheet(sheet) for sheet in large]
+        edit = self.page.matrix.editor.document.edit
+        self.time(
+            "200×200 zero-sum, the LP alone", [partial(find_equilibria, each) for each in games], LP_GOAL
+        )
+        self.time(
+            "200×200 zero-sum, from an edit to the page", [partial(edit, each) for each in large], LP_GOAL
+        )
+        for size in (8, 10):
+            sheets = [random_game(size, seed, zero_sum=False) for seed in range(REPEATS)]
+            self.time(f"{size}×{size}, all equilibria on the page", [partial(edit, each) for each in sheets])
+
+    def skill_models(self):
+        tab = self.page.skill
+        self.page.tabs.setCurrentWidget(tab)
+        for file in (tab.editor.document.value, random_model(6), random_model(12)):
+            tab.editor.document.open(file, "Model")
+            size = len(file.current.factors)
+            for index in range(tab.results.count()):
+                tab.results.setCurrentIndex(index)
+                rates = [f"{56 + REPEATS * index + step}%" for step in range(REPEATS)]
+                edits = [partial(tab.editor.table.edited.emit, 0, 1, rate) for rate in rates]
+                self.time(f"{size} strategies, {tab.results.tabText(index)}: an edit", edits, CHART_GOAL)
+            moves = [partial(tab.lead.slider.setValue, 40 * step + size) for step in range(REPEATS)]
+            self.time(f"{size} strategies: a move of the slider", moves, CHART_GOAL)
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["GTODESK_DATA"] = folder
+        app.make_application()
+        window = app.open_window()
+        run_until(seconds=4)
+        run_until(lambda: not window.desk.is_compiling)
+        bench = Bench(window)
+        bench.matrix_games()
+        bench.skill_models()
+        window.close_without_asking()
+    return int(bench.misses > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
