@@ -18,7 +18,7 @@ from gtosolver.paths import cache_folder
 
 ROOT = Path(__file__).resolve().parents[1]
 _PROGRAMS = "Scripts" if sys.platform == "win32" else "bin"
-_NOBODY = 65534
+_OBEYING_PERMISSIONS = ("setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override")
 
 
 def install(requirement: str | Path, environment: Path) -> Path:
@@ -29,22 +29,20 @@ def install(requirement: str | Path, environment: Path) -> Path:
     return environment / _PROGRAMS
 
 
-def smoke_test(programs: Path, *options: str | Path, user: int | None = None) -> None:
-    script = shutil.copy(ROOT / "packaging" / "smoke_test.py", programs.parents[1])
-    command = [programs / "python", "-I", "-B", script, programs, *options]
-    subprocess.run(command, check=True, cwd=programs, user=user, group=user)
+def smoke_test(programs: Path, *options: str | Path, prefix: tuple[str, ...] = ()) -> None:
+    script = ROOT / "packaging" / "smoke_test.py"
+    subprocess.run([*prefix, sys.executable, script, programs, *options], check=True)
 
 
 def check_read_only(programs: Path) -> None:
-    """Root may write anywhere, so the test then runs as nobody."""
-    environment = programs.parent
+    """Root may write anywhere, so it gives up that right for the test."""
+    environment, prefix = programs.parent, _OBEYING_PERMISSIONS if os.geteuid() == 0 else ()
     for cache in list(environment.rglob("__pycache__")):
         shutil.rmtree(cache)
-    files = sorted(environment.rglob("*"))
-    environment.parent.chmod(0o755)
-    subprocess.run(["chmod", "-R", "a+rX,a-w", environment], check=True)
-    smoke_test(programs, user=_NOBODY if os.geteuid() == 0 else None)
-    assert sorted(environment.rglob("*")) == files, "the install was written to"
+    subprocess.run(["chmod", "-R", "a-w", environment], check=True)
+    attempt = subprocess.run([*prefix, "touch", environment / "written"], capture_output=True)
+    assert attempt.returncode, "the install can still be written to"
+    smoke_test(programs, prefix=prefix)
 
 
 def main() -> None:
