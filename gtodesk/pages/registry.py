@@ -29,4 +29,5 @@ PAGES: list[PageEntry] = [
     # Pages of no study.
     PageEntry("lab", "Lab", "gtodesk.pages.lab.page:LabPage"),
     PageEntry("learn", "Learn", "gtodesk.pages.learn.page:LearnPage"),
+    PageEntry("trainer", "Train", "gtodesk.pages.trainer.page:TrainerPage"),
 ]

@@ -69,6 +69,7 @@ class Theme:
     good: QColor
     warning: QColor
     danger: QColor
+    felt: QColor
 
     def action(self, action: _Action) -> QColor:
         """A size has the same colour at every node, whatever else is on offer there."""
@@ -136,6 +137,7 @@ _TOKENS = {
     "good": ("#4cc583", "#1b7f4a"),
     "warning": ("#e8b04a", "#96640a"),
     "danger": ("#ff7070", "#c62f38"),
+    "felt": ("#174a44", "#256a5f"),
 }
 
 

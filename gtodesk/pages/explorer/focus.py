@@ -64,6 +64,7 @@ class Focus(QObject):
         self.feed.failed.connect(self.failed)
         self.route.changed.connect(self._follow_route)
         study.solve_replaced.connect(self._forget)
+        study.hand_requested.connect(self._pin)
         study.notes_changed.connect(self._announce_marks)
         preferences.changed.connect(self.redraw)
         self._follow_route()
@@ -140,6 +141,11 @@ class Focus(QObject):
         if self.route.path and self.route.position.line != self._followed:
             self._followed = self.route.position.line
             self.feed.follow(self._followed)
+
+    def _pin(self, player: int, hand: int) -> None:
+        if self.study.solve is not None:
+            cells = Cells.of(self.study.solve.spot.deck, player)
+            self.choose(pinned=cells.names[cells.of_hand[hand]])
 
     def _forget(self) -> None:
         self.view, self.hovered, self._followed = None, None, None

@@ -51,6 +51,13 @@ class Drill:
     skips_trivial: bool = False
     repeats_misses: bool = True
 
+    def seats_among(self, free: tuple[int, ...], after_line: Node) -> tuple[int, ...]:
+        """One decision after a line is that of the player to act there, unless a seat is chosen."""
+        if self.seat is not None:
+            return (self.seat,)
+        is_named = self.scope is Scope.DECISION and self.line.strip() and after_line.street >= self.street
+        return tuple(seat for seat in free if is_named and seat == after_line.player) or free
+
 
 def line_pattern(tree: BettingTree, line: str) -> tuple[str, ...]:
     """A line's words as the tree spells them, with `ANY_CARD` wherever a card is not named."""

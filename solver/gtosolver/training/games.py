@@ -34,8 +34,8 @@ class Games:
             if self._is_closed:
                 raise Cancelled
             key = (board, seat if self.opponent else None)
-            game = self._open[key] = self._open.pop(key, None) or self._make(board, seat, watch)
-            return game.run(job)
+            self._open[key] = self._open.pop(key) if key in self._open else self._make(board, seat, watch)
+            return self._open[key].run(job)
 
     def run_for(self, hand: Hand, job: Callable[[Play], _Result], watch: Watch = UNWATCHED) -> _Result:
         """Run a job on the solution that a hand is played against."""

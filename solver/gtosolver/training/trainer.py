@@ -14,7 +14,7 @@ from gtosolver.solution.play import Play
 from gtosolver.spot.lines import locate
 from gtosolver.spot.tree import BettingTree
 from gtosolver.training.dealing import Arrival, NothingToDeal, category_hands, draw, draw_arrival
-from gtosolver.training.drill import Drill, Scope, follows, line_pattern
+from gtosolver.training.drill import Drill, Scope, follow_line, follows
 from gtosolver.training.games import Games
 from gtosolver.training.hand import Hand
 from gtosolver.training.results import Miss, starting_board
@@ -36,8 +36,8 @@ class Trainer:
         seed: int | None = None,
     ) -> None:
         self.games, self.source, self.drill, self._misses = games, games.source, drill, misses
-        self._pattern = line_pattern(BettingTree(self.source.spot), drill.line)
-        self._seats = games.seats if drill.seat is None else (drill.seat,)
+        self._pattern, node = follow_line(BettingTree(self.source.spot), drill.line)
+        self._seats = drill.seats_among(games.seats, node)
         self._rng = np.random.default_rng(seed)
         self._lock = threading.RLock()
         self._next: Hand | None = None
@@ -51,13 +51,15 @@ class Trainer:
             hand, self._next = self._next or self._deal(watch), None
             return hand
 
-    def act(self, hand: Hand, action: int) -> Hand:
+    def act(self, hand: Hand, action: int, watch: Watch = UNWATCHED) -> Hand:
         """The hand after an action: at the next decision, or at its end."""
         if known := self._ahead.get((hand, action)):
             return known
         with self._lock:
             known = self._ahead.get((hand, action))
-            return known or self.games.run_for(hand, partial(hand.after, action=action, drill=self.drill))
+            return known or self.games.run_for(
+                hand, partial(hand.after, action=action, drill=self.drill), watch
+            )
 
     def work_ahead(self, hand: Hand, watch: Watch = UNWATCHED) -> None:
         """Get ready for each action, the likeliest first, and for the next hand. Errors wait their turn."""
@@ -67,7 +69,7 @@ class Trainer:
             for action in np.argsort(-hand.view.strategy[:, hand.holdings[hand.seat]]).tolist():
                 with self._lock:
                     watch.report()
-                    self._ahead[hand, action] = self.act(hand, action)
+                    self._ahead[hand, action] = self.act(hand, action, watch)
             with self._lock:
                 watch.report()
                 self._next = self._next or self._deal(watch)

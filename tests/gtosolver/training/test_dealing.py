@@ -72,10 +72,10 @@ def test_a_later_street_is_reached_by_each_line_and_card_as_often_as_in_play(tur
 
 
 def test_a_line_and_a_category_narrow_the_drill(turn_file):
-    trainer = trainer_of(turn_file, seat=IP, line="B50 c x", category="Set", scope=Scope.DECISION)
+    trainer = trainer_of(turn_file, line="B50 c x", category="Set", scope=Scope.DECISION)
     for _ in range(10):
         hand = trainer.deal()
-        assert hand.position.node.line == "b50 c x"
+        assert (hand.seat, hand.position.node.line) == (IP, "b50 c x")
         assert category_members(hand.view, IP)[list(CATEGORIES).index("Set"), hand.holdings[IP]]
         assert trainer.act(hand, 0).view is None
 

@@ -93,15 +93,17 @@ def test_rolls_call_for_each_action_as_often_as_it_is_played(river_file):
 def test_against_a_model_the_exploiting_strategy_is_the_answer(river_file):
     source = open_source(river_file)
     with Games(source, next(each for each in source.opponents if each.name == "Folds too much")) as games:
-        trainer, choose = Trainer(games, Drill(OOP), seed=1), follower(1)
-        root = trainer.deal().view
-        folds = games.run("Ks8d5c3h2d", OOP, lambda play: play.view("b50").strategy[0])
-        results = [play_hand(trainer, choose)[0].result for _ in range(200)]
-    with Exploiter(replace(source.spot, models=games.opponent.models[IP:]), OOP) as exploiter:
+        trainer, choose = Trainer(games, Drill(IP), seed=1), follower(1)
+        root, checked, facing = games.run(
+            "Ks8d5c3h2d", IP, lambda play: [*map(play.view, ("", "x", "x b50"))]
+        )
+        results = [play_hand(trainer, choose)[0].result for _ in range(150)]
+    with Exploiter(replace(source.spot, models=games.opponent.models[:IP]), IP) as exploiter:
         answer = exploiter.answer("Folds too much")
-        baseline = exploiter.model_play("Folds too much")[0].view("b50")
-    assert baseline.ranges[IP].mean(folds) == pytest.approx(baseline.frequencies[0] + 0.15, abs=1e-3)
-    assert root.ranges[OOP].total_ev == pytest.approx(answer.best_response_ev, abs=0.01)
-    assert answer.best_response_ev > answer.value + 1
-    assert grade(root, root.ranges[OOP].names.index("7s6s"), 0).grade is Grade.BLUNDER
-    assert_mean_is(results, root.ranges[OOP].total_ev)
+        baseline = exploiter.model_play("Folds too much")[0].view("x b50")
+    folds = baseline.ranges[OOP].mean(facing.strategy[0])
+    assert folds == pytest.approx(baseline.frequencies[0] + 0.15, abs=1e-3)
+    assert root.ranges[IP].total_ev == pytest.approx(answer.best_response_ev, abs=0.01)
+    assert answer.best_response_ev > answer.baseline.ev + 1
+    assert not grade(checked, checked.ranges[IP].names.index("Th9h"), 0).grade.is_right
+    assert_mean_is(results, root.ranges[IP].total_ev)

@@ -1,0 +1,1 @@
+"""The Train page: playing against a solution, painting ranges, and finding leaks."""

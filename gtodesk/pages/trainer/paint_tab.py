@@ -1,0 +1,188 @@
+"""Painting a whole range's strategy at a node, and seeing it beside the solution's."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from gtodesk.drawing.hand_map import HandMap
+from gtodesk.drawing.labels import Labels, percent
+from gtodesk.pages.trainer.action_bar import ActionBar
+from gtodesk.pages.trainer.coach import Coach
+from gtodesk.pages.trainer.drill_tab import DrillTab
+from gtodesk.pages.trainer.feedback import Figures
+from gtodesk.state.units import DASH
+from gtodesk.widgets.basics import ElidedLabel, Label, button, column, row
+from gtodesk.widgets.comparison_view import ComparisonView
+from gtodesk.widgets.hand_map_view import HandMapView
+from gtodesk.widgets.playing_cards import CardRow
+from gtodesk.widgets.suit_popup import PercentBox
+from gtosolver.exploit.watch import Watch
+from gtosolver.solution.reports.grid import Height
+from gtosolver.solution.reports.groups import Cells
+from gtosolver.training.drill import Drill, Scope
+from gtosolver.training.hand import Hand
+from gtosolver.training.painting import Painting
+from gtosolver.training.response import response_gain
+
+
+class PaintTab(DrillTab):
+    KEYS = (("Return", "Compare the painting, or go to the next node"), ("Backspace", "Take back a stroke"))
+
+    def __init__(self, coach: Coach) -> None:
+        super().__init__(
+            coach,
+            "Paint a whole range",
+            "Say how every hand plays at one node. Then see where the solution differs, "
+            "and what a best response would win against you.",
+        )
+        self.hand: Hand | None = None
+        self.painting: Painting | None = None
+        self.is_compared = False
+        self.gain: float | None = None
+        self._action, self._is_stroking = 1, False
+        self._earlier: list[Painting] = []
+        self.grid, self.bar, self.share = HandMapView(), ActionBar(), PercentBox()
+        self.comparison, self.figures = ComparisonView(), Figures()
+        self.compare_button = button("Compare", self.compare, "primary")
+        self.again_button = button("Paint again", self._paint_again)
+        self.next_button = button("Next node", self.deal)
+        self.undo_button = button("Undo", self.undo)
+        self.explore_button = button(
+            "Open in Explore", lambda: coach.explore(self.hand) if self.hand else None
+        )
+        self._board, self._title, self._line = (
+            CardRow(height=36),
+            ElidedLabel(role="heading"),
+            ElidedLabel(role="muted"),
+        )
+        self._views = QStackedWidget()
+        self.grid.is_brush = True
+        self.share.setValue(100)
+        self.share.setAccessibleName("Frequency to paint")
+        self.grid.cell_stroked.connect(self._paint)
+        self.grid.stroke_ended.connect(self._end_stroke)
+        self.grid.action_picked.connect(self._pick)
+        self.bar.chosen.connect(self._pick)
+        self._lay_out()
+
+    def adapt(self, drill: Drill) -> Drill:
+        return replace(drill, scope=Scope.DECISION, category="", skips_trivial=False, repeats_misses=False)
+
+    def end(self) -> None:
+        super().end()
+        self.hand = self.painting = None
+
+    def deal(self) -> None:
+        if self.trainer is not None:
+            self.wait_for("Choosing a node", self.trainer.deal, self._begin)
+
+    def compare(self) -> None:
+        hand, painting, trainer = self.hand, self.painting, self.trainer
+        if not (hand and painting and trainer):
+            return
+
+        def work(watch: Watch) -> float:
+            return trainer.games.run_for(hand, partial(response_gain, painting=painting, watch=watch), watch)
+
+        self.is_compared, self.gain = True, None
+        self.wait_for("Finding the best response", work, partial(setattr, self, "gain"))
+
+    def undo(self) -> None:
+        if self._earlier and not self.is_compared:
+            self.painting = self._earlier.pop()
+            self.refresh()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            if not event.isAutoRepeat() and not self.is_busy and not self.share.hasFocus():
+                self._go_on()
+        elif event.key() == Qt.Key.Key_Backspace:
+            self.undo()
+        elif not self.bar.press(event):
+            super().keyPressEvent(event)
+
+    def refresh(self) -> None:
+        if self.hand is None or (painting := self.painting) is None:
+            return
+        view, labels = painting.solved, Labels.of(painting.solved)
+        steps = [step for step in view.position.steps if step.node.actions]
+        moves = [labels.action(step.node.actions[step.choice]) for step in steps]
+        self._board.set_cards(self.hand.board)
+        self._title.setText(f"{labels.player(painting.player)} to act · pot {labels.chips(view.node.pot)}")
+        self._line.setText(" › ".join(moves) or "The first decision")
+        self._line.setToolTip(view.line)
+        self._views.setCurrentIndex(self.is_compared)
+        self.compare_button.setVisible(not self.is_compared)
+        self.again_button.setVisible(self.is_compared)
+        self.explore_button.setVisible(self.is_compared)
+        self.undo_button.setEnabled(bool(self._earlier))
+        if self.is_compared:
+            self._show_comparison(painting, labels)
+        else:
+            self.bar.offer(view, self._action)
+            blind = painting.blind_view
+            self.grid.set_figure(HandMap(blind, labels, painting.player, height=Height.FULL), blind)
+
+    def _lay_out(self) -> None:
+        easel, review = QWidget(), QWidget()
+        tools = row(self.bar, Label("How often", "muted"), self.share, self.undo_button, spacing=10)
+        tools.setStretch(0, 1)
+        easel.setLayout(column(tools, self.grid, spacing=8))
+        review.setLayout(column(self.figures, self.comparison, spacing=8))
+        self._views.addWidget(easel)
+        self._views.addWidget(review)
+        buttons = (self.explore_button, self.again_button, self.next_button, self.compare_button)
+        head = row(self._board, column(self._title, self._line, spacing=0), *buttons, spacing=10)
+        head.setStretch(1, 1)
+        layout = column(head, self._views, spacing=8)
+        layout.setStretch(1, 1)
+        self.content.setLayout(layout)
+
+    def _show_comparison(self, painting: Painting, labels: Labels) -> None:
+        waiting = "…" if self.is_busy else DASH
+        self.comparison.set_views(painting.solved, painting.view, ("The solution", "Yours"), painting.player)
+        self.figures.show_figures(
+            {
+                "Played as in the solution": percent(painting.agreement, decimals=0),
+                "EV lost if the opponent does not adapt": labels.money.text(painting.loss),
+                "What a best response gains": waiting if self.gain is None else labels.money.text(self.gain),
+            }
+        )
+
+    def _go_on(self) -> None:
+        if self.painting is None:
+            self.start_requested.emit()
+        elif self.is_compared:
+            self.deal()
+        else:
+            self.compare()
+
+    def _begin(self, hand: Hand) -> None:
+        assert hand.view is not None
+        self.hand, self.painting, self._earlier = hand, Painting.blank(hand.view), []
+        self.is_compared, self._action = False, 1
+        self.setFocus()
+
+    def _paint_again(self) -> None:
+        self.is_compared = False
+        self.stop_waiting()
+        self.refresh()
+
+    def _pick(self, action: int) -> None:
+        self._action = action
+        self.refresh()
+
+    def _paint(self, cell: int) -> None:
+        if (painting := self.painting) is not None:
+            self._earlier += [] if self._is_stroking else [painting]
+            self._is_stroking = True
+            self.share.interpretText()
+            hands = Cells.of(painting.solved.spot.deck, painting.player).of_hand == cell
+            self.painting = painting.painted(hands, self._action, self.share.value() / 100)
+            self.refresh()
+
+    def _end_stroke(self) -> None:
+        self._is_stroking = False

@@ -1,0 +1,207 @@
+import csv
+import shutil
+
+import pytest
+from PySide6.QtCore import Qt
+
+from gtosolver.poker.deck import IP, OOP
+from gtosolver.session.load import open_solution
+from gtosolver.solution.view import Origin
+from gtosolver.training.drill import Scope
+from gtosolver.training.leaks import Stake, read_record
+from gtosolver.training.results import Results
+from gtosolver.training.sources import open_source
+from tests.support.solved import RIVER, TOY, TURN
+from tests.support.training import save_solved
+from tests.support.window import PATIENCE, click, press, type_into
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("drills")
+    spots = {"river": (RIVER, "river"), "turn": (TURN, "turn"), "toy": (TOY, "river")}
+    return {name: save_solved(table, folder / f"{name}.gto", keep) for name, (table, keep) in spots.items()}
+
+
+@pytest.fixture
+def user(qtbot, window, answers):
+    user = User(qtbot, window, answers)
+    yield user
+    if user.page is not None:
+        user.page.coach.dismiss()
+
+
+class User:
+    def __init__(self, qtbot, window, answers):
+        self.qtbot, self.window, self.answers, self.page = qtbot, window, answers, None
+
+    def visit(self):
+        self.window.show_page("trainer")
+        self.page = self.window.page()
+        self.page.coach.seed = 1
+        return self.page
+
+    def open(self, path):
+        page = self.visit()
+        self.answers.give(path)
+        click(self.qtbot, page.picker.session_button)
+        self.wait(lambda: page.picker.source is not None)
+        return page
+
+    def wait(self, condition):
+        self.qtbot.waitUntil(condition, timeout=PATIENCE)
+
+    def settle(self):
+        self.wait(lambda: not (self.page.play.is_busy or self.page.paint.is_busy))
+
+    def press(self, keys):
+        press(self.qtbot, self.window, keys)
+        self.settle()
+
+    def start(self):
+        click(self.qtbot, self.page.start_button)
+        self.settle()
+
+    def choose(self, box, text):
+        box.setCurrentIndex(box.findText(text))
+        box.activated.emit(box.currentIndex())
+
+
+def test_whole_hands_are_played_by_keyboard_and_recorded(user, files, tmp_path):
+    page, made = user.open(files["turn"]), []
+    play = page.play
+    page.options.repeats.setChecked(False)  # repeats are left out of the progress
+    user.start()
+    for _ in range(6):
+        while play.hand.share_won is None:
+            if (view := play.hand.view) is None:
+                user.press("Space")
+                continue
+            assert [tile.label for tile in play.bar.tiles if tile.isVisible()] == [
+                a.label for a in view.actions
+            ]
+            user.press("C" if len(made) % 2 else "2")
+            made.append(verdict := play.verdict.judged[1])
+            assert verdict.view is view
+            assert verdict.action == (1 if len(made) % 2 or view.node.to_call else 0)
+        user.press("2")
+        assert play.hand.share_won is not None
+        user.press("Space")
+    assert {verdict.view.origin for verdict in made} == {Origin.SOLVED, Origin.RESOLVED}
+    assert play.score.figures["Hands"] == "6"
+    user.wait(lambda: read_record(Results(), Stake.POTS).decisions == len(made))
+
+    page.tabs.setCurrentWidget(page.progress)
+    user.wait(lambda: page.progress.record is not None)
+    lost = sum(verdict.loss for verdict in made)
+    assert page.progress.figures.figures["Lost per 100 hands"] == f"{lost / 6:,.2f} pots"
+    assert {leak.name for leak in page.progress.streets.leaks} == {"Turn", "River"}
+    user.answers.give(table := tmp_path / "results.csv")
+    click(user.qtbot, page.progress.export_button)
+    user.wait(table.exists)
+    rows = csv.DictReader(table.read_text("utf-8-sig").splitlines())
+    assert sorted(row["grade"] for row in rows) == sorted(verdict.grade.value for verdict in made)
+
+
+def test_play_pauses_only_on_mistakes_and_the_node_opens_in_the_explorer(user, files):
+    page = user.open(files["river"])
+    play, options = page.play, page.options
+    type_into(user.qtbot, options.line, "b5")
+    assert not page.start_button.isEnabled()
+    assert "b5" in options.error.text()
+    type_into(user.qtbot, options.line, "b50")
+    user.choose(options.category, "Set")
+    options.scope.button(Scope.DECISION).click()
+    options.mistakes_only.setChecked(True)
+    options.rolls.setChecked(True)
+    user.start()
+    first = play.hand
+    user.press(str(first.verdict(0, is_rolled=True).best + 1))
+    assert play.judged[1].roll == first.roll
+    user.wait(lambda: play.hand.view is not None)
+    assert play.range.figure is None
+    user.press("F")
+    assert play.judged[1].grade.value == "Blunder"
+    assert not play._glance.isActive()
+
+    for _ in range(2):
+        user.visit()
+        user.press("E")
+        user.wait(lambda: user.window.page_key == "explore")
+    study = user.window.desk.current
+    assert (study.path, study.line, len(user.window.desk.studies)) == (files["river"], "b50", 2)
+    assert user.window.page().focus.choices.pinned == "55"
+
+
+def test_an_open_solve_is_drilled_against_a_model_until_it_is_closed(user, files):
+    desk = user.window.desk
+    study = desk.open_solution(open_solution(files["river"]), "Mine")
+    page = user.visit()
+    assert page.picker.choice.currentText() == "Mine  (open)"
+    user.choose(page.options.opponent_box, "Folds too much")
+    user.choose(page.options.seat, "IP")
+    user.start()
+    user.press("2")
+    user.press("E")
+    user.wait(lambda: desk.current is not study)
+    hand, verdict = page.play.judged
+    shown = desk.current.solve.runner.view(desk.current.line).result(30)
+    assert (hand.seat, "against Folds too much" in desk.current.title) == (IP, True)
+    assert shown.action_ev[:, verdict.hand] == pytest.approx(verdict.evs, abs=1e-3)
+    desk.close(study)
+    assert page.play.trainer is None
+
+
+@pytest.mark.parametrize(("name", "hand"), [("river", "AA"), ("toy", None)])
+def test_a_range_is_painted_and_compared(user, files, name, hand):
+    page = user.open(files[name])
+    paint = page.paint
+    page.tabs.setCurrentWidget(paint)
+    user.choose(page.options.seat, "OOP")
+    user.start()
+    hand = hand or paint.painting.solved.ranges[OOP].names[0]
+    user.press("2")
+    paint.share.setValue(40)
+    for _ in range(2):
+        user.press("Backspace")
+        assert not paint.painting.strategy[1].any()
+        user.qtbot.mouseClick(paint.grid, Qt.MouseButton.LeftButton, pos=paint.grid.centre_of(hand))
+    assert set(paint.painting.strategy[1]) == {0, 0.4}
+    assert not paint.grid.grab().isNull()
+    user.press("Return")
+    assert paint.comparison.isVisible()
+    assert paint.gain > 0.01
+    assert float(paint.figures.figures["What a best response gains"]) == pytest.approx(paint.gain, abs=0.01)
+    user.press("Return")
+    assert paint.grid.isVisible()
+
+
+def test_a_session_that_has_moved_is_located_again(user, files, tmp_path):
+    source = open_source(files["river"])
+    Results().remember(source.key, "old", tmp_path / "old.gto")
+    page = user.visit()
+    user.wait(lambda: page.picker.choice.count() == 1)
+    user.choose(page.picker.choice, "old  (session)")
+    user.wait(lambda: "no longer there" in page.notice.text())
+    user.answers.give(files["turn"], moved := shutil.copy(files["river"], tmp_path / "new.gto"))
+    click(user.qtbot, page.notice.buttons[0])
+    user.wait(lambda: "another spot" in page.notice.text())
+    click(user.qtbot, page.notice.buttons[0])
+    user.wait(lambda: [known.path for known in Results().known()] == [moved])
+    assert page.picker.choice.currentText() == "new  (session)"
+
+    moved.unlink()
+    user.start()
+    assert [button.text() for button in page.notice.buttons if button.isVisible()] == ["Locate…"]
+
+
+def test_damaged_results_are_told_of_and_training_goes_on(user, files):
+    path = Results().path
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(b"rubbish" * 100)
+    page = user.open(files["toy"])
+    user.wait(lambda: "trainer-damaged-1.sqlite" in page.coach.notice.text())
+    user.start()
+    user.press("1")
+    assert not page.grab().isNull()
+    user.wait(lambda: read_record(Results(), Stake.POTS) is not None)
