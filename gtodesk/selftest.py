@@ -17,6 +17,7 @@ from gtosolver.api import find_exploit, make_spot, with_lock
 from gtosolver.batch.flops import SET_NAMES, named_set
 from gtosolver.engine import warmup
 from gtosolver.errors import InputError
+from gtosolver.games.lessons import lesson_paths, load_lesson
 from gtosolver.poker.deck import OOP
 from gtosolver.poker.ranges import Range
 from gtosolver.solution.progress import Goal
@@ -87,6 +88,7 @@ def _exploit() -> str:
 def _bundled_files() -> str:
     counts = {
         "starter ranges": len([Range.parse(starter.text) for starter in starter_ranges()]),
+        "lessons": len([[each.load() for each in load_lesson(path).examples] for path in lesson_paths()]),
         "flop sets": len([named_set(name) for name in SET_NAMES]),
     }
     for name, count in counts.items():
