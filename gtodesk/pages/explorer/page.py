@@ -101,10 +101,11 @@ class ExplorerPage(QWidget):
         self.focus.feed.set_active(False)
 
     def _arrange(self) -> QWidget:
-        tree, charts = _framed(self.tree, margin=5), _framed(self.charts)
+        tree = _framed(self.tree, margin=5)
+        charts = self._charts_frame = _framed(self.charts)
         _tie(self.toolbar.tree, tree, "explorer.tree")
         _tie(self.toolbar.charts, charts, "explorer.charts")
-        self.side.tabs.currentChanged.connect(lambda: self._give_room(charts))
+        self.side.tabs.currentChanged.connect(self._give_room)
         beside = _splitter("explorer.side", {_framed(self.side): 700, charts: 300}, Qt.Orientation.Vertical)
         self._bodies.addWidget(_splitter("explorer.hands", {_framed(self.grid): 480, beside: 520}))
         for body in (self.ranges, self.runouts, self.blockers, self.compare):
@@ -125,6 +126,7 @@ class ExplorerPage(QWidget):
         self._bodies.setCurrentIndex(list(Mode).index(mode))
         self.toolbar.mode.set_value(mode)
         self.toolbar.show_mode(mode)
+        self._give_room()
         if had_keys:
             self.setFocus()
         if view is not None:
@@ -137,10 +139,13 @@ class ExplorerPage(QWidget):
         self.compare.set_before(before, action)
         self.set_mode(Mode.COMPARE)
 
-    def _give_room(self, charts: QWidget) -> None:
-        """The tools of locks and prices need the height that the charts take."""
+    def _give_room(self) -> None:
+        """Locks and prices need the charts' height, and play that was not iterated has nothing to chart."""
+        solve = self.focus.study.solve
+        is_fixed = solve is not None and solve.has_strategy and not solve.iteration
         is_editing = self.side.tabs.currentWidget() in (self.side.locks, self.side.prices)
-        charts.setVisible(self.toolbar.charts.isChecked() and not is_editing)
+        self.toolbar.charts.setEnabled(self.mode is Mode.HANDS and not is_fixed)
+        self._charts_frame.setVisible(self.toolbar.charts.isChecked() and not is_editing and not is_fixed)
 
     def _has_keys(self) -> bool:
         """Whether the keyboard is in the view on screen, from where Qt would pass it to any other part."""
