@@ -55,6 +55,10 @@ class Pass:
     blend: Blend | None = None
     rates: Rates = FIRST_RATES
 
+    @property
+    def planes(self) -> int:
+        return PLANES if self.blend else 2 if self.mode == LEARN else 1
+
     def sources(self, depth: int) -> Sources:
         own, opponent = self.own, 1 - self.player
         return Sources(
@@ -65,9 +69,9 @@ class Pass:
         )
 
     def step(self, *, rising: bool, averaging: bool = False, trace: bool = False) -> AnyArray:
-        planes, rates = PLANES if self.blend else 2 if self.mode == LEARN else 1, self.rates
+        rates = self.rates
         numbers = (rates.keep_positive, rates.keep_negative, rates.inertia, rates.dither, rates.foresight)
-        return np.array([(self.player, self.mode, planes, rising, averaging, trace, *numbers)], STEP)
+        return np.array([(self.player, self.mode, self.planes, rising, averaging, trace, *numbers)], STEP)
 
 
 def _kernel_boards(street: StreetLayout, locks: LockTables) -> Boards:
@@ -96,6 +100,7 @@ class Passes:
         self._scales = [value_scale(spot, player) for player in PLAYERS]
         self._weights = [root_reach(spot, player) for player in PLAYERS]
         self._links = [*(_link(street, layout.stride) for street in layout.streets), _NO_LINK]
+        self._tasks = [street.tasks.ravel() for street in layout.streets]
         self._boards, self._plans, self._work = [], [], []
         for depth, street in enumerate(layout.streets):
             bound = [lock for lock in locks if lock.node in street.places]
@@ -108,10 +113,13 @@ class Passes:
             self._work.append(int(rows * street.boards.tiles.sum()) // street.tasks.size)
         self.crew = Crew(threads, [each.plan for pair in self._plans for each in pair], layout.stride)
 
-    def run(self, sweep: Pass) -> Floats:
-        """Each hand's counterfactual value at the root, in smallest chips."""
+    def run(self, sweep: Pass) -> None:
         self._start(sweep)
-        self._work_out(sweep, [street.tasks.ravel() for street in self._layout.streets], 0)
+        self._work_out(sweep, self._tasks, 0)
+
+    def root_values(self, sweep: Pass) -> Floats:
+        """Each hand's counterfactual value at the root, in smallest chips."""
+        self.run(sweep)
         count = len(self._weights[sweep.player])
         values: Floats = self._links[0].sums[:count, 0] / np.float64(self._scales[sweep.player])
         return values
@@ -165,10 +173,13 @@ class Passes:
         return below
 
     def _start(self, sweep: Pass) -> None:
+        """Put the opponent's range at the root, in each plane that the pass reads."""
         root, weights = self._links[0], self._weights[1 - sweep.player]
         blended = sweep.blend.weight if sweep.blend else 0.0
-        planes = root.reach.reshape(PLANES, root.plane, LANES)[:, : len(weights), 0]
-        planes[:] = np.outer((1 - blended, (1 - blended) * sweep.rates.lean, blended), weights)
+        for plane, share in enumerate(
+            (1 - blended, (1 - blended) * sweep.rates.lean, blended)[: sweep.planes]
+        ):
+            root.reach[plane * root.plane : plane * root.plane + len(weights), 0] = share * weights
 
     def _work_out(self, sweep: Pass, tasks: list[AnyArray], first_depth: int) -> None:
         """Go down to the river and back, with these tasks on each street from `first_depth` on."""

@@ -195,5 +195,5 @@ class Solver:
 
     def _total(self, sweep: Pass) -> float:
         with self._turn:
-            values = self._passes.run(sweep)
+            values = self._passes.root_values(sweep)
         return self.spot.money(float(values @ self.spot.deck.weights(sweep.player)) / self._pairs)

@@ -32,6 +32,7 @@ class _Tables:
             for depth, street in enumerate(layout.streets)
             for player in players
         }
+        self._kernel_views: dict[tuple[int, int], Table] = {}
 
     @property
     def size(self) -> int:
@@ -64,11 +65,16 @@ class _Tables:
             stored[...] = on_sheet
 
     def for_kernel(self, depth: int, player: int) -> Table:
-        array = self._array(depth, player)
-        return Table(array.reshape(-1).view(np.uint8), array.dtype == np.float32)
+        if (depth, player) not in self._kernel_views:
+            array = self._array(depth, player)
+            self._kernel_views[depth, player] = Table(
+                array.reshape(-1).view(np.uint8), array.dtype == np.float32
+            )
+        return self._kernel_views[depth, player]
 
     def widen(self) -> None:
         """Move to float32, one array at a time."""
+        self._kernel_views = {}
         for key, narrow in self._arrays.items():
             wide = zero_rows(len(narrow))
             for first in range(0, len(narrow), 1 << 16):
@@ -82,7 +88,7 @@ class _Tables:
 
     def release(self) -> None:
         """Give the memory back. Reading afterwards raises Cancelled."""
-        self._arrays = {}
+        self._arrays, self._kernel_views = {}, {}
 
     def _array(self, depth: int, player: int) -> AnyArray:
         arrays = self._arrays

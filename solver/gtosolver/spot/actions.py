@@ -1,8 +1,8 @@
 """A player's action, and the words that name actions in a line."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
@@ -32,7 +32,7 @@ class Action:
     """`amount` is the player's total on this street afterwards, in smallest chips.
 
     `pot_share` is what a bet or raise adds beyond a call, as a share of the pot after that call; else 0.
-    `explanation` says how the amount came about, and `rule` names what changed it, if anything did.
+    `rule` names what changed the amount, if anything did.
     """
 
     kind: ActionKind
@@ -41,8 +41,13 @@ class Action:
     word: str
     label: str
     pot_share: float = 0.0
-    explanation: str = ""
     rule: str | None = None
+    explain: Callable[[], str] = field(default=str, compare=False, repr=False)
+
+    @property
+    def explanation(self) -> str:
+        """How the amount came about. It is worded on demand, as a solve never reads it."""
+        return self.explain()
 
 
 def wager_text(amount: str, *, raising: bool, all_in: bool) -> str:

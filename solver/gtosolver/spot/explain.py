@@ -4,12 +4,23 @@ from __future__ import annotations
 
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from typing import TYPE_CHECKING
 
 from gtosolver.spot.actions import PASSIVE_KINDS, Action, ActionKind, Move, wager_text
 from gtosolver.spot.amounts import percent_text
 from gtosolver.spot.betting import State, passive_moves, pot_after_call
-from gtosolver.spot.offers import Offer, Rule, geometric_streets, merged_amounts, moves_at, offers, raise_cap
+from gtosolver.spot.offers import (
+    Offer,
+    Rule,
+    geometric_streets,
+    legal_offers,
+    merged_amounts,
+    moves_at,
+    moves_from,
+    offers,
+    raise_cap,
+)
 from gtosolver.spot.rules import Sizing
 from gtosolver.spot.sizes import Size, SizeKind
 
@@ -18,8 +29,8 @@ if TYPE_CHECKING:
 
 
 def actions_at(spot: Spot, state: State) -> tuple[Action, ...]:
-    offered = [offer for offer in offers(spot, state) if offer.rule is not Rule.TOO_SMALL]
-    return tuple(_action(spot, state, move, offered) for move in moves_at(spot, state))
+    offered = legal_offers(spot, state)
+    return tuple(_action(spot, state, move, offered) for move in moves_from(spot, state, offered))
 
 
 def omitted_at(spot: Spot, state: State) -> tuple[Action, ...]:
@@ -40,7 +51,7 @@ def omitted_at(spot: Spot, state: State) -> tuple[Action, ...]:
 
 
 def _dropped(action: Action, rule: Rule, why: str) -> Action:
-    return replace(action, rule=rule.value, explanation=f"{action.explanation} {why}".strip())
+    return replace(action, rule=rule.value, explain=f"{action.explanation} {why}".strip)
 
 
 def _action(spot: Spot, state: State, move: Move, offered: list[Offer]) -> Action:
@@ -48,8 +59,8 @@ def _action(spot: Spot, state: State, move: Move, offered: list[Offer]) -> Actio
     if isinstance(move, str):
         kind = PASSIVE_KINDS[move]
         amount = state.high if kind is ActionKind.CALL else state.bets[state.player]
-        why = f"{spot.amount_text(state.to_call)} more to call." if kind is ActionKind.CALL else ""
-        return Action(kind, amount, amount == most, move, kind.value.capitalize(), explanation=why)
+        explain = partial(_call_text, spot, state) if kind is ActionKind.CALL else str
+        return Action(kind, amount, amount == most, move, kind.value.capitalize(), explain=explain)
     kind = ActionKind.RAISE if state.wagers else ActionKind.BET
     verb = "All-in" if move == most else "Raise to" if state.wagers else "Bet"
     sources = [offer for offer in offered if offer.amount == move]
@@ -63,8 +74,8 @@ def _action(spot: Spot, state: State, move: Move, offered: list[Offer]) -> Actio
         word=wager_text(text, raising=state.wagers > 0, all_in=move == most),
         label=f"{verb} {text}",
         pot_share=(move - state.high) / pot_after_call(spot, state),
-        explanation=" ".join(_explanation(spot, state, offer) for offer in sources),
         rule=next((offer.rule.value for offer in sources if offer.rule), None),
+        explain=partial(_amount_text, spot, state, sources),
     )
 
 
@@ -72,7 +83,15 @@ def _percent(share: Fraction | None) -> str:
     return percent_text(share or Fraction(0))
 
 
-def _explanation(spot: Spot, state: State, offer: Offer) -> str:
+def _call_text(spot: Spot, state: State) -> str:
+    return f"{spot.amount_text(state.to_call)} more to call."
+
+
+def _amount_text(spot: Spot, state: State, sources: list[Offer]) -> str:
+    return " ".join(_offer_text(spot, state, offer) for offer in sources)
+
+
+def _offer_text(spot: Spot, state: State, offer: Offer) -> str:
     parts = [_size_text(spot, state, offer.size, offer.wanted)] if offer.size else []
     return " ".join([*parts, _rule_text(spot, state, offer.rule)] if offer.rule else parts)
 

@@ -172,9 +172,16 @@ def merged_amounts(spot: Spot, state: State, offered: list[Offer]) -> dict[int, 
     return merged
 
 
+def legal_offers(spot: Spot, state: State) -> list[Offer]:
+    return [offer for offer in offers(spot, state) if offer.rule is not Rule.TOO_SMALL]
+
+
 def moves_at(spot: Spot, state: State) -> list[Move]:
     """A decision's moves: fold, check or call, then by amount."""
-    offered = [offer for offer in offers(spot, state) if offer.rule is not Rule.TOO_SMALL]
+    return moves_from(spot, state, legal_offers(spot, state))
+
+
+def moves_from(spot: Spot, state: State, offered: list[Offer]) -> list[Move]:
     amounts = {offer.amount for offer in offered}.difference(merged_amounts(spot, state, offered))
     moves: list[Move] = [*passive_moves(state), *sorted(amounts)]
     return [move for move in moves if move not in state.edits.removed] if state.edits else moves

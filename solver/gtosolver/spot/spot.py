@@ -80,6 +80,8 @@ class Spot:
 
     def rake_of(self, matched_pot: int) -> float:
         """The rake on a final pot, in smallest chips and unrounded."""
+        if not self.rake.rate:
+            return 0.0
         rake: Fraction = self.rake.rate * matched_pot
         return float(rake if self.rake.cap is None else min(rake, self.rake.cap))
 

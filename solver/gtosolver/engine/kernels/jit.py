@@ -5,6 +5,7 @@ user's cache folder, and is simply off if that cannot be written.
 """
 
 import contextlib
+import pickle
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -64,3 +65,11 @@ class _CacheFormat(caching.CompileResultCacheImpl):  # type: ignore[misc]
 
 class _Cache(caching.FunctionCache):  # type: ignore[misc]
     _impl_class = _CacheFormat
+
+    def load_overload(self, signature: Any, target_context: Any) -> Any:
+        """Unlike numba's own, do not first load the whole compiler: that takes most of a second."""
+        try:
+            return self._load_overload(signature, target_context)
+        except (OSError, EOFError, pickle.UnpicklingError):  # a damaged cache: start it afresh
+            self.flush()
+            return None
