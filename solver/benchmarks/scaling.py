@@ -62,7 +62,8 @@ def report_threads(path: Path) -> None:
     total, longest = sum(map(sum, phases)), max(map(max, phases))
     print(
         f"{path.stem}: an iteration takes {alone:.4f} s on one thread and {together:.4f} s on two "
-        f"({alone / together:.2f} times); the longest of its {sum(map(len, phases))} tasks is {longest / total:.2%}"
+        f"({alone / together:.2f} times); "
+        f"the longest of its {sum(map(len, phases))} tasks is {longest / total:.2%}"
     )
 
 
@@ -104,9 +105,8 @@ def main() -> None:
         return
     spots = [STANDARD, SPOTS / "flop-monotone.toml", SPOTS / "turn-wide.toml"]
     for path in [*spots, SPOTS / "flop-single-raised.toml", *[LARGE] * options.large]:
-        subprocess.run(
-            [sys.executable, __file__, "--memory-of", path], check=True
-        )  # freed memory would be reused
+        # Each in a new process, as freed memory would be reused.
+        subprocess.run([sys.executable, __file__, "--memory-of", path], check=True)
     for path in spots:
         report_threads(path)
     if options.large:

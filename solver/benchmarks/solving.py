@@ -35,7 +35,9 @@ STANDARD = (
     "river-full-ranges",
 )
 OURS = "GTO Desk"
-OUR_COMMAND = f"{shlex.quote(sys.executable)} -m gtodesk solve {{spot}} --target {{target}} --threads {{threads}} --json"
+OUR_COMMAND = (
+    shlex.quote(sys.executable) + " -m gtodesk solve {spot} --target {target} --threads {threads} --json"
+)
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,28 @@ play settles, so the equilibria stay the same. Exploitability is measured exactl
 
 from typing import NamedTuple
 
-ALPHA, BETA, GAMMA = 1.25, 0.5, 3
-LEAN, FORESIGHT = 0.15, 0.6
+from gtosolver.poker.deck import PLAYERS, Deck
+
+FORESIGHT = 0.6
 _GOLDEN_RATIO = 0.6180339887498949
+
+
+class Pace(NamedTuple):
+    """The paper's three exponents, and the lean."""
+
+    alpha: float
+    beta: float
+    gamma: float
+    lean: float
+
+
+STEADY, BRISK = Pace(1.25, 0.5, 3, 0.15), Pace(1.15, 0.75, 4.5, 0.35)
+_MANY_HANDS = 200
+
+
+def pace_for(deck: Deck) -> Pace:
+    """The swings of many hands cancel out, so wide ranges gain by forgetting sooner. Narrow ones lose."""
+    return BRISK if min(len(deck.weights(player)) for player in PLAYERS) >= _MANY_HANDS else STEADY
 
 
 class Rates(NamedTuple):
@@ -26,17 +45,18 @@ class Rates(NamedTuple):
     foresight: float
 
 
-def rates_after(done: int, wide: bool) -> Rates:
+def rates_after(done: int, pace: Pace, wide: bool) -> Rates:
     """The rates of the iteration that follows `done` others."""
-    earlier = (done / (done + 1)) ** (GAMMA + 1)  # their share of the average
+    alpha, beta, gamma, lean = pace
+    earlier = (done / (done + 1)) ** (gamma + 1)  # their share of the average
     return Rates(
-        keep_positive=done**ALPHA / (done**ALPHA + 1),
-        keep_negative=done**BETA / (done**BETA + 1),
-        lean=LEAN if done else 0.0,
-        inertia=1 + (1 + LEAN) / LEAN * earlier / (1 - earlier),
+        keep_positive=done**alpha / (done**alpha + 1),
+        keep_negative=done**beta / (done**beta + 1),
+        lean=lean if done else 0.0,
+        inertia=1 + (1 + lean) / lean * earlier / (1 - earlier),
         dither=0.0 if wide else 0.02 + 0.96 * ((done * _GOLDEN_RATIO + 0.5) % 1),
         foresight=FORESIGHT,
     )
 
 
-FIRST_RATES = rates_after(0, wide=True)
+FIRST_RATES = rates_after(0, STEADY, wide=True)

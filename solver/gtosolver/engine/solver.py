@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from gtosolver.arrays import Floats
 from gtosolver.engine.accuracy import Accuracy
-from gtosolver.engine.discounting import rates_after
+from gtosolver.engine.discounting import Rates, pace_for, rates_after
 from gtosolver.engine.kernels.records import FOLLOW, LEARN, RECORD_RESPONSE, RESPOND
 from gtosolver.engine.kernels.target import HAS_HALF_FLOATS
 from gtosolver.engine.layout.game import Layout
@@ -62,10 +62,10 @@ class Solver:
 
     def iterate(self) -> None:
         with self._turn:
-            step = rates_after(self.iteration, self.precision == "single")
+            rates = self._rates()
             for player in PLAYERS:
                 self._passes.run(
-                    Pass(player, LEARN, self.regrets, self.average, self._blends[1 - player], step)
+                    Pass(player, LEARN, self.regrets, self.average, self._blends[1 - player], rates)
                 )
             self.iteration += 1
 
@@ -182,8 +182,10 @@ class Solver:
     def _show_first_play(self) -> None:
         """Make the average what the first iteration will play: even mixes, and the locks."""
         for player in PLAYERS:
-            first = rates_after(0, self.precision == "single")
-            self._passes.spread(Pass(player, LEARN, self.regrets, self.average, None, first))
+            self._passes.spread(Pass(player, LEARN, self.regrets, self.average, None, self._rates()))
+
+    def _rates(self) -> Rates:
+        return rates_after(self.iteration, pace_for(self.spot.deck), self.precision == "single")
 
     def _checked(self, table: StrategyTable | None) -> StrategyTable:
         if table and not self._layout.matches(table.layout):

@@ -10,6 +10,7 @@ from pathlib import Path
 import numba
 import numpy as np
 import pytest
+from llvmlite import binding
 
 from gtosolver.engine import warmup
 from gtosolver.engine.kernels import transpose
@@ -52,6 +53,12 @@ def test_a_cpu_without_half_floats_solves_in_float32(tmp_path):
     (tmp_path / "file").touch()
     settings = {"NUMBA_CPU_NAME": "generic", "GTODESK_CACHE": str(tmp_path / "file" / "cache")}
     assert solve_in_new_process(**settings) == ("single", 0)
+
+
+@pytest.mark.skipif(not binding.get_host_cpu_features().get("avx2"), reason="this CPU cannot run AVX2")
+def test_avx2_alone_solves_in_half_floats(tmp_path):
+    settings = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx,+avx2,+f16c,+fma"}
+    assert solve_in_new_process(**settings, GTODESK_CACHE=str(tmp_path)) == ("half", 0)
 
 
 @pytest.mark.parametrize("width", [8, 16])
