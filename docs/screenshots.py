@@ -38,6 +38,19 @@ def shoot(window, name):
     image.save(str(IMAGES / f"{name}.png"), quality=0)  # for PNG, the tightest lossless packing
 
 
+def train(window):
+    window.show_page("trainer")
+    page = window.page()
+    page.coach.seed = 1
+    page.start()
+    settle()
+    page.play.act(1)
+    settle()
+    page.play.go_on()
+    shoot(window, "trainer")
+    window.show_page("explore")
+
+
 def tour(window):
     study = window.desk.current
     shoot(window, "set-up")
@@ -49,6 +62,7 @@ def tour(window):
     explorer.focus.route.take(1)  # the small bet
     explorer.focus.route.take(1)  # and a call
     shoot(window, "runouts")
+    train(window)
     explorer.focus.route.go_to_step(0)
     explorer.set_mode(Mode.RANGES)
     preferences.dark = False

@@ -95,7 +95,6 @@ class DrillTab(QWidget):
         )
         task.ending.connect(lambda: self._rest() if self._task is task else None)
         self.start_button.setEnabled(False)
-        self.refresh()
 
     def stop_waiting(self) -> None:
         if self._task is not None:

@@ -113,7 +113,9 @@ class _Scene:
                 fill_rounded(painter, card, with_alpha(_BLACK, 0.16), 8)
         text = f"Pot {self.labels.chips(node.pot)}"
         if hand.share_won is not None and hand.result is not None:
-            text = f"{_ENDINGS[hand.share_won]}: {self.labels.money.text(hand.result, signed=True)}"
+            has_folded = node.kind is NodeKind.FOLD and not hand.share_won
+            text = "You fold" if has_folded else _ENDINGS[hand.share_won]
+            text += f": {self.labels.money.text(hand.result, signed=True)}" if hand.result else ""
         _pill(painter, QPointF(0, -52 if hand.board else -10), text, with_alpha(_BLACK, 0.4), 14)
 
     def _seat(self, painter: QPainter, player: int, theme: Theme) -> None:
@@ -122,14 +124,14 @@ class _Scene:
         width = 54 if is_own else 44
         has_folded = node.kind is NodeKind.FOLD and node.player == player
         top = plate.y() - width / CARD_ASPECT - 4
-        painter.setOpacity(0.55 if has_folded else 1)
         for index, card in enumerate(hand.cards(player)):
             box = QRectF(2 if index else -width - 2, top, width, width / CARD_ASPECT)
             _raised_card(painter, box, card if is_own or self.is_over else None, theme)
+            if has_folded:
+                fill_rounded(painter, box, with_alpha(theme.panel, 0.55), width * 0.16)
         if not hand.cards(player):
             name = hand.name(player) if is_own or self.is_over else "?"
             _pill(painter, QPointF(0, plate.y() - 22), name, theme.accent, 17)
-        painter.setOpacity(1)
         is_to_act = is_own and hand.view is not None
         fill_rounded(painter, plate, theme.raised, 10)
         outline(painter, plate, theme.accent if is_to_act else theme.faint, 2 if is_to_act else 1, 10)

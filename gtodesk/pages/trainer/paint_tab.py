@@ -89,6 +89,7 @@ class PaintTab(DrillTab):
 
         self.is_compared, self.gain = True, None
         self.wait_for("Finding the best response", work, partial(setattr, self, "gain"))
+        self.refresh()
 
     def undo(self) -> None:
         if self._earlier and not self.is_compared:
