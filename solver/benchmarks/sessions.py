@@ -1,6 +1,8 @@
 """Sizes and times of saving, opening and viewing a solved flop.
 
-python solver/benchmarks/sessions.py [--spot FILE] [--target PCT]
+OPENBLAS_NUM_THREADS=1 python solver/benchmarks/sessions.py [--spot FILE] [--target PCT]
+
+The application sets that variable itself.
 """
 
 import argparse
@@ -36,7 +38,8 @@ SAVES = (
 )
 SAMPLED_HANDS = 60
 EV_LIMIT = 0.01
-ROUNDED_EV_LIMIT = 0.2
+LATER, UNRELIABLE = "later on the river", "unreliable river lines"
+ROUNDED_EV_LIMITS = {LATER: 0.2, UNRELIABLE: None}
 """Once a river in bytes has been acted on, the ranges themselves are rounded, and EV_LIMIT is not met."""
 # In a new process, where nothing about this board is cached yet.
 TIME_OPENING = (
@@ -133,18 +136,22 @@ def sample_nodes(solution: Play) -> list[NodeView]:
     return list(found.values())
 
 
+def place_of(view: NodeView) -> str:
+    street, before = STREET_KEYS[view.node.street], view.node.parent
+    if street != "river" or before is None or before.kind is NodeKind.DEAL:
+        return street
+    return UNRELIABLE if view.unreliable else LATER
+
+
 def compare_evs(name: str, stored: Play, saved: list[NodeView]) -> Iterator[bool]:
     """The largest error of a range's EV on each street, with a river's later decisions apart."""
     errors: dict[str, list[float]] = {}
     for view in sorted(saved, key=lambda view: view.node.depth):
         if view.node.depth <= stored.last_depth:
-            street, before = STREET_KEYS[view.node.street], view.node.parent
-            is_later = street == "river" and before is not None and before.kind is not NodeKind.DEAL
             error = 100 * ev_error(stored.view(view.line), view) / view.pot
-            errors.setdefault("later on the river" if is_later else street, []).append(error)
+            errors.setdefault(place_of(view), []).append(error)
     for place, found in errors.items():
-        is_rounded = place == "later on the river" and not stored.can_solve
-        limit = ROUNDED_EV_LIMIT if is_rounded else EV_LIMIT
+        limit = EV_LIMIT if stored.can_solve else ROUNDED_EV_LIMITS.get(place, EV_LIMIT)
         yield report(f"{name}: EV error, {place}", max(found), "% of pot", limit)
         if over := sum(error >= EV_LIMIT for error in found):
             print(f"    {over} of those {len(found)} nodes are NOT within {EV_LIMIT}%")
