@@ -3,8 +3,11 @@
 import gc
 import signal
 import sys
+from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
 
+from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
@@ -22,6 +25,7 @@ from gtodesk.window.main_window import MainWindow
 from gtosolver.engine.warmup import kernels_ready
 
 _COLLECT_MILLISECONDS = 500
+_CLASSES_AT_ONCE = 50
 
 
 class Application(QApplication):
@@ -74,7 +78,23 @@ def _get_ready(window: MainWindow) -> None:
         warm_up(window, window.desk).ended.connect(gc.freeze)  # later collections then skip the libraries
 
     explorer = next(entry for entry in PAGES if entry.key == "explore")
-    Task(window, lambda _: explorer.load(), go_on)
+    _make_qt_classes(window, lambda: Task(window, lambda _: explorer.load(), go_on))
+
+
+def _make_qt_classes(owner: QObject, then: Callable[[], object]) -> None:
+    """PySide makes each class at its first use, and crashes if another thread meets one that is half made.
+
+    Importing pyqtgraph uses them all, so they are made on this thread first, a few between events.
+    """
+    classes = (getattr(module, name) for module in (QtCore, QtGui, QtWidgets) for name in dir(module))
+
+    def make_some() -> None:
+        if list(islice(classes, _CLASSES_AT_ONCE)):
+            QTimer.singleShot(0, owner, make_some)
+        else:
+            then()
+
+    make_some()
 
 
 def _collect_on_gui_thread(owner: QObject) -> None:
