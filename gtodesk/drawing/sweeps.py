@@ -92,10 +92,9 @@ class SweepChart:
 
     def place_of(self, box: QRectF, value: float, height: float | None = None) -> QPointF:
         plot, (x_scale, y_scale) = _plot(box), self._scales()
-        up = 0.5 if height is None else y_scale.share(np.array(height))
-        return QPointF(
-            plot.left() + x_scale.share(np.array(value)) * plot.width(), plot.bottom() - up * plot.height()
-        )
+        across = float(x_scale.share(np.array(value)))
+        up = 0.5 if height is None else float(y_scale.share(np.array(height)))
+        return QPointF(plot.left() + across * plot.width(), plot.bottom() - up * plot.height())
 
     def _curves(self) -> list[Curve]:
         values = np.array([point.value for point in self.result.points])

@@ -27,7 +27,7 @@ class LockBook:
         inputs = self.draft.table() | {"lock": None}
         if inputs != self._other_inputs:
             spot = self.draft.fitting_spot
-            self._sheet, self._other_inputs = LockSheet(spot and BettingTree(spot)), inputs
+            self._sheet, self._other_inputs = LockSheet(BettingTree(spot) if spot else None), inputs
         self._sheet.read(self.tables())
         return self._sheet
 

@@ -30,13 +30,15 @@ class LockList(QWidget):
     def __init__(self, book: LockBook) -> None:
         super().__init__()
         self._book = book
-        self.rows, self.notice = QTreeWidget(uniformRowHeights=True, accessibleName="Locks"), Notice()
+        self.rows, self.notice = QTreeWidget(), Notice()
         self.edit_button = button("Edit…", self._edit, tip="Change the chosen lock as text (Return)")
         self.remove_button = button("Remove", self._remove, tip="Remove the chosen locks (Delete)")
         self.clear_button = button("Remove all", self._remove_all, "quiet")
         self.buttons = row(self.edit_button, self.remove_button, self.clear_button, None)
         self.rows.setHeaderLabels(["Line", "Player", "Hands", "Play"])
         self.rows.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
+        self.rows.setAccessibleName("Locks")
+        self.rows.setUniformRowHeights(True)
         self.rows.setIndentation(14)
         self.rows.setMinimumHeight(50)
         self.rows.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)

@@ -48,13 +48,15 @@ class Tools(QWidget):
         super().__init__()
         self.tool = Segmented([(tool.value, tool) for tool in Tool])
         self.all_runouts = QCheckBox("All runouts")
-        self.action = QComboBox(accessibleName="Action")
+        self.action = QComboBox()
         self.share, self.target = _percent_box("Frequency to paint"), _percent_box("New overall frequency")
-        self.hands = QLineEdit(accessibleName="Hands")
+        self.hands = QLineEdit()
         self.numbers: list[PercentBox] = []
         self.apply_button = button("", self.applied.emit)
         self._numbers = QWidget()
         self._offered: list[tuple[str, str]] = []
+        self.action.setAccessibleName("Action")
+        self.hands.setAccessibleName("Hands")
         self.share.setValue(100)
         self.action.setMinimumWidth(130)
         self.all_runouts.setToolTip(plain_tip("Lock this line whichever cards are dealt, not only these."))

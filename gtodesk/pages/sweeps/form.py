@@ -41,10 +41,8 @@ class SweepForm(QWidget):
         self._study = study
         self._typed: dict[Varied, str] = {}
         self.varied = Segmented([(name, varied) for varied, name in _NAMES.items()])
-        self.player, self.street, self.bet = (
-            QComboBox(accessibleName=name) for name in ("Player", "Street", "Size to vary")
-        )
-        self.hands, self.values = QLineEdit(accessibleName="Hands"), QLineEdit(accessibleName="Values")
+        self.player, self.street, self.bet = QComboBox(), QComboBox(), QComboBox()
+        self.hands, self.values = QLineEdit(), QLineEdit()
         self.line, self.target = LinePicker(study, "The first decision"), PercentBox()
         self._unit = Label(role="muted")
         self._lay_out()
@@ -116,7 +114,10 @@ class SweepForm(QWidget):
         self.target.setSingleStep(0.05)
         self.target.setMinimum(0.01)
         self.target.setToolTip(plain_tip(_TARGET_TIP))
-        self.target.setAccessibleName("Target")
+        fields = (self.player, self.street, self.bet, self.hands, self.values, self.target)
+        names = ("Player", "Street", "Size to vary", "Hands", "Values", "Target")
+        for field, name in zip(fields, names, strict=True):
+            field.setAccessibleName(name)
         self.values.setToolTip(plain_tip(_VALUES_TIP))
         for box in (self.player, self.street, self.bet):
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
