@@ -10,18 +10,17 @@ from gtodesk.cli.bars import stage_bar
 from gtodesk.cli.long_runs import stopping_on_ctrl_c
 from gtodesk.cli.output import JsonFlag, print_facts, print_json, warn
 from gtodesk.cli.solve import Keep
-from gtosolver.batch.estimate import estimate
 from gtosolver.batch.flops import SET_NAMES, named_set, read_flops
-from gtosolver.batch.folder import REPORT, Batch, matching_batch, start_batch
+from gtosolver.batch.folder import REPORT, Batch, start_batch
 from gtosolver.batch.ledger import Control, Status
-from gtosolver.batch.plan import Plan, flop_spot
+from gtosolver.batch.order import Order
 from gtosolver.batch.report import flop_report
 from gtosolver.batch.running import run_batches
+from gtosolver.batch.snapshot import Snapshot
 from gtosolver.batch.textures import parse_kinds
 from gtosolver.errors import Cancelled
 from gtosolver.formats.opening import open_any
 from gtosolver.solution.progress import DEFAULT_TARGET
-from gtosolver.spot.checks import quiet_streets
 
 
 def command(
@@ -43,12 +42,12 @@ def command(
     is_named = flops in SET_NAMES and not Path(flops).is_file()
     chosen = (named_set(flops) if is_named else read_flops(flops)).filtered(parse_kinds(texture))
     imported = open_any(path)
-    plan = Plan(flop_spot(imported.table, chosen.flops), chosen.flops, target, keep.value)
-    expected = estimate(plan, matching_batch(output, plan), threads)
-    warn([*imported.warnings, *quiet_streets(plan.spot), *chosen.warnings(plan.spot)])
+    order = Order.of(imported.table, chosen, target, keep.value)
+    expected = order.estimate(output, threads)
+    warn([*imported.warnings, *order.warnings])
     typer.echo(expected.text(), err=True)
     warn(expected.warnings(output, is_local=scheduler is None))
-    batch, control = start_batch(output, plan), Control()
+    batch, control = start_batch(output, order.plan), Control()
     with stopping_on_ctrl_c(control.cancelled.set):
         status = _run(batch, scheduler, threads, control)
     _report(batch, status, as_json)
@@ -70,9 +69,9 @@ def _run(batch: Batch, scheduler: str | None, threads: int | None, control: Cont
 
 
 def _report(batch: Batch, status: Status, as_json: bool) -> None:
-    results = batch.results()
-    warn(f"{name} failed: {reason}" for name, reason in results.failed.items())
-    warn(results.shortfalls(batch.plan.target))
+    snapshot = Snapshot.of(batch)
+    results = snapshot.results[batch.path]
+    warn([*snapshot.failures(), *snapshot.shortfalls()])
     counts = {"solved": status.solved, "skipped": status.skipped, "failed": status.failed}
     ev = flop_report(batch, results).ev
     if as_json:

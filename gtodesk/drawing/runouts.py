@@ -7,11 +7,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from gtodesk.drawing.axes import AXIS_WIDTH, Scale, draw_y_axis
+from gtodesk.drawing.axes import AXIS_WIDTH
+from gtodesk.drawing.bars import Bars, describe_row
 from gtodesk.drawing.grid_geometry import GridGeometry
 from gtodesk.drawing.heat import Measure
 from gtodesk.drawing.labels import Labels
-from gtodesk.drawing.shapes import action_colours, draw_key, draw_mix, outline
+from gtodesk.drawing.shapes import outline
 from gtodesk.drawing.text import CENTRE, draw_text, rows_of, text_width
 from gtodesk.theme.cards import draw_suit
 from gtodesk.theme.colours import Theme
@@ -46,10 +47,11 @@ class RunoutChart:
         bars = [geometry.cell_rect(index) for index in range(geometry.columns)]
         draw_text(painter, heading, self.title, theme.text, bold=True)
         key = heading.adjusted(text_width(self.title, 12, True) + 14, 0, 0, 0)
+        chart = Bars(painter, geometry.box, key, bars, self.labels, theme)
         if self._measure is Measure.STRATEGY:
-            self._paint_mixes(painter, geometry.box, key, bars, theme)
+            chart.draw_mixes(self._table)
         else:
-            self._paint_values(painter, geometry.box, key, bars, theme)
+            chart.draw_values(self._table.column(self._measure.value), self._measure.kind, "All cards")
         for index, bar in enumerate(bars):
             self._paint_name(
                 painter, QRectF(bar.x(), bar.bottom() + 2, bar.width(), _NAMES_HEIGHT), index, theme
@@ -60,16 +62,7 @@ class RunoutChart:
 
     def describe(self, box: QRectF, point: QPointF) -> str:
         index = self._bar_at(box, point)
-        if index is None:
-            return ""
-        name, *columns = self._table.columns
-        heading, value = self.labels.heading, self.labels.value
-        figures = [
-            f"{heading(self._table, column)}: {value(column.kind, column.values[index + 1])}"
-            for column in columns
-            if column.values.ndim == 1
-        ]
-        return "\n".join([name.values[index + 1], *figures])
+        return "" if index is None else describe_row(self._table, index + 1, self.labels)
 
     def card_at(self, box: QRectF, point: QPointF) -> int | None:
         index = self._bar_at(box, point)
@@ -97,35 +90,6 @@ class RunoutChart:
         geometry = self._geometry(box)
         below_heading = point.y() >= geometry.box.top()
         return geometry.cell_at(QPointF(point.x(), geometry.box.center().y())) if below_heading else None
-
-    def _paint_mixes(
-        self, painter: QPainter, plot: QRectF, key: QRectF, bars: list[QRectF], theme: Theme
-    ) -> None:
-        actions = self.report.node.actions
-        colours = action_colours(actions, theme)
-        draw_key(painter, key, list(zip(map(self.labels.action, actions), colours, strict=True)), theme)
-        draw_y_axis(painter, plot, Scale(0, 100), theme)
-        for bar, shares in zip(bars, self._table.column("Strategy")[1:].tolist(), strict=True):
-            draw_mix(painter, bar, shares, colours, upright=True)
-
-    def _paint_values(
-        self, painter: QPainter, plot: QRectF, key: QRectF, bars: list[QRectF], theme: Theme
-    ) -> None:
-        """Bars rise and fall from the average over all cards, which shows at a glance whom a card helps."""
-        kind, column = self._measure.kind, self._table.column(self._measure.value)
-        values = np.array([self.labels.scaled(kind, value) for value in column])
-        tight = Scale.around(values)
-        margin = (tight.high - tight.low) / 12
-        scale = Scale(tight.low - margin, tight.high + margin)
-        draw_key(painter, key, [(f"All cards: {self.labels.value(kind, column[0])}", theme.muted)], theme)
-        draw_y_axis(painter, plot, scale, theme)
-        average, *levels = (plot.bottom() - scale.share(values) * plot.height()).tolist()
-        for bar, y in zip(bars, levels, strict=True):
-            if np.isfinite(y):
-                span = QRectF(bar.x(), min(y, average), bar.width(), abs(y - average))
-                painter.fillRect(span, theme.heat(float(y < average)))
-        if np.isfinite(average):
-            painter.fillRect(QRectF(plot.x(), average - 0.5, plot.width(), 1), theme.muted)
 
     def _paint_name(self, painter: QPainter, box: QRectF, index: int, theme: Theme) -> None:
         upper, lower = rows_of(box, 14)

@@ -27,7 +27,7 @@ def column_width(table: Table, column: Column, labels: TableLabels) -> float:
         content = float(_BAR_WIDTH)
     elif column.is_text:
         content = max((text_width(text, 12, True) for text in column.values[:_MOST_ROWS]), default=0)
-        content = min(max(content, 44 if column.kind is Kind.CARDS else 0), 160)
+        content = min(max(content + 8, 44) if column.kind is Kind.CARDS else content, 160)  # suits are wide
     elif isinstance(labels, PlainLabels):
         texts = (labels.value(column.kind, value) for value in column.values[:_MOST_ROWS])
         content = max((text_width(_zeros(text), 12, True) for text in texts), default=0)

@@ -27,6 +27,7 @@ PAGES: list[PageEntry] = [
     PageEntry("exploit", "Exploit", "gtodesk.pages.exploit.page:ExploitPage", of_study=True),
     PageEntry("sweeps", "Sweeps", "gtodesk.pages.sweeps.page:SweepsPage", of_study=True),
     # Pages of no study.
+    PageEntry("reports", "Reports", "gtodesk.pages.reports.page:ReportsPage"),
     PageEntry("lab", "Lab", "gtodesk.pages.lab.page:LabPage"),
     PageEntry("learn", "Learn", "gtodesk.pages.learn.page:LearnPage"),
     PageEntry("trainer", "Train", "gtodesk.pages.trainer.page:TrainerPage"),

@@ -143,8 +143,8 @@ def open_path(parent: QWidget | None, title: str, filters: str) -> Path | None:
     return _chosen(QFileDialog.getOpenFileName(parent, title, _last_folder(), filters)[0])
 
 
-def folder_path(parent: QWidget | None, title: str) -> Path | None:
-    return _chosen(QFileDialog.getExistingDirectory(parent, title, _last_folder()))
+def folder_path(parent: QWidget | None, title: str, start: Path | None = None) -> Path | None:
+    return _chosen(QFileDialog.getExistingDirectory(parent, title, str(start or _last_folder())))
 
 
 def save_path(parent: QWidget | None, title: str, name: str, filters: str) -> Path | None:

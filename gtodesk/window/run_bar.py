@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QLocale, Qt
-from PySide6.QtGui import QAction, QKeySequence, QValidator
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
-    QDoubleSpinBox,
     QFrame,
     QProgressBar,
     QPushButton,
@@ -20,20 +19,11 @@ from gtodesk.state.run_summary import RunSummary, summarise
 from gtodesk.state.study import Study
 from gtodesk.theme.fonts import font
 from gtodesk.widgets.basics import ElidedLabel, Label, button, column, plain_tip, row, rule
+from gtodesk.widgets.target_box import TargetBox
 from gtosolver.engine.machine import usable_cores
 from gtosolver.solution.progress import Goal
 
 _STEPS = 1000
-
-
-class _PercentBox(QDoubleSpinBox):
-    """Shows no trailing zeros, and takes a decimal comma for a point."""
-
-    def textFromValue(self, value: float) -> str:
-        return f"{value:g}"
-
-    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
-        return super().validate(text.replace(",", "."), position)
 
 
 class _Figure(QWidget):
@@ -126,9 +116,7 @@ class RunBar(QFrame):
 
     def _make_fields(self) -> list[QWidget]:
         cores = usable_cores()
-        self.target = _PercentBox(
-            decimals=4, maximum=100, singleStep=0.1, suffix="%", value=preferences.target
-        )
+        self.target = TargetBox(preferences.target)
         self.limit = QSpinBox(maximum=9_999_999, singleStep=100)
         self.threads = QSpinBox(maximum=cores, value=preferences.threads or 0)
         self.limit.setSpecialValueText("None")

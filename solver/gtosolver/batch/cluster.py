@@ -37,29 +37,38 @@ class _Flight:
     outcome: Future[tuple[Solved, bytes]]
 
 
+class _Client(distributed.Client):  # type: ignore[misc]
+    def start(self, **options: Any) -> None:
+        """Dask leaves its thread running when it cannot connect."""
+        try:
+            super().start(**options)
+        except BaseException:
+            self._loop_runner.stop()
+            raise
+
+
 def run_on_cluster(ledger: Ledger, address: str, threads: int | None) -> None:
-    client = _connect(ledger, address.strip())
+    if not (address := address.strip()):  # Dask would start a cluster of its own, open to the network.
+        raise InputError("The scheduler's address is empty. It looks like tcp://127.0.0.1:8786.")
+    attempt = _in_background(lambda: _Client(address, timeout=CONNECT_SECONDS, set_as_default=False))
     try:
-        _Dispatcher(client, ledger, threads).run()
+        _Dispatcher(_connected(attempt, ledger, address), ledger, threads).run()
     except distributed.comm.CommClosedError as error:
         raise _lost(address) from error
     finally:
-        with suppress(OSError):
-            client.close(timeout=2)
+        attempt.add_done_callback(_hang_up)
 
 
-def _connect(ledger: Ledger, address: str) -> Any:
-    if not address:  # Dask would start a cluster of its own, open to the network.
-        raise InputError("The scheduler's address is empty. It looks like tcp://127.0.0.1:8786.")
-    attempt = _in_background(
-        lambda: distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    )
+def _hang_up(attempt: Future[Any]) -> None:
+    with suppress(OSError):
+        if attempt.exception() is None:
+            attempt.result().close(timeout=2)
+
+
+def _connected(attempt: Future[Any], ledger: Ledger, address: str) -> Any:
     try:
         return _awaited(attempt, ledger, "Connecting", CONNECT_SECONDS + 1)
-    except BaseException as error:
-        attempt.add_done_callback(lambda late: late.exception() or late.result().close())
-        if not isinstance(error, OSError | ValueError | TypeError | RuntimeError):
-            raise
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
         cause = "it does not answer" if isinstance(error, OSError) else str(error).rstrip(".")
         raise InputError(
             f"Cannot reach the scheduler at {address}: {cause}. Check the address, which looks like "

@@ -3,6 +3,7 @@
 import json
 import math
 import secrets
+import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -70,10 +71,10 @@ class Batch:
         ]
 
     def is_done(self, flop: Flop, results: Results) -> bool:
+        """Whether its files are all there, and whole."""
         result, session = results.solved.get(flop.name), _stamp(self.session_path(flop))
-        return bool(
-            result and session and session[1] == result.session_bytes and _stamp(self.hands_path(flop))
-        )
+        is_saved = result is not None and session is not None and session[1] == result.session_bytes
+        return is_saved and zipfile.is_zipfile(self.hands_path(flop))
 
     def results(self, earlier: Results | None = None) -> Results:
         """Only the files that changed since `earlier` are read. If none did, it is returned itself."""

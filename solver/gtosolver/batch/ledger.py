@@ -16,6 +16,7 @@ from gtosolver.errors import Cancelled
 from gtosolver.spot.file import spot_to_table
 
 _POLL_SECONDS = 0.1
+_GOLDEN_RATIO = 1.618033988749895
 _LEAST_TO_GO_BY = 0.3  # of one flop
 
 
@@ -102,5 +103,7 @@ class Ledger:
 
 
 def _waiting(batch: Batch) -> list[Item]:
+    """Spread over the list, which often runs from the aces down, so that early totals mean something."""
     results = batch.results()
-    return [Item(batch, flop) for flop in batch.plan.flops if not batch.is_done(flop, results)]
+    spread = sorted(enumerate(batch.plan.flops), key=lambda placed: placed[0] * _GOLDEN_RATIO % 1)
+    return [Item(batch, flop) for _, flop in spread if not batch.is_done(flop, results)]

@@ -5,8 +5,6 @@ import io
 import math
 from itertools import groupby
 
-import numpy as np
-
 from gtosolver.arrays import Floats
 from gtosolver.batch.figures import EQUITY, EV, FREQUENCIES, REACHED
 from gtosolver.batch.report import Report
@@ -22,7 +20,6 @@ def pio_csv(report: Report) -> str:
     spot, node, boards = report.spot, report.node, ["Flop"] if report.turns is None else ["Flop", "Turn"]
     figures = [f"{key.upper()} {name}" for key in PLAYER_KEYS for name in ("Equity", "EV", "EQR")]
     actions = [f"{_action_name(spot, action)} freq" for action in reversed(node.actions)]
-    total = report.means(np.ones((1, len(report.flops)), bool))[0]
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(
         [
@@ -31,7 +28,7 @@ def pio_csv(report: Report) -> str:
             ["Action Line", " ".join(_line_names(spot, node))],
             [*boards, "Global %", *figures, *actions],
             *(_flop_rows(report) if report.turns is None else _turn_rows(report, report.turns)),
-            ["  ", *[""] * (len(boards) - 1), *_numbers(report, total)],
+            ["  ", *[""] * (len(boards) - 1), *_numbers(report, report.total)],
         ]
     )
     return text.getvalue()
@@ -48,7 +45,7 @@ def _turn_rows(report: Report, turns: tuple[int, ...]) -> list[list[str]]:
     for flop, group in groupby(range(len(turns)), report.flops.__getitem__):
         places, name = list(group), cards_text(flop.cards, " ")
         own = Report(report.spot, report.node, (flop,) * len(places), report.figures[places])
-        rows.append([name, "", *_numbers(report, own.means(np.ones((1, len(places)), bool))[0])])
+        rows.append([name, "", *_numbers(report, own.total)])
         rows += [[name, card_name(turns[row]), *_numbers(report, report.figures[row])] for row in places]
     return rows
 
@@ -57,8 +54,8 @@ def _numbers(report: Report, figures: Floats) -> list[str]:
     node, numbers = report.node, [100 * figures[REACHED]]
     for player in PLAYERS:
         equity, ev = figures[EQUITY + player], figures[EV + player]
-        # On the flop, PioSOLVER leaves the other player's bet out of the pot that equity is a share of.
-        pot = report.spot.money(node.pot - (0 if node.depth else node.bets[1 - player]))
+        # PioSOLVER leaves the other player's bet out of the pot that equity is a share of.
+        pot = report.spot.money(node.pot - node.bets[1 - player])
         numbers += [100 * equity, ev, 100 * ev / (equity * pot) if equity > 0 else math.nan]
     numbers += list(100 * figures[FREQUENCIES:][::-1])
     return [f"{it:z.5f}".rstrip("0").removesuffix(".") if math.isfinite(it) else "" for it in numbers]

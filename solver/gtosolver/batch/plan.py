@@ -7,6 +7,7 @@ from typing import Any
 
 from gtosolver.batch.flops import Flop
 from gtosolver.errors import InputError
+from gtosolver.poker.cards import parse_cards
 from gtosolver.poker.holdem import HoldemDeck
 from gtosolver.session.records import KEEPS
 from gtosolver.solution.progress import DEFAULT_TARGET
@@ -41,7 +42,7 @@ class Plan:
         return spot_from_table({**spot_to_table(self.spot), "board": flop.name})
 
     def differences(self, other: "Plan") -> list[str]:
-        """What keeps the two plans' results apart. Labels, flops and the streets stored do not."""
+        """What keeps the two plans' results apart. Labels and flops do not."""
         mine, theirs = _game(self), _game(other)
         return [name for name in mine if mine[name] != theirs[name]]
 
@@ -50,6 +51,11 @@ def flop_spot(table: Mapping[str, Any], flops: tuple[Flop, ...]) -> Spot:
     """A spot file's game on the first flop that it can be played on. Its own board, if any, is ignored."""
     if "toy" in table:
         raise InputError("A toy game has no flops. A batch needs a hold'em spot.")
+    if (table.get("lock") or table.get("edits")) and _starts_after_flop(table):
+        raise InputError(
+            "This spot starts after the flop, so the lines of its locks and edits would mean something else "
+            "in a batch. Give it a board of three cards, or remove them."
+        )
     game = {key: value for key, value in table.items() if key not in _OF_ONE_BOARD}
     errors = []
     for flop in flops[:: math.ceil(len(flops) / _FLOPS_TRIED)]:
@@ -58,6 +64,13 @@ def flop_spot(table: Mapping[str, Any], flops: tuple[Flop, ...]) -> Spot:
         except InputError as error:
             errors.append(error)
     raise errors[0]
+
+
+def _starts_after_flop(table: Mapping[str, Any]) -> bool:
+    try:
+        return len(parse_cards(str(table.get("board", "")))) > 3
+    except InputError:
+        return False
 
 
 def _game(plan: Plan) -> dict[str, object]:
@@ -72,4 +85,5 @@ def _game(plan: Plan) -> dict[str, object]:
         "rake": spot.rake,
         "locks": spot.locks,
         "target": plan.target,
+        "last street kept": plan.keep,
     }

@@ -2,10 +2,11 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from gtosolver.arrays import Bools, Floats
+from gtosolver.arrays import Floats, Ints
 from gtosolver.batch.figures import EQUITY, EV, FREQUENCIES, PAIRS, REACHED
 from gtosolver.batch.flops import Flop
 from gtosolver.batch.folder import Batch, Results
@@ -18,8 +19,8 @@ from gtosolver.solution.view import RARE, ratio
 from gtosolver.spot.spot import Spot
 from gtosolver.spot.tree import BettingTree, Node
 
-Grouped = tuple[tuple[str, ...], Bools]
-"""The names of groups, and (groups, rows): which rows each holds."""
+Grouped = tuple[tuple[str, ...], Ints]
+"""The names of groups, and the group of each row."""
 
 SHARE_MEANING = (
     "How often these boards are dealt, among all that are shown. The ranges' cards are allowed for."
@@ -38,7 +39,7 @@ class Report:
     """(rows, figures), in the order that `batch.figures` gives."""
     turns: tuple[int, ...] | None = None
 
-    @property
+    @cached_property
     def chances(self) -> Floats:
         """How often each board comes: a flop that holds the ranges' cards is dealt less often."""
         return np.array([flop.weight for flop in self.flops]) * self.figures[:, PAIRS]
@@ -46,7 +47,12 @@ class Report:
     @property
     def ev(self) -> Floats:
         """Each player's, over all rows."""
-        return self.means(np.ones((1, len(self.flops)), bool))[0, EV:FREQUENCIES]
+        return self.total[EV:FREQUENCIES]
+
+    @cached_property
+    def total(self) -> Floats:
+        """The figures over all rows."""
+        return np.asarray(self.means((("All",), np.zeros(len(self.flops), np.int64)))[0], float)
 
     def filtered(self, kinds: Collection[str]) -> "Report":
         rows = [row for row, flop in enumerate(self.flops) if passes(flop.cards, kinds)]
@@ -55,18 +61,18 @@ class Report:
             self, flops=tuple(self.flops[row] for row in rows), figures=self.figures[rows], turns=turns
         )
 
-    def means(self, members: Bools) -> Floats:
+    def means(self, groups: Grouped) -> Floats:
         """(groups, figures). A board counts by how often it is dealt and the line is then taken.
 
         `PAIRS` gives way to the group's share of the boards.
         """
-        chances = self.chances
-        weights = chances * self.figures[:, REACHED]
-        means = ratio(
-            members @ (np.nan_to_num(self.figures) * weights[:, None]), (members @ weights)[:, None]
-        )
-        means[:, PAIRS] = ratio(members @ chances, np.array(chances.sum()))
-        means[:, REACHED] = ratio(members @ weights, members @ chances)
+        names, places = groups
+        weights = self.chances * self.figures[:, REACHED]
+        parts = (self.chances, weights, *np.nan_to_num(self.figures).T * weights)
+        chance, weight, *sums = np.array([np.bincount(places, part, len(names)) for part in parts], float)
+        means = ratio(np.array(sums), weight).T
+        means[:, PAIRS] = ratio(chance, np.array(chance.sum()))
+        means[:, REACHED] = ratio(weight, chance)
         return means
 
     def table(self, texture: Texture | None = None) -> Table:
@@ -80,10 +86,10 @@ class Report:
         return self._table("Flop", [flop.name for flop in self.flops], Kind.CARDS, rows)
 
     def group_table(self, heading: str, groups: Grouped, kind: Kind = Kind.TEXT) -> Table:
-        return self._table(heading, groups[0], kind, self.means(groups[1]))
+        return self._table(heading, groups[0], kind, self.means(groups))
 
     def _table(self, heading: str, names: Collection[str], kind: Kind, rows: Floats) -> Table:
-        figures = np.vstack([self.means(np.ones((1, len(self.flops)), bool)), rows]).T
+        figures = np.vstack([self.total, rows]).T
         frequencies, actions = figures[FREQUENCIES:], self.node.actions
         columns = [
             text_column(heading, ("All", *names), kind),
@@ -129,7 +135,7 @@ def grouped(labels: Collection[str], order: Collection[str] | None = None) -> Gr
     """The groups that hold a row, in `order` or else as they first come."""
     present = dict.fromkeys(labels)
     places = {name: place for place, name in enumerate(name for name in order or present if name in present)}
-    return tuple(places), np.arange(len(places))[:, None] == np.array([places[it] for it in labels], int)
+    return tuple(places), np.array([places[label] for label in labels], np.int64)
 
 
 def by_texture(flops: Collection[Flop], texture: Texture) -> Grouped:

@@ -38,16 +38,25 @@ class Standings:
     def unit(self) -> str:
         return "bb/100" if self.comparison.plan.spot.big_blind else "chips/100"
 
-    def too_close(self) -> list[str]:
-        """The candidates that may be the best over all flops, if there are several."""
-        verdicts = _verdicts(self._means(np.ones(len(self.flops), bool))) if self.flops else []
-        return [name for name, verdict in zip(self.names, verdicts, strict=False) if verdict == TOO_CLOSE]
+    @property
+    def leader(self) -> str:
+        """The candidate with the highest EV over all flops."""
+        return self.names[int(np.argmax(self.values[0] @ self.chances))]
+
+    @property
+    def has_exact_bounds(self) -> bool:
+        """With rake the game is not zero-sum, and best responses no longer enclose its value for certain."""
+        spot = self.comparison.plan.spot
+        return not spot.rake_of(spot.pot)
+
+    def too_close(self, texture: Texture | None = None) -> list[str]:
+        """The candidates that cannot be told from the best, over all flops or on some kind of them."""
+        verdicts = [_verdicts(self._means(members)) for members in self._groups(texture).values()]
+        return [name for at, name in enumerate(self.names) if any(it[at] == TOO_CLOSE for it in verdicts)]
 
     def table(self, texture: Texture | None = None) -> Table:
         """A section for all flops and then one for each kind, with a row for each candidate."""
-        groups = {"All": np.ones(len(self.flops), bool)} if self.flops else {}
-        if texture is not None:
-            groups |= zip(*by_texture(self.flops, texture), strict=True)
+        groups = self._groups(texture)
         means = [self._means(members) for members in groups.values()]
         ev, low, high = np.hstack([np.empty((3, 0)), *means])
         loss, least, most = np.hstack([np.empty((3, 0)), *map(_losses, means)])
@@ -55,17 +64,24 @@ class Standings:
         columns = (
             text_column("Flops", [name for name in groups for _ in range(count)]),
             text_column("Sizes", self.names * len(groups)),
+            text_column("Verdict", [verdict for values in means for verdict in _verdicts(values)]),
             Column(
                 f"Gives up, {unit}", Kind.NUMBER, loss, "Against the best, per 100 times the spot is played."
             ),
             Column("At least", Kind.NUMBER, least, "The least that it can give up, by the best responses."),
             Column("At most", Kind.NUMBER, most, "The most that it can give up, by the best responses."),
-            text_column("Verdict", [verdict for values in means for verdict in _verdicts(values)]),
             Column(f"EV, {unit}", Kind.NUMBER, ev, "What the player wins of the pot with these sizes."),
             Column("EV from", Kind.NUMBER, low, "The player's EV against the opponent's best response."),
             Column("EV to", Kind.NUMBER, high, "The EV of the player's own best response."),
         )
         return Table(columns, sections=np.repeat(np.arange(len(groups)), count))
+
+    def _groups(self, texture: Texture | None) -> dict[str, Bools]:
+        groups = {"All": np.ones(len(self.flops), bool)} if self.flops else {}
+        if texture is not None:
+            names, places = by_texture(self.flops, texture)
+            groups |= {name: places == place for place, name in enumerate(names)}
+        return groups
 
     def _means(self, members: Bools) -> Floats:
         spot, weights = self.comparison.plan.spot, self.chances * members
@@ -86,7 +102,8 @@ def standings(
     margin = _ROUNDING * plan.spot.money(plan.spot.pot)
     values = [[_bounds(solved[flop.name], comparison.player, margin) for flop in flops] for solved in found]
     chances = np.array([flop.weight * found[0][flop.name].nodes[""][PAIRS] for flop in flops])
-    return Standings(comparison, flops, chances, np.reshape(values, (len(found), -1, 3)).transpose(2, 0, 1))
+    shaped = np.reshape(values, (len(found), len(flops), 3))
+    return Standings(comparison, flops, chances, shaped.transpose(2, 0, 1))
 
 
 def _bounds(result: FlopResult, player: int, margin: float) -> tuple[float, float, float]:

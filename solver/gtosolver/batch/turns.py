@@ -18,8 +18,15 @@ from gtosolver.solution.reports.table import Table
 from gtosolver.spot.tree import BettingTree, Node, NodeKind
 
 
-def turn_decisions(tree: BettingTree) -> list[Node]:
-    return [node for node in tree.street_nodes(1) if node.kind is NodeKind.DECISION]
+def turn_deals(tree: BettingTree) -> list[Node]:
+    """The ends of the flop after which somebody acts on the turn."""
+    return [node for node in tree.street_nodes(0) if node.kind is NodeKind.DEAL and node.children[0].actions]
+
+
+def turn_decisions(deal: Node) -> list[Node]:
+    """Those that follow one end of the flop, depth first."""
+    below = (child for child in deal.children if child.kind is NodeKind.DECISION)
+    return [node for child in below for node in (child, *turn_decisions(child))]
 
 
 def turn_report(
@@ -30,7 +37,7 @@ def turn_report(
     on_progress: Callable[[float], None] = lambda _: None,
 ) -> Report:
     """`line` has no cards. Sessions are slow to read, so `known` gathers its flops for next time."""
-    node = BettingTree(batch.plan.spot).find(line)
+    node = BettingTree(batch.plan.spot).find(line).past_deals()
     if node.depth != 1 or not node.actions:
         raise InputError(f'Nobody acts on the turn after "{line}".')
     for done, flop in enumerate(flops):

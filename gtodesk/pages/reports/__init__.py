@@ -1,0 +1,1 @@
+"""The Reports page: one spot on many flops."""

@@ -1,0 +1,103 @@
+"""What a batch adds to plain solves, and whether its memory stays flat.
+
+python solver/benchmarks/batches.py [--spot FILE] [--flops N] [--memory-flops N] [--threads N]
+
+A plain solve is what `gtodesk solve -o FILE --keep turn` does: solve, read the totals, and save.
+Exits with 1 if a figure misses its goal.
+"""
+
+import argparse
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+from gtosolver.batch.flops import named_set
+from gtosolver.batch.folder import start_batch
+from gtosolver.batch.ledger import Status
+from gtosolver.batch.plan import Plan
+from gtosolver.batch.running import run_batches
+from gtosolver.engine.warmup import load_kernels
+from gtosolver.session.save import save_session
+from gtosolver.session.session import Session
+from gtosolver.solution.live import solve
+from gtosolver.spot.file import load_spot, spot_to_table
+
+STANDARD_SPOT = Path(__file__).resolve().parents[2] / "tests" / "data" / "spots" / "flop-3bet-pot.toml"
+OVERHEAD_GOAL, GROWTH_GOAL = 0.05, 0.05
+LOOSE_TARGET = 20.0  # a solve takes all its memory at the start, so more iterations would show nothing more
+CLOCKS = ("wall", "CPU")
+
+
+@contextmanager
+def timed(seconds: dict[str, list[float]], name: str) -> Iterator[None]:
+    began = np.array([time.perf_counter(), time.process_time()])
+    yield
+    seconds[name] = (np.array([time.perf_counter(), time.process_time()]) - began + seconds[name]).tolist()
+
+
+def measure_overhead(plan: Plan, folder: Path, threads: int | None) -> bool:
+    """The batch goes first, so that whatever is cached per board helps the plain solves."""
+    seconds = {name: [0.0, 0.0] for name in ("batch", "solve", "save")}
+    with timed(seconds, "batch"):
+        run_batches([start_batch(folder, plan)], threads=threads)
+    for flop in plan.flops:
+        with timed(seconds, "solve"):
+            live = solve(plan.spot_on(flop), plan.target, threads=threads)
+            live.view()
+        with timed(seconds, "save"), live:
+            save_session(Session(spot_to_table(live.spot), live), folder / "plain.gto", keep=plan.keep)
+    batch, bare, saving = map(np.array, seconds.values())
+    for clock, whole, alone, saved in zip(CLOCKS, batch, bare, bare + saving, strict=True):
+        print(
+            f"{len(plan.flops)} flops, {clock}: batch {whole:.2f} s, plain solves {saved:.2f} s, "
+            f"overhead {whole / saved - 1:+.1%} ({whole / alone - 1:+.1%} over solves that save nothing)"
+        )
+    return bool(batch[0] / (bare + saving)[0] - 1 < OVERHEAD_GOAL)
+
+
+def measure_memory(plan: Plan, folder: Path, threads: int | None) -> bool:
+    peaks, process = np.zeros(len(plan.flops) + 1), psutil.Process()
+
+    def sample(status: Status) -> None:
+        peaks[status.ended] = max(peaks[status.ended], process.memory_info().rss / 1e6)
+
+    run_batches([start_batch(folder, plan)], threads=threads, on_status=sample)
+    quarters = [float(part.max()) for part in np.array_split(peaks[:-1], 4)]
+    growth = quarters[-1] / quarters[0] - 1
+    print(
+        f"{len(plan.flops)} flops, peak memory in each quarter: "
+        f"{', '.join(f'{peak:.0f}' for peak in quarters)} MB, growth {growth:+.1%}"
+    )
+    return growth < GROWTH_GOAL
+
+
+def main() -> bool:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--spot", type=Path, default=STANDARD_SPOT)
+    parser.add_argument("--flops", type=int, default=10, help="to time; 0 for none")
+    parser.add_argument("--memory-flops", type=int, default=100, help="0 for none")
+    parser.add_argument("--threads", type=int)
+    options = parser.parse_args()
+    flops = named_set("100").flops
+    shuffled = tuple(flops[place] for place in np.random.default_rng(1).permutation(len(flops)))
+    plan, met = Plan(load_spot(options.spot), shuffled), True
+    load_kernels()
+    with tempfile.TemporaryDirectory() as folder:
+        if options.memory_flops:
+            loose = replace(plan, flops=shuffled[: options.memory_flops], target=LOOSE_TARGET)
+            met &= measure_memory(loose, Path(folder, "memory"), options.threads)
+        if options.flops:
+            some = replace(plan, flops=shuffled[: options.flops])
+            met &= measure_overhead(some, Path(folder, "time"), options.threads)
+    return not met
+
+
+if __name__ == "__main__":
+    sys.exit(main())

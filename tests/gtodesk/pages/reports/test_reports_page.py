@@ -1,0 +1,172 @@
+"""The Reports page, driven as a user would."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import Qt
+
+from gtodesk.pages.reports.page import STOP
+from gtodesk.pictures.output import save_picture
+from gtodesk.pictures.picture import Picture
+from gtodesk.pictures.size import Size
+from gtodesk.theme.style import current_theme
+from tests.support.batches import FLOPS, SPOT, TARGET
+from tests.support.window import PATIENCE, click, open_table, type_into, view_of
+
+STORED = Path(__file__).parents[3] / "data" / "batches" / "1"
+
+
+@pytest.fixture
+def page(window):
+    open_table(window, {**SPOT, "board": "2c3d4h"})
+    window.show_page("reports")
+    return window.page()
+
+
+def pick(combo, text):
+    assert combo.findText(text) >= 0
+    combo.setCurrentIndex(combo.findText(text))
+    combo.activated.emit(combo.currentIndex())
+
+
+def until(qtbot, condition):
+    qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
+
+
+def start(qtbot, page, flops=FLOPS, target=TARGET):
+    pick(page.form.flop_set, "My own list")
+    page.form.flop_list.setPlainText(flops)
+    page.form.target.setValue(target)
+    until(qtbot, page.form.start_button.isEnabled)
+    click(qtbot, page.form.start_button)
+    until(qtbot, lambda: page.reader.snapshot)
+
+
+def settled(qtbot, page):
+    until(qtbot, lambda: page.reader.tab.found and not page.reader.tab.is_reading)
+    return page.reader.tab
+
+
+def finished(qtbot, page):
+    until(
+        qtbot, lambda: not page.run.is_running and page.reader.snapshot.solved == page.reader.snapshot.total
+    )
+    return settled(qtbot, page)
+
+
+def first_column(tab):
+    return list(tab.table.rows.columns[0].values)
+
+
+def double_click(qtbot, table, row):
+    place = table.visualRect(table.model().index(row, 0)).center()
+    qtbot.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    qtbot.mouseDClick(table.viewport(), Qt.MouseButton.LeftButton, pos=place)
+
+
+def test_from_set_up_to_the_explorer(qtbot, window, page, answers, tmp_path):
+    until(qtbot, lambda: page.form.quote)
+    assert page.form.cost.text().startswith("25 to solve: roughly")
+    start(qtbot, page)
+    reader, tab = page.reader, finished(qtbot, page)
+    assert first_column(tab) == ["All", "AsKs2s", "7h7d3h", "Th9h8h"]
+    assert page.notice.isHidden()
+    assert window.size().toTuple() == (1280, 720)
+
+    answers.give(tmp_path / "export.csv")
+    menu = reader.export_button.menu()
+    menu.aboutToShow.emit()
+    menu.actions()[-1].trigger()
+    until(qtbot, (tmp_path / "export.csv").exists)
+    assert (tmp_path / "export.csv").read_text() == (reader.snapshot.work.path / "report.csv").read_text()
+
+    pick(reader.decision, "BTN after Check")
+    pick(tab.grouping, "Suits")
+    assert first_column(settled(qtbot, page)) == ["All", "Two-tone", "Monotone"]
+    double_click(qtbot, tab.table, 2)
+    assert first_column(settled(qtbot, page)) == ["All", "AsKs2s", "Th9h8h"]
+    assert reader.textures.kinds == ("Monotone",)
+
+    tab.table.horizontalHeader().sectionClicked.emit(len(tab.table.rows.columns) - 1)
+    assert list(tab.chart.figure.rows.column("Flop")) == first_column(tab) == ["All", "Th9h8h", "AsKs2s"]
+    assert (
+        tab.chart.figure.describe(tab.chart.box, tab.chart.figure.bar_rect(tab.chart.box, 2).center())[:6]
+        == "AsKs2s"
+    )
+    ev = tab.table.rows.column("BB EV")[1]
+    double_click(qtbot, tab.table, 1)
+    until(qtbot, lambda: window.page_key == "explore")
+    study = window.desk.current
+    assert (study.draft.text("board"), study.line, study.path, study.is_modified) == (
+        "Th9h8h",
+        "x",
+        None,
+        False,
+    )
+    assert view_of(study, "x").ranges[0].total_ev == pytest.approx(ev)
+
+
+def test_pause_cancel_and_quit(qtbot, page, answers):
+    start(qtbot, page, "Kc8d3h\nQc9d4h")
+    click(qtbot, page.run.pause_button)
+    until(qtbot, lambda: page.run.step.text().startswith("Paused"))
+    assert not page.form.start_button.isEnabled()
+    answers.give("Cancel", STOP)
+    assert [page.confirm_close(), page.confirm_close()] == [False, True]
+    click(qtbot, page.run.cancel_button)
+    until(qtbot, lambda: "left to solve" in page.notice.text())
+    click(qtbot, page.notice.buttons[-1])
+    until(qtbot, lambda: page.reader.snapshot.solved == 2)
+    assert len(first_column(finished(qtbot, page))) == 3
+
+
+def test_mistakes_are_named(qtbot, page, answers, tmp_path):
+    (tmp_path / "flops.txt").write_text("AsKd2c\nAsKd")
+    pick(page.form.flop_set, "My own list")
+    answers.give(tmp_path / "flops.txt", tmp_path)
+    click(qtbot, page.form.open_list_button)
+    until(qtbot, lambda: page.form.problem.text().startswith("Line 2"))
+    assert not page.form.start_button.isEnabled()
+    pick(page.form.flop_set, "25 weighted flops")
+    type_into(qtbot, page.form.folder, str(STORED / "sizes-1"))
+    until(qtbot, lambda: "never mixed" in page.form.problem.text())
+    click(qtbot, page.open_button)
+    until(qtbot, lambda: "not the folder of a batch" in page.notice.text())
+
+
+def test_every_tab_of_a_stored_comparison_and_its_pictures(qtbot, page, tmp_path):
+    folder, reader = shutil.copytree(STORED, tmp_path / "sizes"), page.reader
+    page.open_folder(folder)
+    assert list(settled(qtbot, page).table.rows.column("Sizes")[:2]) == ["50%", "no bet"]
+    assert "AsAhAd with 50% failed" in page.notice.text()
+    rows = {}
+    for tab in (reader.sizes, reader.flops, reader.turns, reader.hands):
+        reader.tabs.setCurrentWidget(tab)
+        rows[tab] = first_column(settled(qtbot, page))
+        for figure in tab.figures():
+            save_picture(Picture(figure), tmp_path / "picture.svg", current_theme(), Size(800))
+            assert "on 2 flops" in (tmp_path / "picture.svg").read_text()
+    assert "Completes a flush" in rows[reader.turns]
+    assert "Overpair" in rows[reader.hands]
+
+    # The page follows the folder, whoever writes to it.
+    reader.tabs.setCurrentWidget(reader.flops)
+    (folder / "sizes-1" / "results" / "AsKs2s.json").unlink()
+    until(qtbot, lambda: first_column(reader.flops) == ["All", "Th9h8h"])
+    reader.textures.choose(["Trips"])
+    until(qtbot, reader.flops.empty.isVisible)
+
+
+def test_sizes_that_are_too_close_are_solved_further(qtbot, page):
+    click(qtbot, page.form.mode.button(True))
+    page.form.sizes.setPlainText("50%\n52%")
+    start(qtbot, page, "Kh8h3h")
+    verdict = finished(qtbot, page).verdict
+    until(qtbot, lambda: verdict.buttons)
+    assert (verdict.text(), verdict.buttons[0].text()) == (
+        "Too close to call: 50%; 52%.",
+        "Solve these to 0.5%",
+    )
+    click(qtbot, verdict.buttons[0])
+    until(qtbot, lambda: page.facts.text().startswith("2 of 2 solved to 0.5%"))

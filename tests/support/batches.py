@@ -1,0 +1,42 @@
+"""A spot so small that a flop of it solves in a moment."""
+
+from gtosolver.batch.flops import parse_flops
+from gtosolver.batch.folder import start_batch
+from gtosolver.batch.order import Order
+from gtosolver.batch.running import run_batches
+
+SPOT = {
+    "names": ["BB", "BTN"],
+    "pot": 60,
+    "stack": 90,
+    "chip": 1,
+    "big_blind": 10,
+    "oop": "77,AKs,65s",
+    "ip": "AA,QJs",
+    "flop": {"bet": "50%"},
+    "turn": {"bet": "allin"},
+}
+FLOPS = "AsKs2s:1\n7h7d3h:2\nTh9h8h:4\n"
+TARGET = 2.0
+
+
+def order_of(flops=FLOPS, target=TARGET, keep="turn", **changes):
+    return Order.of({**SPOT, **changes}, parse_flops(flops), target, keep)
+
+
+def new_batch(folder, flops=FLOPS, **changes):
+    return start_batch(folder, order_of(flops, **changes).plan)
+
+
+def run(batch, **options):
+    return run_batches([batch], threads=1, **options)
+
+
+def solved_batch(folder, flops=FLOPS, **changes):
+    batch = new_batch(folder, flops, **changes)
+    run(batch)
+    return batch
+
+
+def counts(status):
+    return status.solved, status.skipped, status.failed
