@@ -14,7 +14,7 @@ from gtodesk.drawing.heat import Heat, Measure
 from gtodesk.drawing.labels import Labels, number, percent
 from gtodesk.drawing.legend import LEGEND_HEIGHT, action_tiles, draw_action_tiles, draw_scale
 from gtodesk.drawing.lines import Curve, draw_curves, draw_heading
-from gtodesk.drawing.shapes import action_colours, fill_triangle, outline
+from gtodesk.drawing.shapes import action_colours, fill_polygon, outline
 from gtodesk.drawing.text import draw_text, rows_of
 from gtodesk.theme.colours import Theme, mix
 from gtosolver.arrays import Bools
@@ -192,4 +192,4 @@ class HandMap:
 
 def _draw_corner(painter: QPainter, cell: QRectF, colour: QColor) -> None:
     side, corner = min(7.0, cell.width()), cell.topRight()
-    fill_triangle(painter, [corner, corner - QPointF(side, 0), corner + QPointF(0, side)], colour)
+    fill_polygon(painter, [corner, corner - QPointF(side, 0), corner + QPointF(0, side)], colour)

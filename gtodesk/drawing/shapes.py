@@ -56,7 +56,7 @@ def fill_rounded(painter: QPainter, box: QRectF, colour: QColor, radius: float =
     painter.restore()
 
 
-def fill_triangle(painter: QPainter, corners: Sequence[QPointF], colour: QColor) -> None:
+def fill_polygon(painter: QPainter, corners: Sequence[QPointF], colour: QColor) -> None:
     path = QPainterPath()
     path.addPolygon(QPolygonF(corners))
     painter.save()

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from gtodesk.drawing.labels import Labels, percent
 from gtodesk.drawing.marks import MARK_SIZE, Mark, draw_marks
-from gtodesk.drawing.shapes import action_colours, fill_rounded, fill_triangle, outline
+from gtodesk.drawing.shapes import action_colours, fill_polygon, fill_rounded, outline
 from gtodesk.drawing.text import CENTRE, RIGHT, draw_text, rows_of, text_width
 from gtodesk.theme.cards import draw_card
 from gtodesk.theme.colours import Theme, mix
@@ -139,7 +139,7 @@ class StepPainter:
     def _draw_arrow(self, target: Target, upward: bool) -> None:
         centre, rise = target.box.center(), -2.5 if upward else 2.5
         corners = [centre + QPointF(0, rise), centre + QPointF(-4, -rise), centre + QPointF(4, -rise)]
-        fill_triangle(self.painter, corners, self.theme.text if target == self.hovered else self.theme.faint)
+        fill_polygon(self.painter, corners, self.theme.text if target == self.hovered else self.theme.faint)
 
     def _draw_stakes(self, step: StepBox, lines: Sequence[str]) -> None:
         for row, text in enumerate(lines):

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +12,10 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from gtodesk.drawing.axes import AXIS_WIDTH, Scale, draw_x_axis, draw_y_axis
 from gtodesk.drawing.lines import LineChart, draw_curves
-from gtodesk.drawing.shapes import draw_key, fill_triangle
+from gtodesk.drawing.shapes import draw_key, fill_polygon
 from gtodesk.drawing.text import CENTRE, draw_text, rows_of, text_width
 from gtodesk.theme.colours import Theme, with_alpha
+from gtosolver.arrays import Bools, Floats
 
 Colour = Callable[[Theme], QColor]
 _NARROWEST_KEY = 50
@@ -71,6 +73,10 @@ class MarkedChart(LineChart):
         return box.adjusted(AXIS_WIDTH, 26 + 16 * self._has_key_below(box), -14, -30)
 
     def _scales(self) -> tuple[Scale, Scale]:
+        return self._kept_scales
+
+    @cached_property
+    def _kept_scales(self) -> tuple[Scale, Scale]:
         x_scale, y_scale = super()._scales()
         return x_scale, self.y_scale or y_scale
 
@@ -90,13 +96,13 @@ class MarkedChart(LineChart):
     def _draw_areas(self, painter: QPainter, plot: QRectF, theme: Theme) -> None:
         """From the top one down, each to the floor, which leaves no seams."""
         x_scale, y_scale = self._scales()
-        xs = (plot.left() + x_scale.share(self.curves[0].x) * plot.width()).tolist()
-        tops = np.cumsum([curve.y for curve in self.curves], axis=0)
-        for curve, top in reversed(list(zip(self.curves, tops, strict=True))):
+        xs = plot.left() + x_scale.share(self.curves[0].x) * plot.width()
+        tops = plot.bottom() - y_scale.share(np.cumsum([each.y for each in self.curves], 0)) * plot.height()
+        for curve, ys in reversed(list(zip(self.curves, tops, strict=True))):
             if curve.y.any():
-                ys = (plot.bottom() - y_scale.share(top) * plot.height()).tolist()
-                corners = [plot.bottomLeft(), *map(QPointF, xs, ys), plot.bottomRight()]
-                fill_triangle(painter, corners, curve.colour(theme))
+                bends = _bends(xs, ys)
+                edge = map(QPointF, xs[bends].tolist(), ys[bends].tolist())
+                fill_polygon(painter, [plot.bottomLeft(), *edge, plot.bottomRight()], curve.colour(theme))
 
     def _draw_marks(self, painter: QPainter, plot: QRectF, theme: Theme) -> None:
         x_scale, y_scale = self._scales()
@@ -117,3 +123,10 @@ class MarkedChart(LineChart):
             painter.setBrush(theme.panel)
             painter.drawEllipse(place(*dot), 3.5, 3.5)
         painter.restore()
+
+
+def _bends(xs: Floats, ys: Floats) -> Bools:
+    """The points that shape an edge: all but those inside a level stretch or inside one pixel."""
+    is_level = np.abs(np.diff(ys)) < 1e-6
+    stays = is_level | (np.diff(xs.round()) == 0) & (np.diff(ys.round()) == 0)
+    return np.concatenate([[True], ~(stays[:-1] & stays[1:]), [True]])

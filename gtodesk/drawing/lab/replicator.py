@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QPolygonF
 
-from gtodesk.drawing.shapes import fill_triangle
+from gtodesk.drawing.shapes import fill_polygon
 from gtodesk.drawing.text import CENTRE, LEFT, RIGHT, columns_of, draw_text, rows_of
 from gtodesk.theme.colours import Theme, with_alpha
 from gtosolver.arrays import Floats
@@ -152,4 +152,4 @@ def _draw_arrow(painter: QPainter, path: Floats, theme: Theme) -> None:
     index = int(np.searchsorted(travelled, min(_ARROW_AFTER, travelled[-1] / 2)))
     step = QLineF(*path[index : index + 2].ravel().tolist())
     wings = [step.p2() + QLineF.fromPolar(8, step.angle() + turn).p2() for turn in (155, 205)]
-    fill_triangle(painter, [step.p2(), *wings], theme.series(0))
+    fill_polygon(painter, [step.p2(), *wings], theme.series(0))

@@ -24,7 +24,11 @@ def number_box(
     box = QDoubleSpinBox(decimals=decimals)
     box.setAccessibleName(name)
     box.setKeyboardTracking(False)
-    box.setLocale(QLocale.c())
+    locale = QLocale.c()
+    locale.setNumberOptions(
+        QLocale.NumberOption.RejectGroupSeparator | QLocale.NumberOption.OmitGroupSeparator
+    )
+    box.setLocale(locale)
     box.setRange(low, high)
     box.setValue(value)
     box.valueChanged.connect(lambda: on_change())

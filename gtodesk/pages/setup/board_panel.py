@@ -68,6 +68,8 @@ class BoardPanel(Panel):
         self.question = QWidget()
         self.question.setLayout(row(Label("Are these ranges for"), self.street, Label("?"), None))
         self.question.setToolTip(plain_tip(_QUESTION_HELP))
+        self.toy_streets = Segmented([("One street", 1), ("Two streets", 2), ("Three streets", 3)])
+        self.toy_streets.changed.connect(lambda count: draft.set("toy.streets", count, "Change the streets"))
         self.money = {key: Field(draft, key, name, tip) for key, name, _, tip in _MONEY}
         for key, _, default, _ in _MONEY:
             self.money[key].setPlaceholderText(default)
@@ -75,7 +77,7 @@ class BoardPanel(Panel):
         self._cards = QWidget()
         self._cards.setLayout(column(row(self.field, self.random, self.clear), self.question, spacing=4))
         fields = row(*map(captioned, self.money.values()), spacing=4)
-        sides = row(self.picker, column(self._cards, None, fields, spacing=2), spacing=10)
+        sides = row(self.picker, column(self._cards, self.toy_streets, None, fields, spacing=2), spacing=10)
         sides.setStretch(0, 1)
         sides.setStretch(1, 1)
         self.body.addLayout(sides)
@@ -90,6 +92,9 @@ class BoardPanel(Panel):
         self.picker.set_cards(cards)
         self.picker.setVisible(not is_toy)
         self._cards.setVisible(not is_toy)
+        self.toy_streets.setVisible(is_toy)
+        streets = self._draft.text("toy.streets")
+        self.toy_streets.set_value(int(streets) if streets in ("2", "3") else 1)
         self.question.setVisible(len(cards) > FLOP_CARDS)
         self.street.button(False).setText("the turn" if len(cards) == FLOP_CARDS + 1 else "the river")
         if len(cards) > FLOP_CARDS:

@@ -20,7 +20,8 @@ class Saddle(NamedTuple):
 
 def unit_scaled(payoffs: Floats) -> Floats:
     """The same game with payoffs from 0 to 1, which makes tolerances relative."""
-    scaled: Floats = (payoffs - payoffs.min()) / (np.ptp(payoffs) or 1.0)
+    raised = payoffs - payoffs.min()
+    scaled: Floats = raised / (raised.max() or 1.0)
     return scaled
 
 
@@ -43,14 +44,14 @@ def best_mix(gains: Floats, payoffs: Floats, floors: Floats) -> Floats:
 
 
 def _as_mix(weights: Floats) -> Floats:
-    kept = np.where(weights > 100 * _TOLERANCE, weights, 0)
+    kept = weights * (weights > 100 * _TOLERANCE) + 0.0
     mix: Floats = kept / kept.sum()
     return mix
 
 
 def _on_same_strategies(payoffs: Floats, other: Saddle) -> tuple[Floats, Floats] | None:
     """The weights that leave both players indifferent among those strategies, if they are an equilibrium."""
-    rows, columns = np.flatnonzero(other.row), np.flatnonzero(other.column)
+    rows, columns = other.row.nonzero()[0], other.column.nonzero()[0]
     try:
         inverse = np.linalg.inv(payoffs[rows][:, columns])
     except np.linalg.LinAlgError:  # singular, or not square

@@ -62,7 +62,7 @@ def _solve(model: SkillModel, difference: float, *neighbours: _Point) -> _Point:
 
 def _supports(point: _Point) -> _Supports:
     saddle = point[1]
-    return tuple(np.flatnonzero(saddle.row).tolist()), tuple(np.flatnonzero(saddle.column).tolist())
+    return tuple(saddle.row.nonzero()[0].tolist()), tuple(saddle.column.nonzero()[0].tolist())
 
 
 def _between(model: SkillModel, left: _Point, right: _Point) -> list[_Point]:

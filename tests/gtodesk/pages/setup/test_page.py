@@ -87,6 +87,8 @@ def test_a_toy_game_shows_its_hands(page, draft):
     page.toys[1].table.item(2, 2).setText("0.5")
     assert draft.spot.deck.weights(1).tolist() == [1, 1, 0.5]
     assert [row.action.label for row in page.tree.view.rows()] == ["Check", "All-in 1"]
+    page.board.toy_streets.button(3).click()
+    assert draft.spot.deck.streets == 3
 
 
 def test_every_control_is_in_sight_on_a_small_screen(qtbot, window):
