@@ -99,7 +99,9 @@ class Passes:
         self._layout, spot = layout, layout.tree.spot
         self._scales = [value_scale(spot, player) for player in PLAYERS]
         self._weights = [root_reach(spot, player) for player in PLAYERS]
-        self._links = [*(_link(street, layout.stride) for street in layout.streets), _NO_LINK]
+        later = [*(_link(street, layout.stride) for street in layout.streets[1:]), _NO_LINK]
+        self._links = [[_link(layout.streets[0], layout.stride), *later] for _ in PLAYERS]
+        self._root_shares: list[tuple[float, ...]] = [(), ()]
         self._tasks = [street.tasks.ravel() for street in layout.streets]
         self._boards, self._plans, self._work = [], [], []
         for depth, street in enumerate(layout.streets):
@@ -121,7 +123,7 @@ class Passes:
         """Each hand's counterfactual value at the root, in smallest chips."""
         self.run(sweep)
         count = len(self._weights[sweep.player])
-        values: Floats = self._links[0].sums[:count, 0] / np.float64(self._scales[sweep.player])
+        values: Floats = self._links[sweep.player][0].sums[:count, 0] / np.float64(self._scales[sweep.player])
         return values
 
     def spread(self, sweep: Pass) -> None:
@@ -174,11 +176,13 @@ class Passes:
 
     def _start(self, sweep: Pass) -> None:
         """Put the opponent's range at the root, in each plane that the pass reads."""
-        root, weights = self._links[0], self._weights[1 - sweep.player]
         blended = sweep.blend.weight if sweep.blend else 0.0
-        for plane, share in enumerate(
-            (1 - blended, (1 - blended) * sweep.rates.lean, blended)[: sweep.planes]
-        ):
+        shares = (1 - blended, (1 - blended) * sweep.rates.lean, blended)[: sweep.planes]
+        if shares == self._root_shares[sweep.player][: sweep.planes]:  # no pass writes there
+            return
+        self._root_shares[sweep.player] = shares
+        root, weights = self._links[sweep.player][0], self._weights[1 - sweep.player]
+        for plane, share in enumerate(shares):
             root.reach[plane * root.plane : plane * root.plane + len(weights), 0] = share * weights
 
     def _work_out(self, sweep: Pass, tasks: list[AnyArray], first_depth: int) -> None:
@@ -192,7 +196,7 @@ class Passes:
     def _call(
         self, sweep: Pass, depth: int, tasks: AnyArray, step: AnyArray, trace: AnyArray = _NO_ROWS
     ) -> None:
-        plan, links = self._plans[depth][sweep.player].plan, self._links[depth : depth + 2]
+        plan, links = self._plans[depth][sweep.player].plan, self._links[sweep.player][depth : depth + 2]
         street = Street(plan, self._boards[depth], sweep.sources(depth), links[0], links[1], trace)
         self.crew.run(street, tasks, step, self._work[depth] * len(tasks) // _ROWS_PER_THREAD)
 

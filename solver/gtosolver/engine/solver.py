@@ -16,7 +16,7 @@ from gtosolver.engine.symmetry import Symmetry
 from gtosolver.engine.tables import RegretTable, StrategyTable
 from gtosolver.errors import Cancelled, InputError
 from gtosolver.poker.deck import IP, OOP, PLAYERS, Runout
-from gtosolver.poker.equity import matchups
+from gtosolver.poker.equity import deal_weight
 from gtosolver.spot.locks import resolve_locks
 from gtosolver.spot.spot import Spot
 from gtosolver.spot.tree import BettingTree
@@ -55,7 +55,8 @@ class Solver:
         self.iteration = 0
         self._sums_to_pot = not spot.rake or adversary is not None
         self._blends: list[Blend | None] = [None, None]
-        self._pairs = float(spot.deck.weights(OOP) @ matchups(spot.deck, OOP, spot.deck.weights(IP)))
+        self._pairs = deal_weight(spot.deck)
+        self._pace = pace_for(spot.deck)
         self._turn = threading.RLock()
         self._open_passes: Passes | None = Passes(self._layout, locks, adversary, threads or usable_cores())
         self._show_first_play()
@@ -185,7 +186,7 @@ class Solver:
             self._passes.spread(Pass(player, LEARN, self.regrets, self.average, None, self._rates()))
 
     def _rates(self) -> Rates:
-        return rates_after(self.iteration, pace_for(self.spot.deck), self.precision == "single")
+        return rates_after(self.iteration, self._pace, self.precision == "single")
 
     def _checked(self, table: StrategyTable | None) -> StrategyTable:
         if table and not self._layout.matches(table.layout):

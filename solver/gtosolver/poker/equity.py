@@ -1,6 +1,6 @@
 """How hands fare against an opposing range when nobody bets again.
 
-Each figure is a hand-by-hand table times the opposing reach. Nothing is ever subtracted, so a zero is exact
+Each hand's figure is a table times the opposing reach. Nothing is ever subtracted, so a zero is exact
 and a tiny reach beside a large one loses no precision. The tables are kept for the boards last asked about.
 """
 
@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gtosolver.arrays import AnyArray, Bools, Floats, Ints, frozen
+from gtosolver.poker.cards import CARD_COUNT
 from gtosolver.poker.deck import IP, OOP, PLAYERS, Deck, Runout
 
 _BYTE_LIMIT = 255
@@ -26,6 +27,16 @@ def matchups(deck: Deck, player: int, opponent_reach: Floats) -> Floats:
     """The opposing reach that each of the player's hands does not block. Takes (k, hands) stacks too."""
     meetings = _meetings(deck)
     return opponent_reach @ (meetings.T if player == OOP else meetings)
+
+
+def deal_weight(deck: Deck) -> float:
+    """The summed weight of all pairs of hands that share no card. Sums by card spare it the table."""
+    by_cards = np.zeros((2, CARD_COUNT, CARD_COUNT))
+    for player in PLAYERS:
+        np.add.at(by_cards[player], tuple(deck.hands(player).T), deck.weights(player))
+    oop, ip = by_cards
+    oop_holding, ip_holding = by_cards.sum(axis=1) + by_cards.sum(axis=2)
+    return float(oop.sum() * ip.sum() - oop_holding @ ip_holding + (oop * ip).sum())
 
 
 def showdown_shares(deck: Deck, dealt: Runout, player: int, opponent_reach: Floats) -> Floats:

@@ -6,7 +6,7 @@ from phevaluator import evaluate_cards
 
 from gtosolver.poker.cards import parse_cards
 from gtosolver.poker.deck import IP, OOP, PLAYERS
-from gtosolver.poker.equity import equities, matchups, showdown_shares
+from gtosolver.poker.equity import deal_weight, equities, matchups, showdown_shares
 from gtosolver.poker.toy import ToyDeck, ToyHand
 from tests.support.decks import holdem
 
@@ -73,3 +73,9 @@ def test_stacks_give_one_row_for_each_reach():
 def test_toy_hands_win_by_strength(streets):
     hands = (ToyHand("low", 0), ToyHand("high", 1, 0.5))
     assert by_name(ToyDeck((hands, hands), streets), OOP) == pytest.approx({"low": 1 / 3, "high": 5 / 6})
+
+
+def test_the_weight_of_all_deals_leaves_out_hands_that_clash():
+    # AhKh meets AsAd and AsKs; AsAd meets only AhKh.
+    deck = holdem("2c3d4h", "AhKh:0.5, AsAd", "AsAd:0.25, AhKh, AsKs:0.1")
+    assert deal_weight(deck) == pytest.approx(0.5 * (0.25 + 0.1) + 1 * 1)
