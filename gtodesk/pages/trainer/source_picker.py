@@ -7,8 +7,10 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
+from gtodesk.drawing.labels import Labels
 from gtodesk.pages.trainer.coach import Coach
 from gtodesk.state.desk import Desk
+from gtodesk.state.preferences import preferences
 from gtodesk.state.solve import Solve
 from gtodesk.state.study import Study
 from gtodesk.widgets import dialogs
@@ -43,6 +45,7 @@ class SourcePicker(QWidget):
         self.about = Label(role="caption", wrap=True)
         self.setLayout(column(self.choice, row(self.session_button, self.batch_button), self.about))
         self.choice.activated.connect(self._choose)
+        preferences.changed.connect(self.refresh)
         coach.consult(Results.known, self._take_known)
 
     def refresh(self) -> None:
@@ -95,7 +98,8 @@ class SourcePicker(QWidget):
         if self.lent is not None and self.lent.is_under_way:
             return "Still being solved, so grades allow for its accuracy so far."
         count, spot = len(self.source.weights), self.source.spot
-        stakes = f"Pot {spot.amount_text(spot.pot)}, stack {spot.amount_text(spot.stack)}"
+        labels = Labels(spot, preferences.money(spot))
+        stakes = f"Pot {labels.chips(spot.pot)}, stack {labels.chips(spot.stack)}"
         return f"{stakes}, {count:,} flops" if count > 1 else stakes
 
     def _choose(self, index: int) -> None:
