@@ -65,6 +65,10 @@ def tour(window):
     train(window)
     explorer.focus.route.go_to_step(0)
     explorer.set_mode(Mode.RANGES)
+    window.show_page("lab")
+    window.page().tabs.setCurrentWidget(window.page().skill)
+    shoot(window, "lab")
+    window.show_page("explore")
     preferences.dark = False
     shoot(window, "ranges")
 

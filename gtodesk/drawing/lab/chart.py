@@ -19,10 +19,12 @@ from gtosolver.arrays import Bools, Floats
 
 Colour = Callable[[Theme], QColor]
 _NARROWEST_KEY = 50
+_HUES, _SHADES = 8, (100, 62, 140)
 
 
 def series(index: int) -> Colour:
-    return lambda theme: theme.series(index)
+    """The theme's colours, and then the same again in other shades."""
+    return lambda theme: theme.series(index).lighter(_SHADES[index // _HUES % len(_SHADES)])
 
 
 class Dot(NamedTuple):

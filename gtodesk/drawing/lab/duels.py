@@ -11,16 +11,16 @@ _MOST_FISH = 8
 
 def blend_chart(duel: Duel) -> MarkedChart | None:
     """None where the player has only one equilibrium strategy."""
-    if (ends := duel.ends()) is None:
+    if (ends := duel.ends) is None:
         return None
     game, x = duel.game, np.array([0.0, 100.0])
     gains = np.array([reply.mix for reply in ends]) @ game.table(duel.player)
     names = game.names[1 - duel.player]
     curves = [
-        Curve(f"Always {names[index]}", x, gains[:, index], series(place + 1))
+        Curve(f"v {names[index]}", x, gains[:, index], series(place + 1))
         for place, index in enumerate(np.flatnonzero(gains[0] != gains[1])[:_MOST_FISH].tolist())
     ]
-    curves.append(Curve("This opponent", x, gains @ duel.opponent, lambda theme: theme.text))
+    curves.append(Curve("v this mix", x, gains @ duel.opponent, lambda theme: theme.text))
     first, second = map(duel.text_of, ends)
     return MarkedChart("Payoff as your mix slides", f"From {first} to {second} (%)", tuple(curves))
 

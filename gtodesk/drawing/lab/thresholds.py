@@ -28,7 +28,7 @@ class ThresholdStrip:
     actions: tuple[str, str]
     thresholds: tuple[float, ...]
     picked: int | None = None
-    aspect: float = 8
+    aspect: float = 2.6
 
     def paint(self, painter: QPainter, box: QRectF, theme: Theme) -> None:
         bar = self.bar(box)
@@ -43,7 +43,8 @@ class ThresholdStrip:
             x = bar.x() + threshold * bar.width()
             grip = QRectF(x - 4, bar.y() - 3, 8, bar.height() + 6)
             fill_rounded(painter, grip, theme.on_accent, 3)
-            outline(painter, grip, *((theme.accent, 2.5) if index == self.picked else (theme.faint, 1)), 3)
+            edge, width = (theme.accent, 2.5) if index == self.picked else (theme.faint, 1)
+            outline(painter, grip, edge, width, 3)
             if threshold not in self.thresholds[:index]:
                 left = max(free, min(x - _LABEL_WIDTH / 2, box.right() - _LABEL_WIDTH))
                 label = QRectF(left, bar.bottom() + 4, _LABEL_WIDTH, 14)

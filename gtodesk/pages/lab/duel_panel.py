@@ -52,6 +52,8 @@ class DuelPanel(QWidget):
         return self._worker.running
 
     def set_analysis(self, analysis: Analysis) -> None:
+        if not self.isVisible() or self.duel is None or self.duel.game.names != analysis.game.names:
+            self._results.hide()  # until there are some for this game
         self._analysis = analysis
         self._show_weights()
 

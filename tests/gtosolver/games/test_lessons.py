@@ -10,7 +10,6 @@ import pytest
 
 from gtosolver import make_spot, solve, with_lock
 from gtosolver.exploit.exploiter import Exploiter
-from gtosolver.exploit.freedom import freedom
 from gtosolver.exploit.lp.program import Program
 from gtosolver.exploit.results import Aim, Choice
 from gtosolver.exploit.surveys import risk_curve
@@ -23,6 +22,8 @@ from gtosolver.games.skill.phases import equilibrium_at, skill_curves
 from gtosolver.games.toys.nuts_or_air import NutsOrAir
 from gtosolver.games.toys.zero_one import Bettor
 from gtosolver.poker.deck import IP, OOP
+from gtosolver.spot.lines import locate
+from gtosolver.spot.locks import choose_hands
 from gtosolver.spot.tree import BettingTree
 
 
@@ -36,9 +37,13 @@ def value(spot):
     return Program(BettingTree(spot), OOP).value
 
 
-def frequencies(spot, line, hand=""):
-    """The lowest and the highest of each action, over all equilibria."""
-    return np.array(freedom(spot, line, hand))
+def frequency(spot, line, action, hand=""):
+    """The lowest and the highest of any equilibrium."""
+    position = locate(tree := BettingTree(spot), line)
+    player = position.node.player
+    return np.array(
+        Program(tree, player).frequency_bounds(position, action, choose_hands(spot.deck, player, hand))
+    )
 
 
 def promises(lesson, given):
@@ -124,21 +129,21 @@ def draws(lesson, given):
     with solve(spot, iterations=1, threads=1) as solution:
         root = solution.view()
     flush, straight = map(root.ranges[IP].names.index, ("7s3s", "8h7h"))
-    always = [frequencies(spot, "")[1], frequencies(spot, "b50", "AA")[2]]
+    always = [frequency(spot, "", 1), frequency(spot, "b50", 2, "AA")]
     for stack, shunned in (("shorter", 1), ("deeper", 0)):
-        always.append(1 - frequencies(make_spot(spot, stack=given(stack)), "b50", "7s3s")[shunned])
+        always.append(1 - frequency(make_spot(spot, stack=given(stack)), "b50", shunned, "7s3s"))
     assert np.ravel(always) == pytest.approx(1, abs=1e-3)
-    checked = value(with_lock(spot, "", {"x": 1}))
+    free, checked = value(spot), value(with_lock(spot, "", {"x": 1}))
     return {
         "pot": spot.money(spot.pot),
         "stack": spot.money(spot.stack),
         "lead": spot.money(root.actions[1].amount),
-        "value": value(spot),
-        "jam": frequencies(spot, "b50", "7s3s")[2],
-        "call": frequencies(spot, "b50 a150")[1],
+        "value": free,
+        "jam": frequency(spot, "b50", 2, "7s3s"),
+        "call": frequency(spot, "b50 a150", 1),
         "checked": checked,
         "shoved": value(with_lock(spot, "", {"a150": 1})),
-        "price": value(spot) - checked,
+        "price": free - checked,
         "flush_equity": root.ranges[IP].equity[flush],
         "straight_equity": root.ranges[IP].equity[straight],
         "flush_only": value(make_spot(spot, ip=lesson.figures["flush_range"])),

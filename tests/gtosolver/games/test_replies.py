@@ -67,3 +67,9 @@ def test_too_many_histories_are_sampled_and_said_to_be():
 def test_refuses_an_opponent_without_a_mix(weights):
     with pytest.raises(InputError, match="weight above 0"):
         opponent_mix(weights)
+
+
+def test_a_large_games_only_equilibrium_is_both_best_and_worst():
+    game = game_of(np.random.default_rng(1).uniform(-100, 100, (80, 80)))
+    replies = replies_to(game, find_equilibria(game), 0, opponent_mix([1] * 80))
+    assert replies.best_equilibrium.payoff == replies.worst_equilibrium.payoff

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -167,3 +169,9 @@ def test_a_pasted_block_sets_factors_or_adds_strategies():
     whole = ELO.with_block(-1, -1, [["50", "60", "2"], ["40", "50", "3"]])
     assert (whole.rates.columns, whole.factors) == (("All-in", "Standard"), ("2", "3"))
     assert ELO.with_another().without([3]) == ELO
+
+
+def test_a_file_of_version_1_opens():
+    file = load_skill_file(Path(__file__).parents[2] / "data" / "games" / "1-skill-model.toml")
+    shares = [equilibrium_at(sheet.model(), 0).row[0] for sheet in (file.before, file.current)]
+    assert shares == close([1 / 3, 0.1538])

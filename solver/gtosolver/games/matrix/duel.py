@@ -20,15 +20,19 @@ _MOST_ALIKE = 4  # best responses, or equilibrium strategies, that get a row of 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Duel:
-    """`fixed` has the first few strategies that the switcher chooses among. It needs an equilibrium."""
+    """`fixed` has the first few strategies that the switcher chooses among. It needs an equilibrium.
+
+    `ends` are two equilibrium strategies to slide between: the best and the worst, if there are many.
+    """
 
     game: MatrixGame
     player: int
     opponent: Floats
     replies: tuple[tuple[str, Reply], ...]
-    fixed: tuple[Reply, ...]
     rounds: int
-    switcher: RepeatedPlay | None
+    fixed: tuple[Reply, ...] = ()
+    switcher: RepeatedPlay | None = None
+    ends: tuple[Reply, Reply] | None = None
 
     @classmethod
     def of(
@@ -37,7 +41,7 @@ class Duel:
         table, found = game.table(player), replies_to(game, equilibria, player, opponent)
         named = [("Best response", reply) for reply in found.best_responses[:_MOST_ALIKE]]
         if found.best_equilibrium is None or found.worst_equilibrium is None:
-            return cls(game, player, opponent, tuple(named), (), rounds, None)
+            return cls(game, player, opponent, tuple(named), rounds)
         partly = " found" if equilibria.shortfall and not game.is_zero_sum else ""
         named.append((f"Best equilibrium{partly}", found.best_equilibrium))
         named.append((f"Worst equilibrium{partly}", found.worst_equilibrium))
@@ -46,19 +50,13 @@ class Duel:
             named.append(("Even blend of equilibria", Reply.of(corners.mean(axis=0), table, opponent)))
         fixed = tuple(Reply.of(mix, table, opponent) for mix in corners)
         switcher = repeated_play(table, corners, opponent, rounds, seed)
-        return cls(game, player, opponent, tuple(named), fixed[:_MOST_ALIKE], rounds, switcher)
+        ends = (fixed[0], fixed[1]) if len(fixed) > 1 else None
+        if len(fixed) != 2 and not np.array_equal(found.best_equilibrium.mix, found.worst_equilibrium.mix):
+            ends = found.best_equilibrium, found.worst_equilibrium
+        return cls(game, player, opponent, tuple(named), rounds, fixed[:_MOST_ALIKE], switcher, ends)
 
     def text_of(self, reply: Reply) -> str:
         return mix_text(self.game.names[self.player], reply.mix)
-
-    def ends(self) -> tuple[Reply, Reply] | None:
-        """Two equilibrium strategies to slide between: the only two, or else the best and the worst."""
-        if len(self.fixed) < 2:
-            return None
-        best, worst = (reply for name, reply in self.replies if " equilibrium" in name)
-        if len(self.fixed) == 2 or np.array_equal(best.mix, worst.mix):
-            return self.fixed[0], self.fixed[1]
-        return best, worst
 
     def table(self) -> Table:
         rows = [(name, self.text_of(reply), reply.payoff, reply.guarantee) for name, reply in self.replies]

@@ -11,6 +11,8 @@ from gtosolver.games.linear import best_mix, unit_scaled
 from gtosolver.games.matrix.equilibria import Equilibria
 from gtosolver.games.matrix.game import MatrixGame
 
+_SAME_MIX = 1e-4
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Reply:
@@ -59,6 +61,8 @@ def replies_to(game: MatrixGame, equilibria: Equilibria, player: int, opponent: 
     if equilibria.shortfall and game.is_zero_sum:
         scaled = unit_scaled(table)
         floors = np.full(len(opponent), (corners[0] @ scaled).min())
-        corners = np.array([best_mix(sign * gains, scaled, floors) for sign in (1, -1)])
-    earned = corners @ gains
+        extremes = np.array([best_mix(sign * gains, scaled, floors) for sign in (1, -1)])
+        # The program's tolerance lets even a unique equilibrium move a little.
+        corners = corners if np.allclose(extremes, corners[0], atol=_SAME_MIX) else extremes
+    earned = (corners @ unit_scaled(table) @ opponent).round(12)  # so that the first listed wins a tie
     return Replies(responses, reply(corners[earned.argmax()]), reply(corners[earned.argmin()]))
