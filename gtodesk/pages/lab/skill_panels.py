@@ -102,6 +102,7 @@ class ChangePanel(SkillPanel):
     def __init__(self) -> None:
         super().__init__()
         self.charts = [[self.chart(), self.chart()] for _ in (ROW, COLUMN)]
+        self._drawn: dict[str, tuple[SkillStudy, float]] = {}
         self.note, self.table = Label(role="muted", wrap=True), ShortTable(5)
         self.keep = button("Use this model as “before”", self.keep_asked.emit)
         top = row(self.note, self.keep)
@@ -115,6 +116,8 @@ class ChangePanel(SkillPanel):
         for player, pair in enumerate(self.charts):
             for when, study, view in zip(("Before", "After"), scene.studies, pair, strict=True):
                 title = f"{when}: {SIDES[player].lower()} player (%)"
-                view.set_figure(mix_chart(title, study, player, scene.lead))
+                if self._drawn.get(title) != (study, scene.lead):  # an edit leaves two of the four alone
+                    self._drawn[title] = (study, scene.lead)
+                    view.set_figure(mix_chart(title, study, player, scene.lead))
         rows = change_table((before.model, scene.saddles[0]), (after.model, scene.saddles[1]))
         self.table.show_rows(f"Before and after at a lead of {scene.lead:zg}", rows, PlainLabels())
