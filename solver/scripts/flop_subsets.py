@@ -80,7 +80,7 @@ def flop_showdowns(ranges: list[Range]) -> Floats:
         np.add.at(shares, (rows.reshape(parts.shape), np.arange(len(chunk))), counts[start : start + _CHUNK])
         totals[present] += shares @ showdowns(chunk, weights).reshape(len(chunk), -1)
     per_flop = totals / np.array([flop.weight for flop in flops])[:, None]
-    return per_flop.reshape(len(flops), len(ranges), 2, 169)
+    return np.asarray(per_flop.reshape(len(flops), len(ranges), 2, 169), float)
 
 
 def texture_marks() -> Floats:

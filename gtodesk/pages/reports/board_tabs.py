@@ -88,9 +88,9 @@ class _BoardTab(ReportTab):
         return scope.subject(report.node)
 
     def _draw_chart(self) -> None:
-        if (shown := self.table.figure) is not None:
-            measure = self.measure.value()
-            self.chart.set_figure(BoardChart(f"{measure}: {shown.title}", shown.rows, shown.labels, measure))
+        if (shown := self.table.figure) is not None and self.found is not None:
+            measure, labels = self.measure.value(), labels_at(self.found.report.spot, self.found.report.node)
+            self.chart.set_figure(BoardChart(f"{measure}: {shown.title}", shown.rows, labels, measure))
 
     def _open_cell(self, index: QModelIndex) -> None:
         self._open(self.table.rows.columns[0].values[index.row()])

@@ -22,7 +22,8 @@ from gtosolver.engine.memory import estimate_memory, size_text
 from gtosolver.errors import InputError
 from gtosolver.files import atomic_write
 
-CONNECT_SECONDS = 8
+CONNECT_SECONDS = 5
+SILENT_SECONDS = 30
 WORKERLESS_SECONDS = 60
 _POLL_SECONDS = 0.1
 _TRIES = 2
@@ -43,6 +44,7 @@ class _Client(distributed.Client):  # type: ignore[misc]
         try:
             super().start(**options)
         except BaseException:
+            self.close(timeout=2)
             self._loop_runner.stop()
             raise
 
@@ -69,6 +71,11 @@ def _connected(attempt: Future[Any], ledger: Ledger, address: str) -> Any:
     try:
         return _awaited(attempt, ledger, "Connecting", CONNECT_SECONDS + 1)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
+        if "ssl_context" in str(error):
+            raise InputError(
+                f"The scheduler at {address} needs a certificate, and none is set. Set "
+                "DASK_DISTRIBUTED__COMM__TLS__CA_FILE, and likewise CLIENT__CERT and CLIENT__KEY."
+            ) from error
         cause = "it does not answer" if isinstance(error, OSError) else str(error).rstrip(".")
         raise InputError(
             f"Cannot reach the scheduler at {address}: {cause}. Check the address, which looks like "
@@ -136,7 +143,7 @@ class _Dispatcher:
     def _follow_workers(self) -> None:
         try:
             asked = _in_background(self._client.nthreads)
-            present = set(_awaited(asked, self._ledger, self._doing(), CONNECT_SECONDS + 4))
+            present = set(_awaited(asked, self._ledger, self._doing(), SILENT_SECONDS))
         except (OSError, RuntimeError, AttributeError) as error:
             raise _lost(self._address) from error
         for address in set(self._machines) - present:

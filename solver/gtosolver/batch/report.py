@@ -42,7 +42,7 @@ class Report:
     @cached_property
     def chances(self) -> Floats:
         """How often each board comes: a flop that holds the ranges' cards is dealt less often."""
-        return np.array([flop.weight for flop in self.flops]) * self.figures[:, PAIRS]
+        return np.asarray([flop.weight for flop in self.flops] * self.figures[:, PAIRS], float)
 
     @property
     def ev(self) -> Floats:

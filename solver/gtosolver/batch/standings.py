@@ -116,7 +116,7 @@ def _losses(values: Floats) -> Floats:
     """(3, candidates): the loss against the best candidate, and its bounds."""
     ev, low, high = values
     rivals_high = np.array([np.delete(high, place).max() for place in range(len(high))])
-    return np.maximum(0.0, np.array([ev.max() - ev, low.max() - high, rivals_high - low]))
+    return np.array([ev.max() - ev, low.max() - high, rivals_high - low], float).clip(min=0)
 
 
 def _verdicts(values: Floats) -> list[str]:

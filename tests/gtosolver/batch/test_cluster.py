@@ -120,6 +120,16 @@ def test_a_scheduler_without_workers(tmp_path, monkeypatch):
         run(new_batch(tmp_path), scheduler=local.scheduler_address)
 
 
+def test_a_scheduler_that_goes_away(tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "SILENT_SECONDS", 1)
+    with scheduler_with(0, tmp_path) as (local, _), pytest.raises(InputError, match="was lost"):
+        run(
+            new_batch(tmp_path),
+            scheduler=local.scheduler_address,
+            on_status=lambda it: it.doing == "Waiting for workers" and local.close(),
+        )
+
+
 @pytest.mark.parametrize("listens", [False, True])
 def test_an_unreachable_scheduler(tmp_path, monkeypatch, listens):
     assert cluster.CONNECT_SECONDS + 1 < 15
@@ -131,3 +141,10 @@ def test_an_unreachable_scheduler(tmp_path, monkeypatch, listens):
         address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"
         with pytest.raises(InputError, match=f"Cannot reach the scheduler at {address}: it does not answer"):
             run(new_batch(tmp_path), scheduler=address)
+
+
+def test_tls_without_a_certificate(tmp_path):
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        with pytest.raises(InputError, match="needs a certificate"):
+            run(new_batch(tmp_path), scheduler=f"tls://127.0.0.1:{reserved.getsockname()[1]}")

@@ -148,7 +148,7 @@ def test_every_tab_of_a_stored_comparison_and_its_pictures(qtbot, page, tmp_path
             save_picture(Picture(figure), tmp_path / "picture.svg", current_theme(), Size(800))
             assert "on 2 flops" in (tmp_path / "picture.svg").read_text()
     assert "Completes a flush" in rows[reader.turns]
-    assert "Overpair" in rows[reader.hands]
+    assert "Low pocket pair" in rows[reader.hands]
 
     # The page follows the folder, whoever writes to it.
     reader.tabs.setCurrentWidget(reader.flops)
