@@ -52,11 +52,10 @@ def play_hands(window, page, count, think):
         if think:
             run_until(seconds=think)
 
-    page.options.mistakes_only.setChecked(True)
     timed(START, page.start)
     while len(play.tally.deals) < count:
         if (hand := play.hand).view is None:
-            timed("next hand", play.go_on)
+            timed("going on" if hand.share_won is None else "next hand", play.go_on)
         else:
             action = draw(hand.view.strategy[:, hand.holdings[hand.seat]], rng)
             timed("after an action", partial(play.act, action))

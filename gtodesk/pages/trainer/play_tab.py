@@ -22,6 +22,7 @@ from gtosolver.training.hand import Hand
 from gtosolver.training.leaks import Tally
 
 _GLANCE_MILLISECONDS = 1100
+_PAINT_MILLISECONDS = 80  # work that began sooner would slow the painting of the new decision
 
 
 class PlayTab(DrillTab):
@@ -47,6 +48,8 @@ class PlayTab(DrillTab):
         self._held: Hand | None = None
         self._ahead = Latest(self)
         self._glance = QTimer(self, singleShot=True, interval=_GLANCE_MILLISECONDS)
+        self._painted = QTimer(self, singleShot=True, interval=_PAINT_MILLISECONDS)
+        self._painted.timeout.connect(self._work_ahead)
         self.felt, self.bar, self.range = Felt(), ActionBar(), FigureView()
         self.score, self.verdict = ScoreCard(), VerdictCard()
         self.explore_button = button("Open in Explore  (E)", self.explore)
@@ -133,7 +136,7 @@ class PlayTab(DrillTab):
         self.hand = hand
         if self.pauses_always or (self.judged and not self.judged[1].grade.is_right):
             self.judged = None  # it has been read
-        self._work_ahead(hand)
+        self._painted.start()
 
     def _acted(self, before: Hand, action: int, after: Hand) -> None:
         assert self.trainer is not None
@@ -145,13 +148,14 @@ class PlayTab(DrillTab):
         self.hand, self.judged = after, (before, verdict)
         pauses = self.pauses_always or not verdict.grade.is_right
         if after.view is not None:
-            self._work_ahead(after)
+            self._painted.start()
             if pauses:
                 moved = before.position.child(verdict.view.actions[action].word)
                 self.hand, self._held = replace(before, position=moved, view=None), after
         elif not pauses:
             self._glance.start()
 
-    def _work_ahead(self, hand: Hand) -> None:
-        if (trainer := self.trainer) is not None:
+    def _work_ahead(self) -> None:
+        hand, trainer = self._held or self.hand, self.trainer
+        if trainer and hand and hand.view and not self.is_busy:
             self._ahead.run(lambda context: trainer.work_ahead(hand, Watch(context.report)), lambda _: None)

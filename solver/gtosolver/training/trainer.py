@@ -11,6 +11,7 @@ import numpy as np
 from gtosolver.errors import InputError
 from gtosolver.exploit.watch import UNWATCHED, Watch
 from gtosolver.solution.play import Play
+from gtosolver.solution.reports.categories import category_members
 from gtosolver.spot.lines import locate
 from gtosolver.spot.tree import BettingTree
 from gtosolver.training.dealing import Arrival, NothingToDeal, category_hands, draw, draw_arrival
@@ -65,6 +66,7 @@ class Trainer:
         """Get ready for each action, the likeliest first, and for the next hand. Errors wait their turn."""
         assert hand.view is not None
         self._ahead = {key: known for key, known in list(self._ahead.items()) if key[0] is hand}
+        category_members(hand.view, hand.seat)  # cached, for the record of the decision
         with suppress(InputError):
             for action in np.argsort(-hand.view.strategy[:, hand.holdings[hand.seat]]).tolist():
                 with self._lock:
