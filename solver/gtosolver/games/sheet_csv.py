@@ -27,6 +27,7 @@ def parse_sheet(text: str) -> Sheet:
     has_margin = not any(row[0] for row in rows if len(row) > 1)
     rows = _without_notes(_without_blank_columns(rows))
     header, *body = _without_blank_columns(rows[_header_index(rows) :]) if rows else [[]]
+    body = [row or [""] for row in body]  # A lone cell in an otherwise blank column is gone.
     if len(header) < 2 or not body:
         raise InputError("No table was found: it needs a row of names, then a name and numbers on each row.")
     if is_numeric(header[0]) and all(map(is_numeric, header[1:])):
@@ -36,7 +37,7 @@ def parse_sheet(text: str) -> Sheet:
     _refuse_missing_names(header, body, has_margin)
     check_size(len(body), len(header) - 1)
     for row in body:
-        _check_length(row or [""], header)  # A lone cell in an otherwise blank column is gone.
+        _check_length(row, header)
     mark = _decimal_mark(body, delimiter)
     sheet = Sheet(
         tuple(_unguarded(row[0]) for row in body),
