@@ -51,7 +51,7 @@ class BoardChart:
         else:
             bars.draw_values(shown.values, shown.kind, f"{shown.name} over all")
         names, pitch = self.rows.columns[0].values[1:], plot.width() / max(1, len(boxes))
-        every = math.ceil(_NAME_WIDTH / pitch) if self._are_flops else 1
+        every = math.ceil(2 * _NAME_WIDTH / pitch) if self._are_flops and pitch < _NAME_WIDTH else 1
         for bar, name in list(zip(boxes, names, strict=True))[::every]:
             width = every * pitch
             below = QRectF(bar.center().x() - width / 2, plot.bottom() + 3, width, _NAME_LINE)

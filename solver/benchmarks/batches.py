@@ -18,7 +18,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from gtosolver.batch.flops import named_set
+from gtosolver.batch.flops import Flop, named_set
 from gtosolver.batch.folder import start_batch
 from gtosolver.batch.ledger import Status
 from gtosolver.batch.plan import Plan
@@ -43,17 +43,25 @@ def timed(seconds: dict[str, list[float]], name: str) -> Iterator[None]:
 
 
 def measure_overhead(plan: Plan, folder: Path, threads: int | None) -> bool:
-    """The batch goes first, so that whatever is cached per board helps the plain solves."""
-    seconds = {name: [0.0, 0.0] for name in ("batch", "solve", "save")}
-    with timed(seconds, "batch"):
-        run_batches([start_batch(folder, plan)], threads=threads)
-    for flop in plan.flops:
+    """Each plain solve runs right after the batch's own, so that a change in the machine's load hits both."""
+    seconds = {name: [0.0, 0.0] for name in ("everything", "solve", "save")}
+    started, repeated = start_batch(folder, plan), set[Flop]()
+
+    def repeat_plainly(status: Status) -> None:
+        if status.solved == len(repeated):
+            return
+        flop = next(it for it in plan.flops if it not in repeated and started.session_path(it).exists())
+        repeated.add(flop)
         with timed(seconds, "solve"):
             live = solve(plan.spot_on(flop), plan.target, threads=threads)
             live.view()
         with timed(seconds, "save"), live:
             save_session(Session(spot_to_table(live.spot), live), folder / "plain.gto", keep=plan.keep)
-    batch, bare, saving = map(np.array, seconds.values())
+
+    with timed(seconds, "everything"):
+        repeat_plainly(run_batches([started], threads=threads, on_status=repeat_plainly))
+    everything, bare, saving = map(np.array, seconds.values())
+    batch = everything - bare - saving
     for clock, whole, alone, saved in zip(CLOCKS, batch, bare, bare + saving, strict=True):
         print(
             f"{len(plan.flops)} flops, {clock}: batch {whole:.2f} s, plain solves {saved:.2f} s, "

@@ -28,7 +28,6 @@ class TextureFilter(QPushButton):
         action.setDefaultWidget(sheet)
         menu.addAction(action)
         self.setMenu(menu)
-        self.setStyleSheet("TextureFilter { text-align: left; padding-left: 9px; }")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAccessibleName("Texture filter")
         for box in self.boxes.values():
@@ -47,6 +46,6 @@ class TextureFilter(QPushButton):
     def _follow(self) -> None:
         kinds = self.kinds
         text = f"{kinds[0]} and {len(kinds) - 1} more" if len(kinds) > 2 else ", ".join(kinds)
-        self.setText(f"{text or 'Every texture'}   ")
+        self.setText(f"  {text or 'Every texture'}  ")
         self.setToolTip(plain_tip(", ".join(kinds)))
         self.changed.emit()

@@ -22,7 +22,7 @@ from gtosolver.spot.spot import Spot
 _SAMPLE = 5
 # Rules of thumb, until some flops of the batch itself have been timed and weighed.
 _USUAL_TARGET, _USUAL_ITERATIONS, _USUAL_RATE = 0.3, 100, 1.7
-_TABLE_BYTES_PER_CORE_SECOND = 0.8e9
+_TABLE_BYTES_PER_CORE_SECOND = 1.5e9
 _FIXED_SECONDS, _FIXED_BYTES = 0.3, 40_000
 _BYTES_PER_NUMBER = 1.5
 
