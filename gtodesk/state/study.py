@@ -54,6 +54,9 @@ class Study:
         self.stored_depth: Depth | None = None  # of the file that the solve is read from, if any
         self.solve: Solve | None = None
         self.line = ""
+        self.is_locking = (
+            False  # whether the tools for locks are open, so that the inputs are about to change
+        )
         self.notes: dict[str, str] = {}
         self.attachments: dict[str, Extra] = {}
         self._inputs = draft.table()
@@ -116,6 +119,11 @@ class Study:
         if line != self.line:
             self.line = line
             self.line_changed.emit()
+
+    def set_locking(self, is_locking: bool) -> None:
+        if is_locking != self.is_locking:
+            self.is_locking = is_locking
+            self.changed.emit()
 
     def set_note(self, line: str, text: str) -> None:
         """An empty text removes the note."""

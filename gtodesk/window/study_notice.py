@@ -5,11 +5,14 @@ from gtodesk.state.solve import Status
 from gtodesk.state.study import Study
 from gtodesk.widgets.notice import Notice
 
+_HEIGHT = 38  # the same with buttons and without
+
 
 class StudyNotice(Notice):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk
+        self.setMinimumHeight(_HEIGHT)
 
     def refresh(self, study: Study | None, shows_results: bool) -> None:
         solve = study.solve if study else None
@@ -27,6 +30,11 @@ class StudyNotice(Notice):
                     ("Solve the new inputs", lambda: self._desk.request_solve(study)),
                     ("Restore the earlier inputs", lambda: study.draft.replace(solve.spot, "Restore inputs")),
                 ],
+            )
+        elif study.is_locking and shows_results:
+            # It holds the place of the warning, which would move the grid away after the first stroke.
+            self.show_message(
+                "Locks change the inputs. The EVs stay those of this solve until you solve again."
             )
         else:
             self.clear()

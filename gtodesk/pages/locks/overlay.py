@@ -13,10 +13,9 @@ from gtosolver.spot.locks import Lock
 
 
 class Overlay:
-    """The grid shows play that is not solved yet only while `is_editing`."""
+    """The grid shows play that is not solved yet only while the study `is_locking`."""
 
     def __init__(self, focus: Focus) -> None:
-        self.is_editing = False
         self._focus, self._study = focus, focus.study
         self._sheet = LockSheet(None)
         focus.restyle_map = self._restyle
@@ -55,4 +54,4 @@ class Overlay:
             return shown
         view, locked = self._sheet.laid_over(shown.view)
         held = shown.view.ranges[shown.player].start > 0
-        return replace(shown, view=view if self.is_editing else shown.view, marked=locked & held)
+        return replace(shown, view=view if self._study.is_locking else shown.view, marked=locked & held)

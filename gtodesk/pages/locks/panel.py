@@ -79,13 +79,13 @@ class LocksPanel(LivePanel):
         self.resolve_button.setEnabled(self._resolver.can_run)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._overlay.is_editing = True
+        self.focus.study.set_locking(True)
         self.focus.redraw()
         super().showEvent(event)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._end_stroke()
-        self._overlay.is_editing = False
+        self.focus.study.set_locking(False)
         self._hold_brush(False)
         self.focus.redraw()
 

@@ -187,3 +187,14 @@ def test_a_category_is_forced_and_stays_when_a_review_forces_a_rare_action(qtbot
     assert len(wait_for_end(qtbot, study).spot.locks) == 2
     assert study.draft.get("lock") == [painted, {"line": "", "play": {"b50": 1}}]
     assert explorer.go("").frequencies[1] == pytest.approx(1)
+
+
+def test_the_grid_stays_under_the_pointer_when_the_first_stroke_changes_the_inputs(qtbot, window, locking):
+    explorer, _ = locking(RIVER, "b50")
+    grid = explorer.page.grid.map
+    qtbot.wait(20)
+    before = (grid.mapTo(window, grid.rect().topLeft()), grid.size())
+    explorer.click(grid, grid.centre_of("99"))
+    qtbot.wait(20)
+    assert "inputs have changed" in window.notice.text()
+    assert (grid.mapTo(window, grid.rect().topLeft()), grid.size()) == before
