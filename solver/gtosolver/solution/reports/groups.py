@@ -32,15 +32,20 @@ class Groups:
 def group_hands(view: NodeView, player: int, names: tuple[str, ...], members: Bools) -> Groups:
     """`members` is shaped (groups, hands). A hand may belong to several groups."""
     hands = view.ranges[player]
-    belongs = members.T.astype(float)
+    group, hand = np.nonzero(members)
     weights = averaging_weights(hands)
+
+    def sums(values: Floats) -> Floats:
+        # Not a matrix product, whose threads would have to wait for cores that a solve is using.
+        rows = [np.bincount(group, row[hand], len(members)) for row in np.atleast_2d(values)]
+        return np.array(rows, float).reshape(*values.shape[:-1], len(members))
 
     def means(values: Floats) -> Floats:
         counted = np.where(np.isnan(values), 0.0, weights)
-        return ratio((np.nan_to_num(values) * counted) @ belongs, counted @ belongs)
+        return ratio(sums(np.nan_to_num(values) * counted), sums(counted))
 
     strategy, action_ev = own_actions(view, player)
-    combos, equity, ev = hands.reach @ belongs, means(hands.equity), means(hands.ev)
+    combos, equity, ev = sums(hands.reach), means(hands.equity), means(hands.ev)
     return Groups(
         names,
         combos,
