@@ -69,7 +69,8 @@ class LiveChart(QWidget):
         for line, curve in zip(self._lines, curves, strict=False):
             colour = curve.colour(current_theme())
             dot = {"symbol": "o" if len(curve.x) == 1 else None, "symbolSize": 6, "symbolPen": None}
-            line.setData(curve.x, curve.y, pen={"color": colour, "width": 2}, symbolBrush=colour, **dot)
+            points = (curve.x, curve.y) if np.isfinite(curve.y).any() else ([], [])  # or pyqtgraph warns
+            line.setData(*points, pen={"color": colour, "width": 2}, symbolBrush=colour, **dot)
         for line in self._lines[len(curves) :]:
             line.setData([], [])
         last = max((curve.x[-1] for curve in curves if len(curve.x)), default=0)

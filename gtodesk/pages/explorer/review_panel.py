@@ -76,6 +76,8 @@ class ReviewPanel(LivePanel):
         self._reporter.request(played, lambda solution, _: review_hand(solution, *played))
         if self.review is not None:
             self._show(self.review, view)
+        else:
+            self._blank()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._reporter.stop()
@@ -89,6 +91,9 @@ class ReviewPanel(LivePanel):
     def _complain(self, text: str) -> None:
         is_typed = bool(self.hand.text().strip())
         self.notice.show_message(text if is_typed else _INVITATION, "warning" if is_typed else "info")
+        self._blank()
+
+    def _blank(self) -> None:
         self.summary.clear()
         self.table.set_figure(None)
 
