@@ -21,7 +21,7 @@ from gtosolver.files import AnyPath, open_to_read
 from gtosolver.nested import parse_json
 
 MAGIC = b"\x89GTO\r\n\x1a\n"
-VERSION = 2
+VERSION = 1
 MAX_JSON_BYTES = 200_000_000
 
 _HEADER = struct.Struct("<8sIQQQ16s")

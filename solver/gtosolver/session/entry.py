@@ -83,8 +83,6 @@ class Entry:
         tails, widest = self._play.tails(dealt, player), self._strategy_types[len(dealt)]
         if widest != CURVED:
             return pack_numbers(encode_tails(tails, widest), _QUICK if self._resumable else _THOROUGH)
-        if tails.itemsize == 1:  # from a file of version 1, and not to be rounded a second time
-            return pack_numbers(encode_tails(tails, "uint8"), _THOROUGH)
         return pack_curved(tails)
 
     def _values(self, dealt: Runout, player: int) -> PackedNumbers:

@@ -7,7 +7,7 @@ import numpy as np
 from gtosolver.arrays import AnyArray, Floats
 from gtosolver.session.container import Block, Packed, Reader, Writer, pack
 
-TYPES = {"uint8": "u1", "uint16": "<u2", "float16": "<f2", "float32": "<f4"}
+TYPES = {"uint16": "<u2", "float16": "<f2", "float32": "<f4"}
 CURVED = "curve8"
 """Shares as bytes, in steps that are finest near 0 and 1: a line's range is built of such rare choices."""
 _UNDEFINED = 65535

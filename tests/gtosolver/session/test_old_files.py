@@ -1,4 +1,4 @@
-"""Files that earlier versions wrote. They must open for ever: add to them, and never write them again.
+"""A file of each kind and version. They must open for ever: add to them, and never write them again.
 
 The expected figures were read from the solver that each file was saved from.
 """
@@ -22,7 +22,7 @@ def test_it_shows_what_was_saved(name):
     for line, expected in EXPECTED[name].items():
         view = session.solution.view(line)
         in_bytes = view.node.depth == 2
-        chips, share = (0.2, (1 if name.startswith("1-") else 1.5) / 255) if in_bytes else (0.005, 1e-4)
+        chips, share = (0.2, 1.5 / 255) if in_bytes else (0.005, 1e-4)
         assert view.frequencies == pytest.approx(expected["frequencies"], abs=share)
         assert [hands.total_ev for hands in view.ranges] == pytest.approx(expected["ev"], abs=chips)
         assert by_hand(view, 0, "ev")[expected["hand"]] == pytest.approx(expected["hand_ev"], abs=chips)

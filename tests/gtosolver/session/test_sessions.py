@@ -78,7 +78,7 @@ def test_rounding_to_bytes_keeps_rare_choices(path):
     assert (abs(found - shares) <= [0, 1e-4, 3e-4, 7e-4, 3e-3]).all()
 
 
-def test_an_old_river_of_plain_bytes_is_saved_again_unchanged(path, monkeypatch):
+def test_a_river_in_bytes_is_saved_again_unchanged(path, monkeypatch):
     monkeypatch.setattr(entry, "_MOST_AT_16_BITS", 0)
     old = open_session(DATA / "sessions" / "1-river.gto").solution
     river = old.runouts(2)[0]
