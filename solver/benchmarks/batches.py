@@ -52,8 +52,10 @@ def measure_overhead(plan: Plan, folder: Path, threads: int | None) -> bool:
             return
         flop = next(it for it in plan.flops if it not in repeated and started.session_path(it).exists())
         repeated.add(flop)
+        # With other suits the work is the same, but nothing that the batch cached for its board is reused.
+        twin = Flop(tuple(sorted((card ^ 3 for card in flop.cards), reverse=True)))
         with timed(seconds, "solve"):
-            live = solve(plan.spot_on(flop), plan.target, threads=threads)
+            live = solve(plan.spot_on(twin), plan.target, threads=threads)
             live.view()
         with timed(seconds, "save"), live:
             save_session(Session(spot_to_table(live.spot), live), folder / "plain.gto", keep=plan.keep)
