@@ -4,6 +4,7 @@ import math
 
 from gtodesk.state.units import Money, Units
 from gtosolver.exploit.appraisal import Estimate
+from gtosolver.spot.amounts import rounded_text
 
 RAKE_CAVEAT = "With rake, these bounds are a guide and not a proof."
 _MOST_DECIMALS = 4
@@ -22,7 +23,7 @@ def _text(money: Money, amount: float, estimate: Estimate, unit: bool = False) -
     """Two digits of the gap between the bounds are shown: more would claim what is not known."""
     gap = max(money.value(estimate.high - estimate.low), 10.0**-_MOST_DECIMALS)
     decimals = min(max(1 - math.floor(math.log10(gap)), 1), _MOST_DECIMALS)
-    number = f"{money.value(amount):z.{decimals}f}".rstrip("0").removesuffix(".")
+    number = rounded_text(money.value(amount), decimals)
     if money.name == Units.POT.value:
         return f"{number}% of the pot" if unit else f"{number}%"
     return f"{number} {money.name}" if unit or money.name != Units.CHIPS.value else number

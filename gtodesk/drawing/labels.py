@@ -9,6 +9,7 @@ from gtodesk.state.units import DASH, Money, Units
 from gtosolver.solution.reports.naming import is_holdem
 from gtosolver.solution.reports.table import Column, Kind, Table
 from gtosolver.solution.view import NodeView
+from gtosolver.spot.amounts import rounded_text
 from gtosolver.spot.spot import Spot
 from gtosolver.spot.tree import Action, ActionKind
 
@@ -106,7 +107,7 @@ class PlainLabels:
             return DASH
         if kind is Kind.NUMBER:
             return self.number_text(value)
-        return f"{value:z.4f}".rstrip("0").removesuffix(".")
+        return rounded_text(value, 4)
 
     def heading(self, table: Table, column: Column) -> str:
         return column.name

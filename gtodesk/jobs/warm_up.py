@@ -1,13 +1,11 @@
 """Gets the solver ready while the user sets up, so that pressing Solve starts at once."""
 
-import subprocess
-from contextlib import suppress
-
 from PySide6.QtCore import QObject
 
 from gtodesk.jobs.task import Context, Task
 from gtodesk.state.desk import Desk
 from gtosolver.engine import warmup
+from gtosolver.solution.compiling import await_kernels
 
 
 def warm_up(owner: QObject, desk: Desk) -> Task:
@@ -18,13 +16,5 @@ def warm_up(owner: QObject, desk: Desk) -> Task:
 
 
 def _compile_and_load(context: Context) -> None:
-    if not warmup.kernels_ready():
-        with warmup.compile_in_child() as child:
-            try:
-                while child.poll() is None:
-                    with suppress(subprocess.TimeoutExpired):
-                        child.wait(0.1)
-                    context.check()
-            finally:
-                child.kill()
+    await_kernels(context.check)
     warmup.load_kernels()

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from gtosolver.arrays import Ints
 from gtosolver.poker.cards import CELL_NAMES, CELL_OF_COMBO, COMBO_COUNT, COMBO_NAMES
 from gtosolver.poker.ranges import Range
+from gtosolver.spot.amounts import rounded_text
 
 EMPTY_RANGE = Range(np.zeros(COMBO_COUNT))
 FULL_RANGE = EMPTY_RANGE.inverted()
@@ -53,7 +54,7 @@ class Cell:
 
 def number_text(number: float) -> str:
     """At most two decimals, with a point in every locale."""
-    return f"{number:.2f}".rstrip("0").rstrip(".")
+    return rounded_text(number, 2)
 
 
 def cells_of(hands: Range, board: Iterable[int]) -> list[Cell]:

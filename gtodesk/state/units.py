@@ -6,6 +6,7 @@ from enum import Enum
 from typing import TypeVar
 
 from gtosolver.arrays import Floats
+from gtosolver.spot.amounts import rounded_text
 
 DASH = "–"
 _Amount = TypeVar("_Amount", float, Floats)
@@ -49,7 +50,7 @@ class Money:
             return f"{value:{sign}z.1f}%"
         # Micro stakes need a third decimal for an EV to say anything.
         decimals = 3 if self.value(self.pot) < 2 else 2
-        number = f"{value:{sign}z.{decimals}f}".rstrip("0").removesuffix(".")
+        number = rounded_text(value, decimals, signed)
         return f"{number} bb" if self._shown is Units.BIG_BLINDS else number
 
     @property

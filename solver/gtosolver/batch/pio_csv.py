@@ -1,7 +1,5 @@
 """A report as CSV, laid out like PioSOLVER's aggregation report."""
 
-import csv
-import io
 import math
 from itertools import groupby
 
@@ -10,7 +8,7 @@ from gtosolver.batch.figures import EQUITY, EV, FREQUENCIES, REACHED
 from gtosolver.batch.report import Report
 from gtosolver.poker.cards import card_name, cards_text
 from gtosolver.poker.deck import PLAYER_KEYS, PLAYERS
-from gtosolver.solution.reports.csv_text import as_text
+from gtosolver.solution.reports.csv_text import as_number, as_text, rows_csv
 from gtosolver.spot.spot import Spot
 from gtosolver.spot.tree import Action, ActionKind, Node
 
@@ -20,8 +18,7 @@ def pio_csv(report: Report) -> str:
     spot, node, boards = report.spot, report.node, ["Flop"] if report.turns is None else ["Flop", "Turn"]
     figures = [f"{key.upper()} {name}" for key in PLAYER_KEYS for name in ("Equity", "EV", "EQR")]
     actions = [f"{_action_name(spot, action)} freq" for action in reversed(node.actions)]
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(
+    return rows_csv(
         [
             ["Aggregation analysis", "GTO Desk", " EV in chips"],
             ["File", as_text(" ".join(spot.title.split()))],
@@ -31,7 +28,6 @@ def pio_csv(report: Report) -> str:
             ["  ", *[""] * (len(boards) - 1), *_numbers(report, report.total)],
         ]
     )
-    return text.getvalue()
 
 
 def _flop_rows(report: Report) -> list[list[str]]:
@@ -58,7 +54,7 @@ def _numbers(report: Report, figures: Floats) -> list[str]:
         pot = report.spot.money(node.pot - node.bets[1 - player])
         numbers += [100 * equity, ev, 100 * ev / (equity * pot) if equity > 0 else math.nan]
     numbers += list(100 * figures[FREQUENCIES:][::-1])
-    return [f"{it:z.5f}".rstrip("0").removesuffix(".") if math.isfinite(it) else "" for it in numbers]
+    return [as_number(number, 5) for number in numbers]
 
 
 def _action_name(spot: Spot, action: Action) -> str:

@@ -11,6 +11,7 @@ from gtosolver.errors import InputError
 from gtosolver.files import clean_text
 from gtosolver.games.cells import decimal_mark, is_ambiguous, is_numeric, parse_number, tidy
 from gtosolver.games.sheet import Sheet, check_size, quoted
+from gtosolver.solution.reports.csv_text import rows_csv
 
 _Rows = list[list[str]]
 
@@ -70,10 +71,9 @@ def sheet_text(sheet: Sheet, delimiter: str = ",") -> str:
 
 
 def block_text(rows: Iterable[Sequence[str]], delimiter: str) -> str:
-    output = io.StringIO()
-    writer = csv.writer(output, delimiter=delimiter, lineterminator="\n")
-    writer.writerows([cell if is_numeric(cell) else _guarded(cell) for cell in row] for row in rows)
-    return output.getvalue()
+    return rows_csv(
+        ([cell if is_numeric(cell) else _guarded(cell) for cell in row] for row in rows), delimiter
+    )
 
 
 def _guarded(text: str) -> str:

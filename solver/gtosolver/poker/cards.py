@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from gtosolver.arrays import frozen
+from gtosolver.arrays import Bools, frozen
 from gtosolver.errors import InputError
 
 RANKS = "23456789TJQKA"
@@ -44,6 +44,11 @@ def parse_cards(text: str) -> tuple[int, ...]:
         cards.append(card)
         rest = rest[match.end() :]
     return tuple(cards)
+
+
+def unblocked(cards: Iterable[int]) -> Bools:
+    """Which combos hold none of these cards."""
+    return ~np.isin(COMBO_CARDS, list(cards)).any(axis=1)
 
 
 def combo_index(first: int, second: int) -> int:

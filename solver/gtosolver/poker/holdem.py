@@ -9,7 +9,7 @@ import numpy as np
 from gtosolver.arrays import Floats, Ints, frozen
 from gtosolver.errors import InputError
 from gtosolver.poker import strength
-from gtosolver.poker.cards import CARD_COUNT, COMBO_CARDS, COMBO_NAMES, card_name, cards_text
+from gtosolver.poker.cards import CARD_COUNT, COMBO_CARDS, COMBO_NAMES, card_name, cards_text, unblocked
 from gtosolver.poker.deck import IP, PLAYER_KEYS, PLAYERS, Deck, Runout
 from gtosolver.poker.equity import can_meet
 from gtosolver.poker.ranges import Range
@@ -116,4 +116,4 @@ def check_range(hands: Range, board: tuple[int, ...], player: int) -> None:
 
 
 def _live_combos(hands: Range, board: tuple[int, ...]) -> Ints:
-    return np.flatnonzero((hands.weights > 0) & ~np.isin(COMBO_CARDS, board).any(axis=1))
+    return np.flatnonzero((hands.weights > 0) & unblocked(board))

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from gtosolver.arrays import Floats, frozen
 from gtosolver.errors import InputError
-from gtosolver.poker.cards import COMBO_CARDS, COMBO_COUNT
+from gtosolver.poker.cards import COMBO_COUNT, unblocked
 from gtosolver.poker.dialects import Dialect, entries_text, read_weights, write_weights
 from gtosolver.poker.notation import range_entries
 
@@ -60,7 +60,7 @@ class Range:
 
     def without(self, cards: Iterable[int]) -> "Range":
         """The combos that hold none of these cards."""
-        return Range(self._weights * ~np.isin(COMBO_CARDS, list(cards)).any(axis=1))
+        return Range(self._weights * unblocked(cards))
 
     def inverted(self) -> "Range":
         return _rounded(1 - self._weights)

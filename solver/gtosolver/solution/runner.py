@@ -2,19 +2,17 @@
 
 import logging
 import queue
-import subprocess
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Self, TypeVar
 
-from gtosolver.engine import warmup
 from gtosolver.engine.memory import check_fits
 from gtosolver.errors import Cancelled
+from gtosolver.solution.compiling import await_kernels
 from gtosolver.solution.live import LiveSolution, OnProgress, Run, progress_of
 from gtosolver.solution.play import Play, as_play
 from gtosolver.solution.progress import DEFAULT_TARGET, Goal, Progress, State
@@ -201,7 +199,7 @@ class Runner:
         earlier = self._solution
         if self.can_solve:
             check_fits(self.spot)
-            self._await_kernels()
+            await_kernels(self._check_wanted)
         if earlier:
             solution = earlier.resume(self.threads, lambda _: self._check_wanted())
             earlier.close()
@@ -209,19 +207,6 @@ class Runner:
             solution = LiveSolution.start(self.spot, self.threads)
         self._solution = solution
         return solution
-
-    def _await_kernels(self) -> None:
-        """Compile in another process, which neither holds the GIL nor delays a stop."""
-        if warmup.kernels_ready():
-            return
-        with warmup.compile_in_child() as child:
-            try:
-                while child.poll() is None:
-                    with suppress(subprocess.TimeoutExpired):
-                        child.wait(0.1)
-                    self._check_wanted()
-            finally:
-                child.kill()
 
     def _check_wanted(self) -> None:
         if self._closed or self._stopping:

@@ -41,6 +41,16 @@ def number_text(number: Fraction | Decimal) -> str:
     return f"{exact.normalize():f}"
 
 
+def rounded_text(number: float, decimals: int, signed: bool = False) -> str:
+    """With at most that many decimals, and never minus zero.
+
+    >>> [rounded_text(number, 2) for number in (1.504, 100, -0.001)]
+    ['1.5', '100', '0']
+    """
+    text = f"{number:{'+' if signed else ''}z.{decimals}f}"
+    return text.rstrip("0").removesuffix(".") if decimals else text
+
+
 def percent_text(share: Fraction) -> str:
     return number_text(share * 100) + "%"
 

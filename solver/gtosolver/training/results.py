@@ -1,7 +1,6 @@
 """The player's record: every decision, the spots that are due again, and where their sessions are."""
 
-import csv
-import io
+import itertools
 import sqlite3
 import time
 from pathlib import Path
@@ -12,7 +11,7 @@ from gtosolver.poker.cards import cards_text
 from gtosolver.poker.categories import Draw, MadeHand
 from gtosolver.poker.holdem import HoldemDeck
 from gtosolver.solution.reports.categories import CATEGORIES, category_members
-from gtosolver.solution.reports.csv_text import as_text
+from gtosolver.solution.reports.csv_text import as_text, rows_csv
 from gtosolver.solution.reports.naming import STREET_NAMES
 from gtosolver.spot.sizes import RIVER
 from gtosolver.spot.spot import Spot
@@ -106,13 +105,9 @@ class Results(Database):
         """One row for each decision."""
 
         def write(connection: sqlite3.Connection) -> str:
-            text, rows = io.StringIO(), connection.execute(_EXPORT)
-            writer = csv.writer(text, lineterminator="\n")
-            writer.writerow(column[0] for column in rows.description)
-            writer.writerows(
-                [as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
-            )
-            return text.getvalue()
+            rows = connection.execute(_EXPORT)
+            cells = ([as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+            return rows_csv(itertools.chain([[column[0] for column in rows.description]], cells))
 
         return self.run(write)
 

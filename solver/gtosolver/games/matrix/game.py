@@ -10,6 +10,7 @@ from gtosolver.files import AnyPath, read_text
 from gtosolver.games.cells import parse_number
 from gtosolver.games.sheet import Names, Sheet
 from gtosolver.games.sheet_csv import parse_sheet
+from gtosolver.spot.amounts import rounded_text
 
 ROW, COLUMN = 0, 1
 
@@ -63,8 +64,7 @@ class MatrixGame:
         largest = float(np.abs(self.payoffs).max())
         if 0 < largest < 0.01:
             return f"{payoff if abs(payoff) > 1e-12 * largest else 0:.4g}"
-        shown = round(payoff * (100 if self.in_percent else 1), decimals) + 0.0
-        return f"{shown:.{decimals}f}".rstrip("0").rstrip(".") + "%" * self.in_percent
+        return rounded_text(payoff * (100 if self.in_percent else 1), decimals) + "%" * self.in_percent
 
     def _is_constant(self, table: Floats) -> bool:
         return bool(np.ptp(table) <= 1e-15 * np.abs(self.payoffs).max())

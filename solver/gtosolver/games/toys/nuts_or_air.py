@@ -8,10 +8,10 @@ import math
 from dataclasses import dataclass
 
 from gtosolver.errors import InputError
+from gtosolver.spot.amounts import rounded_text
 from gtosolver.spot.file import spot_from_table
+from gtosolver.spot.sizes import STREET_KEYS
 from gtosolver.spot.spot import Spot
-
-_STREETS = ("flop", "turn", "river")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +53,7 @@ class NutsOrAir:
         growth = (1 + 2 * size) / (1 + size)
         always_folds = self.nut_share * growth**streets >= 1
         played, air = [], 1 - self.nut_share
-        for index, name in enumerate(_STREETS[-streets:]):
+        for index, name in enumerate(STREET_KEYS[-streets:]):
             bet = size * self.pot * (1 + 2 * size) ** index
             if always_folds and index:
                 played.append(StreetPlay(name, bet, math.nan, math.nan, 0, 0))
@@ -90,8 +90,5 @@ class NutsOrAir:
         }
         # One size for all streets, as "e" would grow after a check.
         size = self.plan(streets).streets[0].bet / self.pot
-        bets = {
-            name: {"oop_bet": f"{100 * size:.6f}".rstrip("0").rstrip(".") + "%"}
-            for name in _STREETS[-streets:]
-        }
+        bets = {name: {"oop_bet": rounded_text(100 * size, 6) + "%"} for name in STREET_KEYS[-streets:]}
         return spot_from_table(table | bets | {"rules": {"force_all_in": "0.1%"}})

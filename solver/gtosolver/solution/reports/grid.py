@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gtosolver.arrays import Bools, Floats
-from gtosolver.poker.cards import CELL_OF_COMBO, COMBO_CARDS
+from gtosolver.poker.cards import CELL_OF_COMBO, unblocked
 from gtosolver.solution.reports.groups import Cells, Groups, group_hands, present_hands
 from gtosolver.solution.reports.naming import board_of
 from gtosolver.solution.view import NodeView, ratio
@@ -47,5 +47,5 @@ def grid_cells(
 
 
 def _live_combos(view: NodeView) -> Floats:
-    alive = ~np.isin(COMBO_CARDS, board_of(view)).any(axis=1)
+    alive = unblocked(board_of(view))
     return np.bincount(CELL_OF_COMBO, alive).astype(float)
