@@ -202,7 +202,7 @@ _ANYWHERE = {
     pause_or_resume: 1,
     stop: 1,
     take_offer: 1.5,
-    turn_page: 3,
+    turn_page: 5,
     switch_tab: 2,
     new_tab: 0.2,
     close_tab: 0.3,
@@ -213,4 +213,4 @@ _ANYWHERE = {
     resize: 0.2,
 }
 _IN_EXPLORER = {navigate: 25, use_control: 25, press_shortcut: 8, lock: 7}
-_ELSEWHERE = {navigate: 3, use_control: 70}
+_ELSEWHERE = {navigate: 1, use_control: 130}
