@@ -5,16 +5,36 @@ import tempfile
 import time
 from pathlib import Path
 
+from PIL import Image
 from PySide6.QtCore import QEventLoop, QTimer
 
 from gtodesk import app
 from gtodesk.pages.explorer.toolbar import Mode
+from gtodesk.state.draft import Draft
 from gtodesk.state.preferences import preferences
+from gtodesk.state.study import Study
+from gtosolver.paths import resource_path
+from gtosolver.spot.file import load_spot
+from gtosolver.spot.starters import SIX_MAX, PotType, Situation
 
 IMAGES = Path(__file__).with_name("images")
 SIZE = (1440, 860)
 QUIET_SECONDS = 0.5
-IDLE_SHARE = 0.1
+IDLE_SHARE = 0.05
+
+# Wide ranges fill the grid, and few sizes keep the solve short.
+SINGLE_RAISED = Situation(SIX_MAX, ("BTN", "BB"), PotType.SINGLE_RAISED).table() | {
+    "board": "Qs 9h 6h",
+    "chip": 0.1,
+    "flop": {"oop_bet": "", "ip_bet": "33%, 75%", "oop_raise": "60%", "ip_raise": ""},
+    "turn": {"bet": "75%", "donk": ""},
+    "river": {"bet": "75%", "donk": ""},
+}
+FOUR_BET = Situation(SIX_MAX, ("BTN", "BB"), PotType.FOUR_BET).table() | {
+    "flop": {"bet": "25%, allin", "raise": "allin"},
+    "turn": {"bet": "allin"},
+    "river": {"bet": "allin"},
+}
 
 
 def wait(seconds):
@@ -34,8 +54,40 @@ def settle():
 
 def shoot(window, name):
     settle()
-    image = window.grab()
-    image.save(str(IMAGES / f"{name}.png"), quality=0)  # for PNG, the tightest lossless packing
+    window.toast.hide()
+    path = IMAGES / f"{name}.png"
+    window.grab().save(str(path))
+    with Image.open(path) as image:
+        small = image.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=100)
+    small.save(path, optimize=True)
+
+
+def replace_tab(window, draft):
+    old = window.desk.current
+    study = window.desk.add(Study(draft))
+    window.desk.close(old)
+    return study
+
+
+def explore(window):
+    study = replace_tab(window, Draft(SINGLE_RAISED))
+    study.set_line("x")  # the chart of frequencies follows the node that is watched
+    window.run_bar.solve_button.click()
+    while study.solve is None or study.solve.is_under_way:
+        wait(0.2)
+    page = window.page("explore")
+    route = page.focus.route
+    for action in (0, 1, 1):  # a check, the small bet and a call
+        route.take(action)
+        settle()
+    shoot(window, "runouts")
+    route.go_to_step(1)
+    shoot(window, "explorer")
+    route.go_to_step(2)
+    page.set_mode(Mode.RANGES)
+    preferences.dark = False
+    shoot(window, "ranges")
+    preferences.dark = True
 
 
 def train(window):
@@ -48,29 +100,30 @@ def train(window):
     settle()
     page.play.go_on()
     shoot(window, "trainer")
-    window.show_page("explore")
 
 
-def tour(window):
-    study = window.desk.current
-    shoot(window, "set-up")
-    window.run_bar.solve_button.click()
-    while study.solve is None or study.solve.is_under_way:
+def exploit(window):
+    replace_tab(window, Draft.from_spot(load_spot(resource_path("games", "river-lead.toml"))))
+    window.show_page("exploit")
+    settle()
+    window.page().response.find_button.click()
+    shoot(window, "exploit")
+
+
+def report(window):
+    replace_tab(window, Draft(FOUR_BET))
+    window.show_page("reports")
+    form = window.page().form
+    while not form.start_button.isEnabled():
         wait(0.2)
-    explorer = window.page("explore")
-    shoot(window, "explorer")
-    explorer.focus.route.take(1)  # the small bet
-    explorer.focus.route.take(1)  # and a call
-    shoot(window, "runouts")
-    train(window)
-    explorer.focus.route.go_to_step(0)
-    explorer.set_mode(Mode.RANGES)
+    form.start_button.click()
+    shoot(window, "reports")
+
+
+def lab(window):
     window.show_page("lab")
     window.page().tabs.setCurrentWidget(window.page().skill)
     shoot(window, "lab")
-    window.show_page("explore")
-    preferences.dark = False
-    shoot(window, "ranges")
 
 
 def main():
@@ -84,7 +137,9 @@ def main():
         window.resize(*SIZE)
         while window.desk.is_compiling:
             wait(0.2)
-        tour(window)
+        shoot(window, "set-up")
+        for visit in (explore, train, exploit, report, lab):
+            visit(window)
         window.close_without_asking()
 
 
