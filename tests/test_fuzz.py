@@ -7,8 +7,10 @@ import pytest
 from gtodesk.state.preferences import preferences
 from gtosolver.errors import InputError
 from gtosolver.paths import data_folder
+from gtosolver.spot.file import parse_spot, spot_text
 from tests.fuzz import seeds
 from tests.fuzz.targets import TARGETS, accepts, make_case
+from tests.support.solved import RIVER, spot_of
 
 SPOT, MODEL = seeds.SPOTS[1], seeds.SKILL_MODELS[0]
 SLOW = ("upi", "sessions", "resealed-sessions", "hand-histories", "pio")
@@ -49,3 +51,8 @@ def test_wild_preferences_mean_the_defaults(text):
     (data_folder() / "preferences.json").write_text(text, "utf-8")
     preferences.load()
     assert (preferences.target, preferences.threads, preferences.recall("setup.side", 0.0)) == (0.3, None, 0)
+
+
+def test_a_title_with_a_byte_order_mark_reads_back_the_same():
+    spot = spot_of(RIVER, title="\ufeffA")
+    assert parse_spot(spot_text(spot)) == spot

@@ -21,6 +21,7 @@ from gtosolver.spot.file import spot_from_table
 from gtosolver.spot.lines import Position
 from gtosolver.spot.tree import BettingTree, Node
 
+_MOST_ITERATIONS = 10**12
 _CACHED_BLOCKS = 16
 
 
@@ -41,7 +42,7 @@ class StoredSolution(Play):
         self.checks = tuple(map(records.read_accuracy, entry["checks"]))
         self.accuracy = entry["accuracy"] and records.read_accuracy(entry["accuracy"])
         self.seconds = float(entry["seconds"])
-        if not 0 <= self.last_depth < self.spot.deck.streets or self._iteration < 0:
+        if not 0 <= self.last_depth < self.spot.deck.streets or not 0 <= self._iteration <= _MOST_ITERATIONS:
             raise reader.damaged("its solve does not fit its spot")
 
     @property

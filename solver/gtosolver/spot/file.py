@@ -71,7 +71,8 @@ def parse_spot(text: str) -> Spot:
 
 
 def table_text(table: Mapping[str, Any]) -> str:
-    return tomli_w.dumps({"version": FORMAT_VERSION, **table})
+    text = tomli_w.dumps({"version": FORMAT_VERSION, **table})
+    return text.replace("\ufeff", "\\uFEFF")  # Unescaped, it would be dropped as a byte-order mark.
 
 
 def spot_text(spot: Spot) -> str:

@@ -84,6 +84,7 @@ def test_a_newer_format_asks_for_an_update(good, tmp_path, monkeypatch):
         (lambda solution: solution["streets"][0]["lines"].__setitem__(2, 10**12), "impossible size"),
         (lambda solution: solution["streets"][0]["lines"].__setitem__(2, 10**8), "stated size"),
         (lambda solution: first_array(solution).update(type="object"), "malformed"),
+        (lambda solution: solution.update(iteration=10**30), "does not fit its spot"),
         (lambda solution: solution.pop("checks"), "malformed"),
         (lambda solution: solution["streets"][0].update(runouts={}), "lacks the runout"),
         (lambda solution: solution["spot"].update(stack=301), "other betting lines"),
