@@ -25,6 +25,8 @@ class Desk:
         self.solve_requested = Event()  # with the study
         self.paste_requested = Event()  # to open the clipboard as a spot
         self.game_requested = Event()  # with the game, its title and an opponent's weights
+        self.game_edited = Event()  # with its editor's key, the game or None if it is saved, and its title
+        self.game_recovered = Event()  # with the game and its title
         self.announced = Event()  # with the text
         self.studies: list[Study] = []
         self.current: Study | None = None

@@ -37,6 +37,11 @@ class Document(Generic[_Value]):
             self._place = len(self._history) - 1
             self.changed.emit()
 
+    def recover(self, value: _Value, title: str) -> None:
+        """As an edit, so that it counts as unsaved and Undo brings back what was open."""
+        self.title, self.path = title, None
+        self.edit(value)
+
     def can_step(self, step: int) -> bool:
         return 0 <= self._place + step < len(self._history)
 

@@ -164,7 +164,7 @@ class MainWindow(QMainWindow):
     def _refresh(self) -> None:
         study = self.desk.current if self._entry.of_study else None
         self.top_bar.tabs.refresh()
-        self.menus.refresh(study)
+        self.menus.refresh(study, None if self._entry.of_study else getattr(self.page(), "save", None))
         self.run_bar.refresh(study)
         self.run_bar.setVisible(study is not None)
         self.notice.refresh(study, shows_results=self.page_key == "explore")

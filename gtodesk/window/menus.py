@@ -17,6 +17,9 @@ from gtodesk.widgets.basics import literal
 from gtodesk.window.opening import Opener
 from gtodesk.window.saving import Saver
 
+SavePage = Callable[[bool], object]
+"""Saves what a page of no study holds. True asks where."""
+
 _UNIT_NAMES = {Units.CHIPS: "Chips", Units.BIG_BLINDS: "Big blinds", Units.POT: "Percent of pot"}
 
 
@@ -33,6 +36,7 @@ class Menus(QObject):
     def __init__(self, bar: QMenuBar, desk: Desk, opener: Opener, saver: Saver) -> None:
         super().__init__(bar)
         self._desk, self._opener, self._saver = desk, opener, saver
+        self._save_page: SavePage | None = None
         titles = ("&File", "&Edit", "&Solve", "&View", "&Help")
         self.all = self.file, self.edit, self.solve, self.view, self.help = [
             bar.addMenu(title) for title in titles
@@ -50,10 +54,13 @@ class Menus(QObject):
         self._show_preferences()
         preferences.changed.connect(self._show_preferences)
 
-    def refresh(self, study: Study | None) -> None:
+    def refresh(self, study: Study | None, save_page: SavePage | None) -> None:
         """`study` is None on a page of no study, which may then use the same keys for itself."""
         for action in self._study_commands:
             action.setEnabled(study is not None)
+        self._save_page = save_page
+        for action in self._save_commands:
+            action.setEnabled(study is not None or save_page is not None)
         labels = (study.draft.undo_label, study.draft.redo_label) if study else (None, None)
         for action, label in zip((self._undo, self._redo), labels, strict=True):
             action.setEnabled(label is not None)
@@ -61,6 +68,12 @@ class Menus(QObject):
 
     def _on_study(self, command: Callable[[Study], object]) -> Callable[[], object]:
         return lambda: self._desk.current and command(self._desk.current)
+
+    def _save(self, ask: bool) -> None:
+        if self._save_page is not None:
+            self._save_page(ask)
+        elif study := self._desk.current:
+            (self._saver.save_as if ask else self._saver.save)(study)
 
     def _fill_file(self) -> None:
         menu, opener, saver = self.file, self._opener, self._saver
@@ -71,10 +84,12 @@ class Menus(QObject):
         self.recent.aboutToShow.connect(self._fill_recent)
         add_command(menu, "Open from the clip&board", opener.paste, "Ctrl+Shift+V")
         menu.addSeparator()
+        self._save_commands = [
+            add_command(menu, "&Save", partial(self._save, ask=False), "Ctrl+S"),
+            add_command(menu, "Save &as…", partial(self._save, ask=True), "Ctrl+Shift+S"),
+        ]
         self._study_commands = [
             duplicate,
-            add_command(menu, "&Save", self._on_study(saver.save), "Ctrl+S"),
-            add_command(menu, "Save &as…", self._on_study(saver.save_as), "Ctrl+Shift+S"),
             add_command(menu, "&Export spot file…", self._on_study(saver.export_spot)),
             add_command(menu, "Export &PioSOLVER script…", self._on_study(saver.export_pio_script)),
         ]

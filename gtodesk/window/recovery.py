@@ -1,4 +1,4 @@
-"""Autosaves every study, and offers back what a run that crashed left behind.
+"""Autosaves every study and lab game, and offers back what a run that crashed left behind.
 
 Each run has a folder of its own and holds a lock in it, so a folder whose lock can be taken is a dead run's.
 """
@@ -12,13 +12,14 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from gtodesk.jobs.task import Task
-from gtodesk.state import autosave, storage
+from gtodesk.jobs.task import Latest, Task
+from gtodesk.state import autosave, game_autosave, storage
 from gtodesk.state.desk import Desk
 from gtodesk.state.study import Study
 from gtodesk.widgets import dialogs
 from gtodesk.widgets.notice import Notice
 from gtodesk.window.autosaver import Autosaver
+from gtosolver.errors import InputError
 from gtosolver.paths import data_folder
 
 
@@ -31,6 +32,7 @@ class Recovery(QObject):
         self._window, self._desk = window, desk
         self.notice = Notice()
         self.savers: dict[Study, Autosaver] = {}
+        self._game_writers: dict[str, Latest] = {}
         self._has_warned = False
         root = data_folder() / "recovery"
         self._left_behind = _claim_dead_runs(root)
@@ -40,12 +42,15 @@ class Recovery(QObject):
         self._lock = _take_lock(self._folder)
         desk.studies_changed.connect(self._follow_studies)
         desk.study_closed.connect(self._forget)
+        desk.game_edited.connect(self._keep_game)
         self._follow_studies()
         self._offer()
 
     def stop(self) -> None:
         for saver in self.savers.values():
             saver.stop()
+        for writer in self._game_writers.values():
+            writer.cancel()
 
     def clear(self) -> None:
         """On a clean exit. What an earlier run left, and the user has not decided on, is offered again."""
@@ -68,24 +73,45 @@ class Recovery(QObject):
         saver.stop()
         Task(self, lambda _: saver.remove_files()).ended.connect(saver.deleteLater)
 
-    def _inputs_left(self) -> list[Path]:
-        return [path for folder in self._left_behind for path in sorted(folder.glob(f"*{autosave.INPUTS}"))]
+    def _keep_game(self, key: str, game: game_autosave.Game | None, title: str) -> None:
+        if key not in self._game_writers:
+            self._game_writers[key] = Latest(self)
+        path = self._folder / f"{key}{game_autosave.SUFFIX}"
+        self._game_writers[key].run(
+            lambda _: game_autosave.keep_game(path, game, title),
+            lambda _: None,
+            lambda error: self._warn(str(error)),
+        )
+
+    def _left(self, suffix: str) -> list[Path]:
+        return [path for folder in self._left_behind for path in sorted(folder.glob(f"*{suffix}"))]
 
     def _offer(self) -> None:
-        if count := len(self._inputs_left()):
-            what = "one spot" if count == 1 else f"{count} spots"
+        counts = {"spot": len(self._left(autosave.INPUTS)), "lab game": len(self._left(game_autosave.SUFFIX))}
+        if what := " and ".join(_counted(count, noun) for noun, count in counts.items() if count):
             text = f"GTO Desk did not close properly last time. Unsaved work on {what} was kept."
             self.notice.show_message(text, "info", [("Restore", self._restore), ("Discard", self._discard)])
         else:
             self._discard()
 
     def _restore(self) -> None:
-        for left in self._inputs_left():
+        for left in self._left(autosave.INPUTS):
             # Into this run's care first: an opened solve goes on reading from its checkpoint.
             for path in left.parent.glob(f"{left.stem}.*"):
                 path.replace(self._folder / path.name)
             self._recover(self._folder / left.name)
+        for left in self._left(game_autosave.SUFFIX):
+            self._recover_game(left)
         self._discard()
+
+    def _recover_game(self, path: Path) -> None:
+        try:
+            game, title = game_autosave.recover_game(path)
+        except InputError as error:
+            dialogs.tell(self._window, "Part of the work was lost", str(error))
+        else:
+            self._desk.show_page("lab")
+            self._desk.game_recovered.emit(game, title)
 
     def _recover(self, path: Path) -> None:
         Task(self, lambda _: autosave.recover(path), partial(self._reopen, path))
@@ -117,6 +143,10 @@ class Recovery(QObject):
     def _dismiss(self) -> None:
         self.notice.clear()
         self.notice_changed.emit()
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"one {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def _take_lock(folder: Path) -> QLockFile | None:

@@ -50,6 +50,7 @@ class Editor(Panel, Generic[_Value]):
         self.table.removal_asked.connect(lambda *doomed: self.change(self.without, *doomed))
         self.table.pasted.connect(self._paste)
         self.document.changed.connect(self.refresh)
+        self.document.changed.connect(self._autosave)
 
     def read(self, path: Path) -> _Value:
         """Runs on a worker thread."""
@@ -132,6 +133,12 @@ class Editor(Panel, Generic[_Value]):
         choice = dialogs.ask(self, title, "The game in the lab has been edited.", [SAVE, DISCARD, "Cancel"])
         return self.save() if choice == SAVE else choice == DISCARD
 
+    def _autosave(self) -> None:
+        document = self.document
+        self._desk.game_edited.emit(
+            type(self).__name__, document.value if document.is_modified else None, document.title
+        )
+
     def _menu(self, text: str) -> QMenu:
         menu, opener = QMenu(self), QPushButton(f"{text}  ")
         opener.setMenu(menu)
@@ -143,8 +150,8 @@ class Editor(Panel, Generic[_Value]):
             self.examples.addAction(title, partial(self.open_file, resource_path("games", name), title))
         self.file.addAction("New", lambda: self.open(self.BLANK, "Untitled"))
         self.file.addAction("Open…", self._choose_file)
-        self.file.addAction(self._command("Save", self.save, "Ctrl+S"))
-        self.file.addAction(self._command("Save as…", partial(self.save, ask=True), "Ctrl+Shift+S"))
+        self.file.addAction("Save", lambda: self.save())
+        self.file.addAction("Save as…", lambda: self.save(ask=True))
         self.file.addSeparator()
         self.file.addAction(
             "Paste a whole table", lambda: self._paste(-1, -1, QGuiApplication.clipboard().text())

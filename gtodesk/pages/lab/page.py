@@ -17,6 +17,7 @@ from gtosolver.games.toys.zero_one import ZeroOne
 class LabPage(QWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
+        self._desk = desk
         self.matrix, self.skill = MatrixTab(desk), SkillTab(desk)
         self.zero_one, self.nuts_or_air = ZeroOneTab(desk), NutsOrAirTab(desk)
         self.tabs = QTabWidget(documentMode=True)
@@ -31,6 +32,7 @@ class LabPage(QWidget):
         self.setLayout(column(self.tabs))
         self.setContentsMargins(10, 4, 10, 10)
         desk.game_requested.connect(self.open)
+        desk.game_recovered.connect(self._recover)
 
     def open(self, game: LabGame, title: str, opponent: tuple[str, ...] = ()) -> None:
         if isinstance(game, Sheet):
@@ -46,5 +48,19 @@ class LabPage(QWidget):
             self.tabs.setCurrentWidget(self.nuts_or_air)
             self.nuts_or_air.open(game)
 
+    def save(self, ask: bool) -> None:
+        if isinstance(tab := self.tabs.currentWidget(), MatrixTab | SkillTab):
+            tab.editor.save(ask)
+        else:
+            self._desk.announce("To save this game, press Solve and explore, and save the tab that opens.")
+
     def confirm_close(self) -> bool:
         return self.matrix.editor.confirm_close() and self.skill.editor.confirm_close()
+
+    def _recover(self, game: Sheet | SkillFile, title: str) -> None:
+        if isinstance(game, Sheet):
+            self.tabs.setCurrentWidget(self.matrix)
+            self.matrix.editor.document.recover(game, title)
+        else:
+            self.tabs.setCurrentWidget(self.skill)
+            self.skill.editor.document.recover(game, title)

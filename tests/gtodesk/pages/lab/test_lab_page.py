@@ -43,7 +43,7 @@ def test_a_table_is_pasted_edited_saved_and_undone(qtbot, lab, answers, tmp_path
     settle(qtbot, lab)
     assert cells(found.table) == [["1", "28.57%", "71.43%", "57.14%", "42.86%", "-0.4286", "0.4286"]]
     answers.give(tmp_path / "game.csv")
-    press(qtbot, lab, "Ctrl+S")
+    lab.save(ask=False)
     assert load_game(tmp_path / "game.csv").table(0).tolist() == [[-1.5, 1], [0, -1]]
     press(qtbot, lab, "Ctrl+Z")
     assert (editor.table.sheet.cells[1], editor.document.is_modified) == (("0", "0"), True)
@@ -140,7 +140,7 @@ def test_a_skill_model_is_buffed_compared_saved_and_reopened(qtbot, lab, answers
     settle(qtbot, lab)
     assert cells(tab.change.table)[1] == ["All-in", "33.33%", "15.38%", "-17.95%"]
     answers.give(tmp_path / "buff.toml")
-    press(qtbot, lab, "Ctrl+S")
+    lab.save(ask=False)
     saved = load_skill_file(tmp_path / "buff.toml")
     assert (saved.current.rates.cells[1][0], saved.before.rates.cells[1][0]) == ("10%", "45%")
     assert saved == tab.editor.document.value

@@ -1,0 +1,54 @@
+import shutil
+
+import pytest
+
+from gtodesk.jobs.delivery import gui_poster
+from gtodesk.state.desk import Desk
+from gtodesk.state.game_autosave import recover_game
+from gtodesk.window.main_window import MainWindow
+from gtosolver.errors import InputError
+from gtosolver.games.matrix.game import load_game
+from gtosolver.paths import data_folder
+from tests.support.window import click, press
+
+
+def autosaves():
+    return sorted(data_folder().glob("recovery/*/*.game"))
+
+
+def test_the_file_menu_saves_the_game_on_show_which_ends_its_autosave(qtbot, window, answers, tmp_path):
+    window.show_page("lab")
+    window.page().matrix.editor.table.edited.emit(0, 0, "60%")
+    qtbot.waitUntil(lambda: len(autosaves()) == 1)
+    answers.give(tmp_path / "game.csv")
+    press(qtbot, window, "Ctrl+S")
+    assert load_game(tmp_path / "game.csv").table(0)[0, 0] == pytest.approx(0.6)
+    qtbot.waitUntil(lambda: not autosaves())
+
+
+def test_edited_games_come_back_after_a_crash_with_their_mistakes(qtbot, window):
+    lab = window.page("lab")
+    for tab in (lab.matrix, lab.skill):
+        tab.editor.table.edited.emit(0, 1, "half typed")
+    qtbot.waitUntil(lambda: len(autosaves()) == 2)
+    folder = autosaves()[0].parent
+    shutil.copytree(folder, folder.with_name("dead"), ignore=shutil.ignore_patterns("lock", "*.part"))
+    after = MainWindow(Desk(gui_poster()))
+    qtbot.addWidget(after, before_close_func=MainWindow.close_without_asking)
+    after.show()
+    click(qtbot, after.recovery.notice.buttons[0])
+    for lost, back in ((lab.matrix, after.page().matrix), (lab.skill, after.page().skill)):
+        assert back.editor.document.value == lost.editor.document.value
+        assert back.editor.document.is_modified
+
+
+def test_an_autosave_of_version_1_opens_and_others_are_refused(tmp_path):
+    path = tmp_path / "a.game"
+    text = '{"version": 1, "title": "Mine", "matrix": {"rows": ["a"], "columns": ["b"], "cells": [["3"]]}}'
+    path.write_text(text)
+    sheet, title = recover_game(path)
+    assert (sheet.cells, title) == ((("3",),), "Mine")
+    for spoilt in (text.replace("1", "2"), text[:30], "[]"):
+        path.write_text(spoilt)
+        with pytest.raises(InputError, match="damaged, or needs a newer"):
+            recover_game(path)
