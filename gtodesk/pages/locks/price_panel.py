@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from gtodesk.drawing.bounds import RAKE_CAVEAT, bounds_text, fine_text
 from gtodesk.drawing.labels import Labels
+from gtodesk.drawing.tables import TableFigure
 from gtodesk.pages.explorer.focus import Focus
 from gtodesk.pages.explorer.live_panel import LivePanel
 from gtodesk.state.desk import Desk
@@ -14,12 +15,14 @@ from gtodesk.state.preferences import preferences
 from gtodesk.state.units import Money
 from gtodesk.widgets.appraisal_bar import AppraisalBar
 from gtodesk.widgets.basics import ElidedLabel, Label, button, column, row, scrolled
+from gtodesk.widgets.table_view import TableView
 from gtosolver.exploit.appraisal import DEFAULT_TARGET, Appraiser
-from gtosolver.exploit.prices import Price, price_of_action
+from gtosolver.exploit.prices import Price, price_of_action, price_table
 from gtosolver.exploit.watch import Watch
 from gtosolver.solution.view import NodeView
 from gtosolver.spot.lines import Position
 from gtosolver.spot.spot import Spot
+from gtosolver.spot.tree import Action
 
 _INTRODUCTION = (
     "What does it cost over the whole game if every hand always takes an action here, or none ever does? "
@@ -31,8 +34,11 @@ _INTRODUCTION = (
 class Rule:
     words: tuple[str, ...]
     """The line without its cards."""
-    action: int
+    action: Action
     forbid: bool
+
+    def text(self, labels: Labels) -> str:
+        return f"{'never' if self.forbid else 'always'} {labels.action(self.action).lower()}"
 
 
 class PricePanel(LivePanel):
@@ -47,9 +53,11 @@ class PricePanel(LivePanel):
         self.headline, self.details = Label(role="title", wrap=True), Label(role="muted", wrap=True)
         self.further_button = button("Solve further", self._solve_further, tip="Narrow the bounds")
         self.open_button = button("Explore it", self._open, tip="Open the game with this rule in a new tab")
-        self._choices = scrolled(QWidget())
+        self._choices, self.table = scrolled(QWidget()), TableView()
         results = column(self.headline, self.details, row(self.further_button, self.open_button, None))
-        layout = column(Label(_INTRODUCTION, "caption", wrap=True), self._choices, self.bar, results, None)
+        introduction = Label(_INTRODUCTION, "caption", wrap=True)
+        layout = column(introduction, self._choices, self.bar, results, self.table, None)
+        layout.setStretchFactor(self.table, 10)
         layout.setContentsMargins(0, 6, 0, 0)
         layout.setStretchFactor(self._choices, 100)
         self.setLayout(layout)
@@ -63,7 +71,7 @@ class PricePanel(LivePanel):
             self._make_buttons(names)
         money = preferences.money(view.spot)
         for (action, forbid), each in self.buttons.items():
-            price = self.prices.get(Rule(view.node.words, action, forbid))
+            price = self.prices.get(Rule(view.node.words, view.actions[action], forbid))
             each.setText(("Forbid" if forbid else "Force") + (f": {_brief(money, price)}" if price else ""))
             each.setEnabled(not self.bar.is_busy)
         rule = self._rule()
@@ -74,6 +82,17 @@ class PricePanel(LivePanel):
         self.open_button.setVisible(rule is not None)
         for each in (self.further_button, self.open_button):
             each.setEnabled(not self.bar.is_busy)
+        self._list_prices(view.spot)
+
+    def _list_prices(self, spot: Spot) -> None:
+        """Those of every node, to compare and to export."""
+        labels = Labels(spot, preferences.money(spot))
+        rows = [
+            (" ".join(rule.words), rule.text(labels).capitalize(), price)
+            for rule, price in self.prices.items()
+        ]
+        self.table.set_figure(TableFigure("Prices", price_table(rows), labels) if rows else None)
+        self.table.setVisible(bool(rows))
 
     def _rule(self) -> Rule | None:
         """The one last asked about at this node."""
@@ -82,7 +101,7 @@ class PricePanel(LivePanel):
 
     def _headline(self, view: NodeView, rule: Rule) -> str:
         price, money = self.prices[rule], preferences.money(view.spot)
-        what = f"{'Forbidding' if rule.forbid else 'Forcing'} “{self._names[rule.action]}”"
+        what = f"{'Forbidding' if rule.forbid else 'Forcing'} “{Labels.of(view).action(rule.action)}”"
         who, cost = view.spot.names[price.player], price.cost
         if price.too_close_to_call:
             return f"{what}: too close to call."
@@ -119,7 +138,7 @@ class PricePanel(LivePanel):
     def _choose(self, action: int, forbid: bool) -> None:
         if (view := self.focus.view) is None or action >= len(view.actions):
             return
-        rule = Rule(view.node.words, action, forbid)
+        rule = Rule(view.node.words, view.actions[action], forbid)
         if rule in self.prices:
             self._record(rule, self.prices[rule])
         else:
@@ -131,7 +150,7 @@ class PricePanel(LivePanel):
 
     def _appraise(self, spot: Spot, position: Position, rule: Rule, target: float) -> None:
         def work(appraiser: Appraiser, watch: Watch) -> Price:
-            line, word = position.line, position.node.actions[rule.action].word
+            line, word = position.line, rule.action.word
             return price_of_action(
                 appraiser, spot, line, word, forbid=rule.forbid, target=target, watch=watch
             )
@@ -145,7 +164,7 @@ class PricePanel(LivePanel):
 
     def _open(self) -> None:
         if (view := self.focus.view) and (rule := self._rule()):
-            what = f"{'never' if rule.forbid else 'always'} {self._names[rule.action].lower()}"
+            what = rule.text(Labels.of(view))
             self.bar.explore(
                 self._desk, self.prices[rule].bound, f"{self.focus.study.title}, {what}", view.line
             )

@@ -3,6 +3,7 @@ import pytest
 from gtodesk.drawing.bounds import bounds_text, fine_text
 from gtodesk.state.units import Money, Units
 from gtosolver.exploit.appraisal import Estimate
+from gtosolver.solution.reports.csv_text import table_csv
 from tests.support.explorer import Explorer
 from tests.support.window import PATIENCE, click, view_of
 from tests.support.worked_spots import DRAWS, POLAR
@@ -42,6 +43,10 @@ def test_the_prices_of_a_toy_game(qtbot, desk):
     qtbot.waitUntil(lambda: not panel.is_behind)
     assert ask(qtbot, panel, panel.buttons[1, True]) == "Forbidding “Call” costs IP 33.3333 chips."
     assert ask(qtbot, panel, panel.buttons[1, False]) == "Forcing “Call” costs IP 8.3333 chips."
+    assert (
+        table_csv(panel.table.figure.table()).splitlines()[1].startswith("First decision,Never bet 50,16.66")
+    )
+    assert list(panel.table.rows.column("Rule")) == ["Never bet 50", "Never call", "Always call"]
 
 
 def test_a_close_price_is_not_called_and_can_be_narrowed_or_cancelled(qtbot, desk):
