@@ -18,7 +18,7 @@ from gtosolver.batch.report import flop_report
 from gtosolver.batch.running import run_batches
 from gtosolver.batch.snapshot import Snapshot
 from gtosolver.batch.textures import parse_kinds
-from gtosolver.errors import Cancelled
+from gtosolver.errors import Cancelled, InputError
 from gtosolver.formats.opening import open_any
 from gtosolver.solution.progress import DEFAULT_TARGET
 
@@ -40,6 +40,10 @@ def command(
 ) -> None:
     """Solve a spot on many flops. Run again, it skips those that are done."""
     is_named = flops in SET_NAMES and not Path(flops).is_file()
+    if not is_named and flops.isdecimal() and not Path(flops).exists():
+        raise InputError(
+            f"There is no set of {flops} flops. Choose {', '.join(SET_NAMES)}, or a list's file."
+        )
     chosen = (named_set(flops) if is_named else read_flops(flops)).filtered(parse_kinds(texture))
     imported = open_any(path)
     order = Order.of(imported.table, chosen, target, keep.value)

@@ -16,7 +16,7 @@ from gtodesk.widgets.basics import Label, button, column, plain_tip, row
 from gtodesk.widgets.segmented import Segmented
 from gtodesk.widgets.suit_popup import PercentBox
 from gtosolver.arrays import Floats
-from gtosolver.solution.reports.naming import is_holdem
+from gtosolver.solution.reports.naming import example_hands, is_holdem
 from gtosolver.solution.view import NodeView
 
 _PER_ROW = 3
@@ -95,7 +95,7 @@ class Tools(QWidget):
         self._numbers.setVisible(tool is Tool.NUMBERS)
         has_runouts = is_holdem(view.spot) and bool(view.position.dealt)
         self.all_runouts.setVisible(has_runouts and tool is not Tool.SHIFT)
-        example = "QQ+, AhKh" if is_holdem(view.spot) else ", ".join(view.ranges[view.actor or 0].names[:2])
+        example = example_hands(view.spot, view.actor or 0)
         self.hands.setPlaceholderText(f"The selected hands, or type some: {example}")
         self.apply_button.setText(_VERBS[tool])
 

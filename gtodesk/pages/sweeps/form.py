@@ -17,7 +17,7 @@ from gtosolver.exploit.sweep_results import SweepResult
 from gtosolver.exploit.sweep_values import parse_values, usual_values
 from gtosolver.exploit.sweeps import Axis, Varied
 from gtosolver.poker.deck import PLAYERS
-from gtosolver.solution.reports.naming import STREET_NAMES, is_holdem
+from gtosolver.solution.reports.naming import STREET_NAMES, example_hands
 from gtosolver.spot.spot import Spot
 
 _NAMES = {
@@ -103,8 +103,7 @@ class SweepForm(QWidget):
         sizes = [dict.fromkeys(str(own[place]) for own in lists if own[place:]) for place in range(count)]
         names = [*(f"In place of {' and '.join(each)}" for each in sizes), "As a further size"]
         _offer(self.bet, [(name, place) for place, name in enumerate(names)])
-        example = "QQ+, AhKh" if is_holdem(spot) else spot.deck.hand_names(player or 0)[0]
-        self.hands.setPlaceholderText(f"Hands, like {example}")
+        self.hands.setPlaceholderText(f"Hands, like {example_hands(spot, player or 0)}")
 
     def _remember_values(self, text: str) -> None:
         self._typed[self.varied.value()] = text

@@ -122,6 +122,7 @@ class TrainerPage(QWidget):
         self.start_button.setText("Start again" if trainer else "Start")
         self.start_button.setEnabled(drill is not None)
         tab.start_button.setText("Start" if source else "Open a session…")
+        tab.start_button.setEnabled(source is None or drill is not None)
         self._hint.setVisible(
             bool(trainer and (trainer.source, trainer.games.opponent, trainer.drill) != chosen)
         )

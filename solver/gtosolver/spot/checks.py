@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from gtosolver.errors import InputError
 from gtosolver.poker.deck import PLAYER_KEYS, PLAYERS
+from gtosolver.poker.holdem import HoldemDeck
 from gtosolver.spot.betting import State, after_move
 from gtosolver.spot.edits import Edits
 from gtosolver.spot.lines import locate
@@ -86,14 +87,17 @@ def check_raise_depth(spot: Spot) -> None:
 
 
 def quiet_streets(spot: Spot) -> list[str]:
-    """A warning for each street whose sizes let nobody bet, or nobody raise."""
-    warnings = []
+    """A warning for each street whose sizes let nobody bet, or nobody raise.
+
+    Toy games usually have no raises on purpose.
+    """
+    warnings, wants_raises = [], isinstance(spot.deck, HoldemDeck)
     for street in range(spot.first_street, RIVER + 1):
         sizes, name = spot.sizes[street], STREET_KEYS[street]
         shove = " except all-in when the stack is short" if spot.rules.add_all_in else ""
         bets = sum(sizes.bets, sizes.donk or ())
         if not bets:
             warnings.append(f"Nobody can bet on the {name}{shove}: it has no bet size.")
-        elif not any(sizes.raises) and any(str(size) != "allin" for size in bets):
+        elif wants_raises and not any(sizes.raises) and any(str(size) != "allin" for size in bets):
             warnings.append(f"Nobody can raise on the {name}{shove}: it has no raise size.")
     return warnings

@@ -46,6 +46,11 @@ def test_a_bad_line_stops_it_before_anything_is_made(command, tmp_path):
     assert (result.code, "flops.txt: Line 2" in result.err, (tmp_path / "out").exists()) == (2, True, False)
 
 
+def test_a_size_of_set_that_does_not_exist_names_those_that_do(command):
+    result = run_cli(*command, "--flops", 30)
+    assert (result.code, "no set of 30 flops. Choose 25, 50" in result.err) == (2, True)
+
+
 def test_a_killed_batch_loses_only_the_flop_in_flight(command, tmp_path):
     (tmp_path / "flops.txt").write_text("AsKs2s\nKc8d3h\nQc9d4h\nJc6d2h")
     program = f"import sys; sys.path[:] = {sys.path!r}; from gtodesk.cli.main import main; main(sys.argv[1:])"

@@ -22,6 +22,7 @@ from gtosolver.spot.lines import locate
 from gtosolver.spot.reading import read_table
 from gtosolver.spot.tree import BettingTree
 from tests.support.spot_tables import SPOTS, everywhere, sizes, spot, table
+from tests.support.worked_spots import POLAR
 
 FULL = table(
     "flop",
@@ -136,6 +137,7 @@ def test_a_street_without_bets_or_raises_is_pointed_out():
         "Nobody can raise on the flop",
         "Nobody can bet on the turn",
     ]
+    assert quiet_streets(spot_from_table(POLAR)) == []
 
 
 def test_a_toy_game():

@@ -23,5 +23,10 @@ def board_of(view: NodeView) -> tuple[int, ...]:
     return (*deck.board, *view.position.dealt) if isinstance(deck, HoldemDeck) else ()
 
 
+def example_hands(spot: Spot, player: int) -> str:
+    """What to suggest in a field that takes hands."""
+    return "QQ+, AhKh" if is_holdem(spot) else ", ".join(spot.deck.hand_names(player)[:2])
+
+
 def is_holdem(spot: Spot) -> bool:
     return isinstance(spot.deck, HoldemDeck)
