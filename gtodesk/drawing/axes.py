@@ -4,10 +4,10 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from gtodesk.drawing.text import CENTRE, RIGHT, draw_text
+from gtodesk.drawing.text import CENTRE, RIGHT, draw_text, rows_of
 from gtodesk.theme.colours import Theme
 from gtosolver.arrays import Floats
 
@@ -48,6 +48,20 @@ class Scale:
             math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9) + 1.0
         )
         return np.asarray(10.0**places if self.log else places, float)
+
+
+def place_in(plot: QRectF, scales: tuple[Scale, Scale], x: float, y: float) -> QPointF:
+    across, up = float(scales[0].share(np.array(x))), float(scales[1].share(np.array(y)))
+    return QPointF(plot.left() + across * plot.width(), plot.bottom() - up * plot.height())
+
+
+def draw_axes(
+    painter: QPainter, box: QRectF, plot: QRectF, scales: tuple[Scale, Scale], caption: str, theme: Theme
+) -> None:
+    """Both axes of `plot`, and the caption of the x axis at the foot of `box`."""
+    draw_y_axis(painter, plot, scales[1], theme)
+    draw_x_axis(painter, plot, scales[0], theme)
+    draw_text(painter, rows_of(box, -14)[1].adjusted(AXIS_WIDTH, 0, 0, 0), caption, theme.faint, 10, CENTRE)
 
 
 def draw_y_axis(painter: QPainter, plot: QRectF, scale: Scale, theme: Theme) -> None:

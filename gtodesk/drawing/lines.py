@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from gtodesk.drawing.axes import AXIS_WIDTH, Scale, draw_x_axis, draw_y_axis
+from gtodesk.drawing.axes import AXIS_WIDTH, Scale, draw_axes
 from gtodesk.drawing.shapes import draw_key
-from gtodesk.drawing.text import CENTRE, draw_text, rows_of, text_width
+from gtodesk.drawing.text import draw_text, rows_of, text_width
 from gtodesk.theme.colours import Theme
 from gtosolver.arrays import Floats
 from gtosolver.solution.reports.table import Column, Kind, Table, text_column
@@ -39,11 +39,7 @@ class LineChart:
         heading, plot = rows_of(box, 16)[0], self._plot(box)
         x_scale, y_scale = self._scales()
         draw_heading(painter, heading, self.title, self.curves, theme)
-        draw_y_axis(painter, plot, y_scale, theme)
-        draw_x_axis(painter, plot, x_scale, theme)
-        draw_text(
-            painter, rows_of(box, -14)[1].adjusted(AXIS_WIDTH, 0, 0, 0), self.x_label, theme.faint, 10, CENTRE
-        )
+        draw_axes(painter, box, plot, (x_scale, y_scale), self.x_label, theme)
         draw_curves(painter, plot, self.curves, x_scale, y_scale, theme)
 
     def table(self) -> Table:

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from gtodesk.drawing.axes import AXIS_WIDTH, Scale, draw_x_axis, draw_y_axis
+from gtodesk.drawing.axes import AXIS_WIDTH, Scale, draw_axes, place_in
 from gtodesk.drawing.lines import Curve, draw_curves
-from gtodesk.drawing.text import CENTRE, RIGHT, draw_text, rows_of
+from gtodesk.drawing.text import RIGHT, draw_text, rows_of
 from gtodesk.state.units import Money
 from gtodesk.theme.colours import Theme
 from gtosolver.arrays import Floats
@@ -40,10 +40,7 @@ class RiskChart:
         draw_text(
             painter, rows_of(box, 16)[0], f"{self.title} ({self.money.name})", theme.text, 12, bold=True
         )
-        draw_y_axis(painter, plot, y_scale, theme)
-        draw_x_axis(painter, plot, x_scale, theme)
-        caption = rows_of(box, -14)[1].adjusted(AXIS_WIDTH, 0, 0, 0)
-        draw_text(painter, caption, f"Risk ({self.money.name})", theme.faint, 10, CENTRE)
+        draw_axes(painter, box, plot, (x_scale, y_scale), f"Risk ({self.money.name})", theme)
         self._draw_baseline(painter, box, theme)
         risks, evs = (self.money.value(figures) for figures in self._figures())
         draw_curves(
@@ -90,10 +87,7 @@ class RiskChart:
         return Choice(Aim.WITHIN, self.response.model, float(f"{risk:.2g}"))
 
     def place_of(self, box: QRectF, risk: float, ev: float) -> QPointF:
-        plot, (x_scale, y_scale) = _plot(box), self._scales()
-        across, up = self.money.value(np.array([[risk], [ev]]))
-        x, y = x_scale.share(across)[0], y_scale.share(up)[0]
-        return QPointF(plot.left() + x * plot.width(), plot.bottom() - y * plot.height())
+        return place_in(_plot(box), self._scales(), self.money.value(risk), self.money.value(ev))
 
     def _figures(self) -> tuple[Floats, Floats]:
         value, points = self.response.answer.value, self.response.points

@@ -7,12 +7,12 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from gtodesk.drawing.axes import AXIS_WIDTH, Scale, draw_x_axis, draw_y_axis
+from gtodesk.drawing.axes import AXIS_WIDTH, Scale, draw_axes, place_in
 from gtodesk.drawing.bounds import bounds_text, fine_text
 from gtodesk.drawing.labels import percent
 from gtodesk.drawing.lines import Curve, draw_curves
 from gtodesk.drawing.shapes import action_colours, draw_key
-from gtodesk.drawing.text import CENTRE, draw_text, rows_of
+from gtodesk.drawing.text import draw_text, rows_of
 from gtodesk.state.units import Money
 from gtodesk.theme.colours import Theme
 from gtosolver.exploit.sweep_results import SweepResult
@@ -50,12 +50,8 @@ class SweepChart:
             draw_text(
                 painter, key, "Whiskers are the bounds. Filled points may be the best.", theme.muted, 11
             )
-        draw_y_axis(painter, plot, y_scale, theme)
-        draw_x_axis(painter, plot, x_scale, theme)
         caption = f"{self.result.subject} ({_UNITS.get(self.result.axis.varied, '%')})"
-        draw_text(
-            painter, rows_of(box, -14)[1].adjusted(AXIS_WIDTH, 0, 0, 0), caption, theme.faint, 10, CENTRE
-        )
+        draw_axes(painter, box, plot, (x_scale, y_scale), caption, theme)
         draw_curves(painter, plot, curves, x_scale, y_scale, theme)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -91,10 +87,10 @@ class SweepChart:
         return int(np.argmin(distances)) if distances and min(distances) <= _REACH else None
 
     def place_of(self, box: QRectF, value: float, height: float | None = None) -> QPointF:
-        plot, (x_scale, y_scale) = _plot(box), self._scales()
-        across = float(x_scale.share(np.array(value)))
-        up = 0.5 if height is None else float(y_scale.share(np.array(height)))
-        return QPointF(plot.left() + across * plot.width(), plot.bottom() - up * plot.height())
+        """Without a height, halfway up."""
+        scales = self._scales()
+        middle = (scales[1].low + scales[1].high) / 2
+        return place_in(_plot(box), scales, value, middle if height is None else height)
 
     def _curves(self) -> list[Curve]:
         values = np.array([point.value for point in self.result.points])

@@ -137,10 +137,6 @@ class Study:
         self.attachments[extra.name] = extra
         self._attachments_edited()
 
-    def detach(self, name: str) -> None:
-        if self.attachments.pop(name, None) is not None:
-            self._attachments_edited()
-
     def _attachments_edited(self) -> None:
         self._attachments_revision += 1
         self.changed.emit()

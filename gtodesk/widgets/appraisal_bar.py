@@ -5,19 +5,19 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gtodesk.jobs.task import Task
 from gtodesk.state.desk import Desk
 from gtodesk.state.preferences import preferences
-from gtodesk.widgets.basics import ElidedLabel, button, column, row
+from gtodesk.widgets.basics import column
 from gtodesk.widgets.notice import Notice
+from gtodesk.widgets.progress_strip import ProgressStrip
 from gtosolver.errors import InputError
 from gtosolver.exploit.appraisal import Appraisal, Appraiser
 from gtosolver.exploit.watch import Watch
 
 Job = Callable[[Appraiser, Watch], Any]
-_STEPS = 1000
 
 
 class AppraisalBar(QWidget):
@@ -28,17 +28,11 @@ class AppraisalBar(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.problem, self.cancel_button = Notice(), button("Cancel", self.cancel)
+        self.problem, self.progress = Notice(), ProgressStrip(self.cancel, widths=(1, 1))
         self._task: Task | None = None
         self._solvers = solvers = _Solvers()
-        self._bar, self._strip = QProgressBar(textVisible=False), QWidget()
-        self._step = ElidedLabel(role="muted")
-        strip = row(self._step, self._bar, self.cancel_button, spacing=12)
-        strip.setStretch(0, 1)
-        strip.setStretch(1, 1)
-        self._strip.setLayout(strip)
-        self.setLayout(column(self.problem, self._strip))
-        self._strip.hide()
+        self.setLayout(column(self.problem, self.progress))
+        self.progress.hide()
         self.destroyed.connect(lambda: solvers.release())
 
     @property
@@ -54,10 +48,8 @@ class AppraisalBar(QWidget):
         )
         self._task.ended.connect(self._end)
         self.problem.clear()
-        self._bar.setMaximum(0)
-        self._step.setText("Preparing…")
-        self.cancel_button.setEnabled(True)
-        self._strip.show()
+        self.progress.begin()
+        self.progress.show()
         self.changed.emit()
 
     def explore(self, desk: Desk, appraisal: Appraisal, title: str, line: str) -> None:
@@ -71,8 +63,7 @@ class AppraisalBar(QWidget):
     def cancel(self) -> None:
         if self._task is not None:
             self._task.cancel()
-            self.cancel_button.setEnabled(False)
-            self._step.setText("Cancelling…")
+            self.progress.show_cancelling()
 
     def reset(self) -> None:
         """Drop the job, and give back the memory of the games solved so far."""
@@ -81,9 +72,7 @@ class AppraisalBar(QWidget):
         self._solvers.release()
 
     def _show(self, fraction: float, text: str) -> None:
-        self._bar.setMaximum(_STEPS)
-        self._bar.setValue(round(fraction * _STEPS))
-        self._step.setText(f"{text}…")
+        self.progress.show_step(fraction, text)
         self.progressed.emit()
 
     def _fail(self, error: BaseException) -> None:
@@ -93,7 +82,7 @@ class AppraisalBar(QWidget):
 
     def _end(self) -> None:
         self._task = None
-        self._strip.hide()
+        self.progress.hide()
         self.changed.emit()
 
 

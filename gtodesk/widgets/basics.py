@@ -1,7 +1,7 @@
 """The small parts that every page is built from."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QScrollArea,
+    QSplitter,
     QVBoxLayout,
     QWidget,
 )
@@ -114,6 +115,15 @@ def row(*parts: QWidget | QLayout | None, spacing: int = 6) -> QHBoxLayout:
 def column(*parts: QWidget | QLayout | None, spacing: int = 6) -> QVBoxLayout:
     """Parts one above another, without margins. None is a stretch."""
     return _fill(QVBoxLayout(), parts, spacing)
+
+
+def splitter(parts: Mapping[QWidget, int], way: Qt.Orientation = Qt.Orientation.Horizontal) -> QSplitter:
+    """Parts that the user can resize, each with the size that it starts from."""
+    result = QSplitter(way, childrenCollapsible=False)
+    for part in parts:
+        result.addWidget(part)
+    result.setSizes(list(parts.values()))
+    return result
 
 
 def scrolled(content: QWidget) -> QScrollArea:

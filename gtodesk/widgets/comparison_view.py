@@ -1,14 +1,14 @@
 """Two solves side by side, with the differences as a map and a table."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QSplitter, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from gtodesk.drawing.comparison import ComparisonFigure
 from gtodesk.drawing.heat import Measure
 from gtodesk.drawing.labels import Labels
 from gtodesk.drawing.tables import TableFigure
 from gtodesk.state.preferences import preferences
-from gtodesk.widgets.basics import Label, column, row
+from gtodesk.widgets.basics import Label, column, row, splitter
 from gtodesk.widgets.figure_view import FigureView
 from gtodesk.widgets.table_view import TableView
 from gtosolver.solution.reports.compare import Comparison
@@ -25,10 +25,7 @@ class ComparisonView(QWidget):
         self._shown: tuple[Comparison, tuple[str, str], Measure] | None = None
         self.change.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.change.activated.connect(self._redraw)
-        parts = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        parts.addWidget(self.maps)
-        parts.addWidget(self.table)
-        parts.setSizes([7000, 2400])
+        parts = splitter({self.maps: 7000, self.table: 2400}, Qt.Orientation.Vertical)
         self.setLayout(column(row(self.header, None, Label("Difference in", "muted"), self.change), parts))
         preferences.changed.connect(self._redraw)
 

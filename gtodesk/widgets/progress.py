@@ -4,14 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from gtodesk.jobs.delivery import OnError
 from gtodesk.jobs.task import Task, Work
 from gtodesk.widgets.basics import ElidedLabel, button, column, row
+from gtodesk.widgets.progress_strip import ProgressBar
 
 _QUIET_MILLISECONDS = 250
-_STEPS = 1000
 
 
 class ProgressDialog(QDialog):
@@ -29,7 +29,7 @@ class ProgressDialog(QDialog):
         self.setWindowTitle("GTO Desk")
         self.setWindowModality(Qt.WindowModality.WindowModal)
         self.setFixedWidth(420)
-        self._bar = QProgressBar(maximum=0, textVisible=False)
+        self._bar = ProgressBar()
         self._step = ElidedLabel(role="muted")
         self.cancel_button = button("Cancel", self.reject)
         layout = column(ElidedLabel(title, "heading"), self._bar, row(self._step, None, self.cancel_button))
@@ -50,8 +50,7 @@ class ProgressDialog(QDialog):
         self._step.setText("Cancelling…")
 
     def _show_progress(self, fraction: float, text: str) -> None:
-        self._bar.setMaximum(_STEPS)
-        self._bar.setValue(round(fraction * _STEPS))
+        self._bar.set_fraction(fraction)
         self._step.setText(text or f"{fraction:.0%}")
 
     def _withdraw(self) -> None:

@@ -7,7 +7,6 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QFrame,
-    QProgressBar,
     QPushButton,
     QSpinBox,
     QWidget,
@@ -19,11 +18,10 @@ from gtodesk.state.run_summary import RunSummary, summarise
 from gtodesk.state.study import Study
 from gtodesk.theme.fonts import font
 from gtodesk.widgets.basics import ElidedLabel, Label, button, column, plain_tip, row, rule
+from gtodesk.widgets.progress_strip import ProgressBar
 from gtodesk.widgets.target_box import TargetBox
 from gtosolver.engine.machine import usable_cores
 from gtosolver.solution.progress import Goal
-
-_STEPS = 1000
 
 
 class _Figure(QWidget):
@@ -52,7 +50,7 @@ class RunBar(QFrame):
         self.pause_button = _button_for(self.pause_action, 78)
         self.stop_button = _button_for(self.stop_action, 60)
         self.status = ElidedLabel()
-        self._bar = QProgressBar(textVisible=False)
+        self._bar = ProgressBar(0)
         layout = row(self.solve_button, self.pause_button, self.stop_button, spacing=8)
         layout.addSpacing(8)
         layout.addLayout(column(None, self.status, self._bar, None, spacing=5), 1)
@@ -82,8 +80,7 @@ class RunBar(QFrame):
             field.setEnabled(not summary.can_stop)
         self.status.setText(summary.status)
         self.status.setToolTip(plain_tip(summary.status))
-        self._bar.setMaximum(0 if summary.fraction is None else _STEPS)
-        self._bar.setValue(round((summary.fraction or 0) * _STEPS))
+        self._bar.set_fraction(summary.fraction)
         self.iteration.setText(summary.iteration)
         self.exploitability.setText(summary.exploitability)
         self.spent.setText(summary.spent)

@@ -10,10 +10,10 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from gtodesk.drawing.axes import AXIS_WIDTH, Scale, draw_x_axis, draw_y_axis
+from gtodesk.drawing.axes import AXIS_WIDTH, Scale, draw_axes, place_in
 from gtodesk.drawing.lines import LineChart, draw_curves
 from gtodesk.drawing.shapes import draw_key, fill_polygon
-from gtodesk.drawing.text import CENTRE, draw_text, rows_of, text_width
+from gtodesk.drawing.text import draw_text, rows_of, text_width
 from gtodesk.theme.colours import Theme, with_alpha
 from gtosolver.arrays import Bools, Floats
 
@@ -45,10 +45,7 @@ class MarkedChart(LineChart):
     def paint(self, painter: QPainter, box: QRectF, theme: Theme) -> None:
         plot, (x_scale, y_scale) = self._plot(box), self._scales()
         self._draw_heading(painter, box, theme)
-        draw_y_axis(painter, plot, y_scale, theme)
-        draw_x_axis(painter, plot, x_scale, theme)
-        caption = rows_of(box, -14)[1].adjusted(AXIS_WIDTH, 0, 0, 0)
-        draw_text(painter, caption, self.x_label, theme.faint, 10, CENTRE)
+        draw_axes(painter, box, plot, (x_scale, y_scale), self.x_label, theme)
         if self.stacked:
             self._draw_areas(painter, plot, theme)
         else:
@@ -107,11 +104,8 @@ class MarkedChart(LineChart):
                 fill_polygon(painter, [plot.bottomLeft(), *edge, plot.bottomRight()], curve.colour(theme))
 
     def _draw_marks(self, painter: QPainter, plot: QRectF, theme: Theme) -> None:
-        x_scale, y_scale = self._scales()
-
         def place(x: float, y: float = 0) -> QPointF:
-            across, up = x_scale.share(np.array([x]))[0], y_scale.share(np.array([y]))[0]
-            return QPointF(plot.left() + across * plot.width(), plot.bottom() - up * plot.height())
+            return place_in(plot, self._scales(), x, y)
 
         painter.save()
         ink = with_alpha(theme.on_accent, 0.8) if self.stacked else theme.faint

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QModelIndex, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gtodesk.drawing.figure import Figure
 from gtodesk.drawing.flop_reports import BoardChart
@@ -13,7 +13,7 @@ from gtodesk.drawing.tables import TableFigure
 from gtodesk.jobs.task import Context, Work
 from gtodesk.pages.reports.choice import Choice
 from gtodesk.pages.reports.tab import ReportTab, Scope, decision_name, labels_at, steps_to
-from gtodesk.widgets.basics import ElidedLabel, Label, column, row
+from gtodesk.widgets.basics import ElidedLabel, Label, column, row, splitter
 from gtodesk.widgets.figure_view import FigureView
 from gtodesk.widgets.table_view import TableView
 from gtosolver.arrays import Floats
@@ -53,10 +53,7 @@ class _BoardTab(ReportTab):
         super().__init__()
         self.grouping, self.measure = Choice("Group by", groupings), Choice("Chart")
         self.chart, self.table, self.hint = _ChartView(), TableView(), ElidedLabel(role="caption")
-        parts = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        parts.addWidget(self.chart)
-        parts.addWidget(self.table)
-        parts.setSizes([4000, 6000])
+        parts = splitter({self.chart: 4000, self.table: 6000}, Qt.Orientation.Vertical)
         bar = row(*controls, Label("Group by", "muted"), self.grouping, Label("Chart", "muted"), self.measure)
         if not controls:
             bar.addStretch(1)

@@ -2,8 +2,6 @@
 
 from collections.abc import Hashable, Sequence
 
-from PySide6.QtWidgets import QSplitter
-
 from gtodesk.drawing.figure import Figure
 from gtodesk.drawing.flop_reports import AveragedGrid
 from gtodesk.drawing.heat import Measure
@@ -11,7 +9,7 @@ from gtodesk.drawing.tables import TableFigure
 from gtodesk.jobs.task import Context, Work
 from gtodesk.pages.reports.choice import Choice
 from gtodesk.pages.reports.tab import ReportTab, Scope, labels_at
-from gtodesk.widgets.basics import Label, column, row
+from gtodesk.widgets.basics import Label, column, row, splitter
 from gtodesk.widgets.figure_view import FigureView
 from gtodesk.widgets.segmented import Segmented
 from gtodesk.widgets.table_view import TableView
@@ -25,10 +23,7 @@ class HandsTab(ReportTab):
         self.player = Choice("Player")
         self.measure = Segmented([(it.value, it) for it in Measure if it is not Measure.COST])
         self.grid, self.table = FigureView(), TableView()
-        parts = QSplitter(childrenCollapsible=False)
-        parts.addWidget(self.grid)
-        parts.addWidget(self.table)
-        parts.setSizes([4200, 5800])
+        parts = splitter({self.grid: 4200, self.table: 5800})
         self.lay_out(row(Label("Hands of", "muted"), self.player, self.measure, None), column(parts))
         self.player.activated.connect(self.refresh)
         self.measure.changed.connect(self.refresh)

@@ -4,17 +4,16 @@ import time
 from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gtodesk.jobs.task import Context, Task
 from gtodesk.state.desk import Desk
 from gtodesk.state.preferences import preferences
 from gtodesk.widgets.basics import ElidedLabel, button, row
+from gtodesk.widgets.progress_strip import ProgressBar
 from gtosolver.batch.folder import Batch
 from gtosolver.batch.ledger import Control, Status
 from gtosolver.batch.running import run_batches
-
-_STEPS = 1000
 
 
 class RunStrip(QWidget):
@@ -27,7 +26,7 @@ class RunStrip(QWidget):
         super().__init__()
         self._desk, self._control = desk, Control()
         self._task: Task | None = None
-        self.step, self._bar = ElidedLabel(role="muted"), QProgressBar(textVisible=False, maximum=_STEPS)
+        self.step, self._bar = ElidedLabel(role="muted"), ProgressBar(0)
         self.pause_button = button("Pause", self._toggle_pause)
         self.cancel_button = button("Cancel", self._cancel, tip="Finished flops are kept.")
         self.pause_button.setMinimumWidth(76)
@@ -65,7 +64,7 @@ class RunStrip(QWidget):
         self.show()
 
     def _show_progress(self, fraction: float, text: str) -> None:
-        self._bar.setValue(round(fraction * _STEPS))
+        self._bar.set_fraction(fraction)
         self.step.setText(text)
 
     def _toggle_pause(self) -> None:

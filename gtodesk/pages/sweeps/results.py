@@ -3,14 +3,14 @@
 from functools import partial
 
 from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gtodesk.drawing.bounds import RAKE_CAVEAT, fine_text
 from gtodesk.drawing.labels import Labels
 from gtodesk.drawing.sweeps import SweepChart
 from gtodesk.drawing.tables import TableFigure
 from gtodesk.state.preferences import preferences
-from gtodesk.widgets.basics import Label, column, row
+from gtodesk.widgets.basics import Label, column, row, splitter
 from gtodesk.widgets.exports import ExportButton
 from gtodesk.widgets.figure_view import FigureView
 from gtodesk.widgets.segmented import Segmented
@@ -38,11 +38,9 @@ class SweepResults(QWidget):
         self.header = row()
         top = row(self.verdict, self.header, self.player, self.export_button)
         top.setStretch(0, 1)
-        charts, parts = QWidget(), QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        charts = QWidget()
         charts.setLayout(row(self.evs, self.frequencies, spacing=20))
-        parts.addWidget(charts)
-        parts.addWidget(self.table)
-        parts.setSizes([6200, 3800])
+        parts = splitter({charts: 6200, self.table: 3800}, Qt.Orientation.Vertical)
         layout = column(top, parts, spacing=10)
         layout.setStretch(1, 1)
         self.setLayout(layout)

@@ -4,19 +4,19 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QProgressBar, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from gtodesk.jobs.task import Task
 from gtodesk.pages.trainer.coach import Coach
 from gtodesk.state.preferences import preferences
-from gtodesk.widgets.basics import ElidedLabel, EmptyState, button, column, row
+from gtodesk.widgets.basics import EmptyState, button, column
+from gtodesk.widgets.progress_strip import ProgressStrip
 from gtosolver.errors import InputError
 from gtosolver.exploit.watch import Watch
 from gtosolver.training.drill import Drill
 from gtosolver.training.trainer import Trainer
 
 _QUIET_MILLISECONDS = 250
-_STEPS = 1000
 
 
 class DrillTab(QWidget):
@@ -29,21 +29,16 @@ class DrillTab(QWidget):
         super().__init__()
         self.coach = coach
         self.trainer: Trainer | None = None
-        self.content, self.empty, self.progress = QWidget(), EmptyState(title, invitation), QWidget()
+        self.content, self.empty = QWidget(), EmptyState(title, invitation)
         self.start_button = button("Start", self.start_requested.emit, "primary")
-        self.cancel_button = button("Cancel", self.stop_waiting)
+        self.progress = ProgressStrip(self.stop_waiting)
         self._task: Task | None = None
-        self._bar, self._step = QProgressBar(textVisible=False), ElidedLabel(role="muted")
         self._stack = QStackedWidget()
         self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MILLISECONDS)
         self._quiet.timeout.connect(self.progress.show)
         self.empty.buttons.addWidget(self.start_button)
         self._stack.addWidget(self.empty)
         self._stack.addWidget(self.content)
-        strip = row(self._step, self._bar, self.cancel_button, spacing=12)
-        strip.setStretch(0, 2)
-        strip.setStretch(1, 3)
-        self.progress.setLayout(strip)
         self.progress.hide()
         self.setLayout(column(self._stack, self.progress))
         self.setContentsMargins(0, 8, 0, 0)
@@ -83,8 +78,7 @@ class DrillTab(QWidget):
             self.refresh()
 
         self.stop_waiting()
-        self._bar.setMaximum(0)
-        self._step.setText(f"{text}…")
+        self.progress.begin(text)
         self._quiet.start()
         task = self._task = Task(
             self,
@@ -109,9 +103,7 @@ class DrillTab(QWidget):
         self.start_button.setEnabled(True)
 
     def _show_progress(self, fraction: float, text: str) -> None:
-        self._bar.setMaximum(_STEPS if fraction else 0)
-        self._bar.setValue(round(fraction * _STEPS))
-        self._step.setText(f"{text}…")
+        self.progress.show_step(fraction or None, text)
 
     def _fail(self, error: Exception) -> None:
         self.refresh()

@@ -54,7 +54,7 @@ def test_a_close_price_is_not_called_and_can_be_narrowed_or_cancelled(qtbot, des
     _, panel = open_prices(qtbot, desk, POLAR | useless_size)
     qtbot.waitUntil(panel.buttons[0, False].isVisible)
     click(qtbot, panel.buttons[0, False])
-    panel.bar.cancel_button.click()
+    panel.bar.progress.cancel_button.click()
     qtbot.waitUntil(lambda: not panel.bar.is_busy and not panel.is_behind, timeout=PATIENCE)
     assert not panel.prices
 

@@ -101,7 +101,7 @@ def test_close_points_are_not_called_until_solved_further(qtbot, window, sweeps)
     type_into(qtbot, page.form.values, "2, 2.2")
     type_into(qtbot, page.form.target, "1")
     click(qtbot, page.sweep_button)
-    page.bar.cancel_button.click()
+    page.bar.progress.cancel_button.click()
     qtbot.waitUntil(lambda: not page.bar.is_busy, timeout=PATIENCE)
 
     run(qtbot, page)
