@@ -6,21 +6,28 @@ Without a display, set QT_QPA_PLATFORM=offscreen. Exits with 1 if a figure misse
 """
 
 import argparse
-import os
 import sys
-import tempfile
-import time
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from window import DEFAULT_SPOT, run_until
+from harness import (
+    DEFAULT_SPOT,
+    Call,
+    Goals,
+    empty_data_folder,
+    explorer_of,
+    real_window,
+    run_until,
+    until_painted,
+)
 
-from gtodesk import app
 from gtodesk.drawing.heat import Measure
 from gtodesk.pages.explorer.live_panel import LivePanel
 from gtodesk.pages.explorer.toolbar import Mode
-from gtosolver.session.load import open_session
+from gtodesk.state.study import Study
+from gtodesk.window.main_window import MainWindow
+from gtosolver.session.load import open_solution
 from gtosolver.solution.live import solve
 from gtosolver.spot.file import load_spot
 from gtosolver.spot.tree import NodeKind
@@ -29,26 +36,23 @@ VIEW_GOAL, RUNOUTS_GOAL = 0.3, 1.5
 
 
 class Bench:
-    def __init__(self, window, study):
-        self.window, self.study, self.page = window, study, window.page("explore")
-        self.results = []
+    def __init__(self, window: MainWindow, study: Study) -> None:
+        self.window, self.study, self.page = window, study, explorer_of(window)
+        self.goals = Goals()
 
-    def time(self, name, act, is_ready=lambda: True, goal=VIEW_GOAL):
+    def time(self, name: str, act: Call, is_ready: Call = lambda: True, goal: float = VIEW_GOAL) -> None:
         """From the act until the node's EVs have come, every panel has caught up, and it is painted."""
-        began, cpu_began = time.perf_counter(), time.process_time()
-        act()
-        run_until(lambda: self._is_current() and is_ready(), 60)
-        self.window.repaint()
-        self.results.append((name, time.perf_counter() - began, time.process_time() - cpu_began, goal))
+        wait = until_painted(self.window, act, lambda: self._is_current() and is_ready(), 60)
+        self.goals.report_wait(name, wait, goal)
         run_until(seconds=0.5)
 
-    def _is_current(self):
+    def _is_current(self) -> bool:
         view = self.page.focus.view
         panels = [panel for panel in self.page.findChildren(LivePanel) if panel is not self.page.charts]
         is_here = view is not None and view.line == self.study.line and view.has_values
         return is_here and not any(panel.is_behind for panel in panels)
 
-    def visit_every_view(self, where):
+    def visit_every_view(self, where: str) -> None:
         page = self.page
         for measure in (Measure.EV, Measure.EQUITY, Measure.COST, Measure.STRATEGY):
             self.time(f"{where}: {measure.value} grid", partial(page.focus.choose, measure=measure))
@@ -60,18 +64,18 @@ class Bench:
         )
         page.set_mode(Mode.HANDS)
 
-    def walk_to_the_river(self):
+    def walk_to_the_river(self) -> None:
         """Along the most frequent action that does not end the hand."""
         page = self.page
         self.visit_every_view("start")
-        while not (node := page.focus.view.node).is_terminal:
-            position = page.focus.view.position
+        while (view := page.focus.view) and not view.node.is_terminal:
+            node, position = view.node, view.position
             if node.kind is NodeKind.DEAL:
                 cards = position.deck.next_cards(position.dealt)
                 word = position.deck.card_name(cards[len(cards) // 2])
             else:
                 goes_on = [action.word != "f" and not action.all_in for action in node.actions]
-                word = node.actions[int(np.argmax(page.focus.view.frequencies * goes_on))].word
+                word = node.actions[int(np.argmax(view.frequencies * goes_on))].word
             child = position.child(word)
             is_deal = child.node.kind is NodeKind.DEAL
             name = f"{len(child.deck.next_cards(child.dealt))}-card report" if is_deal else "node"
@@ -82,31 +86,20 @@ class Bench:
                 self.visit_every_view(word)
 
 
-def main():
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("path", nargs="?", type=Path, default=DEFAULT_SPOT)
     parser.add_argument("--target", type=float, default=0.3)
     options = parser.parse_args()
     is_session = options.path.suffix == ".gto"
-    solution = (
-        open_session(options.path).solution if is_session else solve(load_spot(options.path), options.target)
-    )
-    app.make_application()
-    window = app.open_window()
-    window.showNormal()
-    window.resize(1920, 1080)
-    run_until(seconds=3)
-    bench = Bench(window, window.desk.open_solution(solution))
-    run_until(lambda: bench.page.focus.view and bench.page.focus.view.has_values)
-    bench.walk_to_the_river()
-    window.close_without_asking()
-    for name, seconds, cpu_seconds, goal in bench.results:
-        verdict = "" if seconds <= goal else "  MISSED"
-        print(f"{name:<48}{seconds:7.3f} s{cpu_seconds:7.3f} s of CPU   goal {goal} s{verdict}")
-    return any(seconds > goal for _, seconds, _, goal in bench.results)
+    solution = open_solution(options.path) if is_session else solve(load_spot(options.path), options.target)
+    with empty_data_folder(), real_window() as window:
+        run_until(seconds=3)
+        bench = Bench(window, window.desk.open_solution(solution))
+        run_until(lambda: bench.page.focus.view and bench.page.focus.view.has_values)
+        bench.walk_to_the_river()
+    return bench.goals.exit_code
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["GTODESK_DATA"] = folder
-        sys.exit(main())
+    sys.exit(main())

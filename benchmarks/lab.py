@@ -5,17 +5,24 @@
 Without a display, set QT_QPA_PLATFORM=offscreen. Exits with 1 if a figure misses its goal.
 """
 
-import math
-import os
 import sys
-import tempfile
-import time
+from collections.abc import Iterable
 from functools import partial
+from typing import cast
 
 import numpy as np
-from window import run_until
+from harness import (
+    Call,
+    Goals,
+    empty_data_folder,
+    real_window,
+    run_until,
+    slowest,
+    until_painted,
+)
 
-from gtodesk import app
+from gtodesk.pages.lab.page import LabPage
+from gtodesk.window.main_window import MainWindow
 from gtosolver.games.matrix.equilibria import find_equilibria
 from gtosolver.games.matrix.game import MatrixGame
 from gtosolver.games.sheet import Sheet
@@ -26,17 +33,17 @@ LP_GOAL, CHART_GOAL = 2.0, 0.3
 REPEATS = 5
 
 
-def sheet_of(cells):
+def sheet_of(cells: list[list[str]]) -> Sheet:
     names = tuple(f"s{index}" for index in range(len(cells)))
     return Sheet(names, names, tuple(map(tuple, cells)))
 
 
-def random_game(size, seed, zero_sum=True):
+def random_game(size: int, seed: int, zero_sum: bool = True) -> Sheet:
     payoffs = np.random.default_rng(seed).uniform(-100, 100, (size, size, 1 if zero_sum else 2))
     return sheet_of([["/".join(f"{each:.4f}" for each in cell) for cell in row] for row in payoffs])
 
 
-def random_model(size):
+def random_model(size: int) -> SkillFile:
     random = np.random.default_rng(size)
     leads = np.triu(random.integers(-15, 16, (size, size)), 1)
     rates = sheet_of([[f"{50 + lead}%" for lead in row] for row in leads - leads.T])
@@ -44,29 +51,20 @@ def random_model(size):
 
 
 class Bench:
-    def __init__(self, window):
+    def __init__(self, window: MainWindow) -> None:
         window.show_page("lab")
-        self.window, self.page, self.misses = window, window.page(), 0
+        self.window, self.page, self.goals = window, cast(LabPage, window.page()), Goals()
 
-    def wait(self):
-        run_until(lambda: not (self.page.matrix.is_busy or self.page.skill.is_busy), 120)
-        self.window.repaint()
-
-    def time(self, name, acts, goal=math.inf):
+    def time(self, name: str, acts: Iterable[Call], goal: float | None = None) -> None:
         """The slowest of the acts, each until its result is painted."""
-        times = []
-        for act in acts:
-            self.wait()
-            began, cpu_began = time.perf_counter(), time.process_time()
-            act()
-            self.wait()
-            times.append((time.perf_counter() - began, time.process_time() - cpu_began))
-        seconds, cpu = np.max(times, axis=0)
-        verdict = "" if goal == math.inf else f"  goal {goal:g} s: {'met' if seconds < goal else 'MISSED'}"
-        self.misses += seconds >= goal
-        print(f"{name:<58}{seconds:6.3f} s ({cpu:.3f} s of CPU){verdict}", flush=True)
+        until_painted(self.window, lambda: None, self._is_idle)
+        waits = [until_painted(self.window, act, self._is_idle) for act in acts]
+        self.goals.report_wait(name, slowest(waits), goal)
 
-    def matrix_games(self):
+    def _is_idle(self) -> bool:
+        return not (self.page.matrix.is_busy or self.page.skill.is_busy)
+
+    def matrix_games(self) -> None:
         large = [random_game(200, seed) for seed in range(REPEATS)]
         games = [MatrixGame.from_sheet(sheet) for sheet in large]
         edit = self.page.matrix.editor.document.edit
@@ -80,7 +78,7 @@ class Bench:
             sheets = [random_game(size, seed, zero_sum=False) for seed in range(REPEATS)]
             self.time(f"{size}×{size}, all equilibria on the page", [partial(edit, each) for each in sheets])
 
-    def skill_models(self):
+    def skill_models(self) -> None:
         tab = self.page.skill
         self.page.tabs.setCurrentWidget(tab)
         for file in (tab.editor.document.value, random_model(6), random_model(12)):
@@ -95,18 +93,14 @@ class Bench:
             self.time(f"{size} strategies: a move of the slider", moves, CHART_GOAL)
 
 
-def main():
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["GTODESK_DATA"] = folder
-        app.make_application()
-        window = app.open_window()
+def main() -> int:
+    with empty_data_folder(), real_window(size=None) as window:
         run_until(seconds=4)
         run_until(lambda: not window.desk.is_compiling)
         bench = Bench(window)
         bench.matrix_games()
         bench.skill_models()
-        window.close_without_asking()
-    return int(bench.misses > 0)
+    return bench.goals.exit_code
 
 
 if __name__ == "__main__":

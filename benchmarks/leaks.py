@@ -8,57 +8,65 @@ Without a display, set QT_QPA_PLATFORM=offscreen. Exits with 1 if anything grows
 
 import argparse
 import gc
-import os
 import random
 import statistics
 import sys
-import tempfile
 from pathlib import Path
 from unittest import mock
 
 import psutil
+from harness import (
+    SPOTS,
+    Goals,
+    empty_data_folder,
+    explorer_of,
+    real_window,
+    run_until,
+    study_of,
+)
 from PySide6.QtCore import QObject
-from window import click_onward, run_until
+from window import click_onward, is_solving
 
-from gtodesk import app
 from gtodesk.pages.explorer.toolbar import Mode
 from gtodesk.state.solve import Solve
 from gtodesk.widgets import dialogs
+from gtodesk.window.main_window import MainWindow
 from gtodesk.window.solving import REPLACE
 from gtosolver.engine import warmup
 from gtosolver.spot.file import load_spot
+from gtosolver.spot.spot import Spot
 
-DEFAULT_SPOT = Path(__file__).parents[1] / "tests/data/spots/turn-wide.toml"
+DEFAULT_SPOT = SPOTS / "turn-wide.toml"
 SOLVES_IN_A_TAB = 5
 MEASURES = {"Megabytes": 10, "Threads": 0, "Open files": 0, "Qt objects": 20, "Solves held": 0}
 """How much each may grow from the second ten solves to the last ten. The first ten fill caches."""
 
 
-def solve_and_look(window, spot, number):
-    def is_shown():
-        view = window.page().focus.view
-        return view and (view.line, view.values_iteration) == (study.line, study.solve.iteration)
+def solve_and_look(window: MainWindow, spot: Spot, number: int) -> None:
+    def is_shown() -> object:
+        view = explorer_of(window).focus.view
+        return (
+            view and study.solve and (view.line, view.values_iteration) == (study.line, study.solve.iteration)
+        )
 
     if number % SOLVES_IN_A_TAB == 0:
-        earlier = window.desk.current
+        earlier = study_of(window)
         window.desk.open_spot(spot)
         window.desk.close(earlier)
-    study, chance = window.desk.current, random.Random(number)
+    study, chance = study_of(window), random.Random(number)
     study.set_line("")
     study.draft.set("pot", spot.money(spot.pot + number + 1))
     window.run_bar.solve_button.click()
-    run_until(
-        lambda: study.solve and not study.is_stale and not study.solve.is_under_way, poll_milliseconds=20
-    )
+    run_until(lambda: not (study.is_stale or is_solving(study)), poll_milliseconds=20)
     for mode in (*Mode, Mode.HANDS):
         run_until(is_shown, poll_milliseconds=10)
-        window.page().set_mode(mode)
+        explorer_of(window).set_mode(mode)
         run_until(seconds=0.05, poll_milliseconds=10)
-        click_onward(window.page(), chance)
+        click_onward(window, chance)
     run_until(seconds=0.6, poll_milliseconds=50)
 
 
-def take_measures(window):
+def take_measures(window: MainWindow) -> tuple[float, ...]:
     """Nothing is collected by force: what counts is what the application frees by itself."""
     process = psutil.Process()
     return (
@@ -70,10 +78,7 @@ def take_measures(window):
     )
 
 
-def measure(options):
-    warmup.load_kernels()
-    app.make_application()
-    window = app.open_window()
+def measure(window: MainWindow, options: argparse.Namespace) -> list[tuple[float, ...]]:
     window.run_bar.target.setValue(0)
     window.run_bar.limit.setValue(options.iterations)
     run_until(seconds=4, poll_milliseconds=100)
@@ -84,26 +89,25 @@ def measure(options):
         rows.append(take_measures(window))
         if (number + 1) % SOLVES_IN_A_TAB == 0:
             print(f"{number + 1:6}", *(f"{value:13.0f}" for value in rows[-1]), flush=True)
-    window.close_without_asking()
     return rows
 
 
-def main():
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("spot", nargs="?", type=Path, default=DEFAULT_SPOT)
     parser.add_argument("--solves", type=int, default=50, help="at least 30")
     parser.add_argument("--iterations", type=int, default=20, help="of each solve")
-    options, missed = parser.parse_args(), False
+    options, goals = parser.parse_args(), Goals()
     if options.solves < 30:
         parser.error("--solves must be at least 30")
-    with tempfile.TemporaryDirectory() as folder, mock.patch.object(dialogs, "ask", return_value=REPLACE):
-        os.environ["GTODESK_DATA"] = folder
-        rows = measure(options)
+    with empty_data_folder(), mock.patch.object(dialogs, "ask", return_value=REPLACE):
+        warmup.load_kernels()
+        with real_window(size=None) as window:
+            rows = measure(window, options)
     for (name, allowed), values in zip(MEASURES.items(), zip(*rows, strict=True), strict=True):
         growth = statistics.median(values[-10:]) - statistics.median(values[10:20])
-        missed |= growth > allowed
-        print(f"{name + ', growth':<24}{growth:8.1f}  goal {allowed} {'MISSED' if growth > allowed else ''}")
-    return int(missed)
+        goals.report(f"{name}, growth", growth, "", allowed)
+    return goals.exit_code
 
 
 if __name__ == "__main__":

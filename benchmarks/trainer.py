@@ -8,18 +8,27 @@ goal. Starting a drill, which opens the session, has none.
 """
 
 import argparse
-import os
 import sys
-import tempfile
-import time
 from collections import defaultdict
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 import numpy as np
-from window import DEFAULT_SPOT, run_until
+from harness import (
+    DEFAULT_SPOT,
+    Call,
+    Goals,
+    Wait,
+    empty_data_folder,
+    real_window,
+    run_until,
+    slowest,
+    until_painted,
+)
 
-from gtodesk import app
+from gtodesk.pages.trainer.page import TrainerPage
+from gtodesk.window.main_window import MainWindow
 from gtosolver.session.save import save_session
 from gtosolver.session.session import Session
 from gtosolver.solution.live import solve
@@ -30,7 +39,7 @@ GOAL = 0.2
 START = "starting"
 
 
-def full_session(path, target, folder):
+def full_session(path: Path, target: float, folder: Path) -> Path:
     if path.suffix == ".gto":
         return path
     spot = load_spot(path)
@@ -39,22 +48,31 @@ def full_session(path, target, folder):
     return folder / "full.gto"
 
 
-def play_hands(window, page, count, think):
-    """Each wait, from the key until the window is painted, in seconds and in seconds of CPU."""
-    play, waits, rng = page.play, defaultdict(list), np.random.default_rng(1)
+def open_trainer(window: MainWindow, path: Path) -> TrainerPage:
+    window.show_page("trainer")
+    page = cast(TrainerPage, window.page())
+    page.coach.seed = 1
+    page.picker.open(path)
+    run_until(lambda: page.picker.source and not window.desk.is_compiling)
+    run_until(seconds=3)
+    return page
 
-    def timed(name, act):
-        began, cpu_began = time.perf_counter(), time.process_time()
-        act()
-        run_until(lambda: not play.is_busy, 60)
-        window.repaint()
-        waits[name].append((time.perf_counter() - began, time.process_time() - cpu_began))
+
+def play_hands(window: MainWindow, page: TrainerPage, count: int, think: float) -> dict[str, list[Wait]]:
+    """Each wait, from the key until the window is painted."""
+    play, rng = page.play, np.random.default_rng(1)
+    waits: dict[str, list[Wait]] = defaultdict(list)
+
+    def timed(name: str, act: Call) -> None:
+        waits[name].append(until_painted(window, act, lambda: not play.is_busy, 60))
         if think:
             run_until(seconds=think)
 
     timed(START, page.start)
     while len(play.tally.deals) < count:
-        if (hand := play.hand).view is None:
+        hand = play.hand
+        assert hand is not None
+        if hand.view is None:
             timed("going on" if hand.share_won is None else "next hand", play.go_on)
         else:
             action = draw(hand.view.strategy[:, hand.holdings[hand.seat]], rng)
@@ -62,37 +80,22 @@ def play_hands(window, page, count, think):
     return waits
 
 
-def main(folder):
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("path", nargs="?", type=Path, default=DEFAULT_SPOT)
     parser.add_argument("--target", type=float, default=0.3)
     parser.add_argument("--hands", type=int, default=100)
     parser.add_argument("--think", type=float, default=0.0)
-    options = parser.parse_args()
-    path = full_session(options.path, options.target, folder)
-    app.make_application()
-    window = app.open_window()
-    window.showNormal()
-    window.resize(1920, 1080)
-    window.show_page("trainer")
-    page = window.page()
-    page.coach.seed = 1
-    page.picker.open(path)
-    run_until(lambda: page.picker.source and not window.desk.is_compiling)
-    run_until(seconds=3)
-    waits = play_hands(window, page, options.hands, options.think)
-    window.close_without_asking()
-    for name, pairs in waits.items():
-        (median, cpu_median), (most, cpu_most) = np.median(pairs, axis=0), np.max(pairs, axis=0)
-        verdict = "" if name == START else f"goal {GOAL} s" + ("  MISSED" if most > GOAL else "")
-        print(
-            f"{name:<16}{len(pairs):4} times   median {median:.3f} s ({cpu_median:.3f} of CPU)   "
-            f"slowest {most:.3f} s ({cpu_most:.3f} of CPU)   {verdict}"
-        )
-    return any(seconds > GOAL for name, pairs in waits.items() if name != START for seconds, _ in pairs)
+    options, goals = parser.parse_args(), Goals()
+    with empty_data_folder() as folder:
+        path = full_session(options.path, options.target, folder)
+        with real_window() as window:
+            waits = play_hands(window, open_trainer(window, path), options.hands, options.think)
+    for name, each in waits.items():
+        goals.report_wait(f"{name}, median of {len(each)}", Wait(*np.median(each, axis=0)))
+        goals.report_wait(f"{name}, slowest", slowest(each), None if name == START else GOAL)
+    return goals.exit_code
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as data:
-        os.environ["GTODESK_DATA"] = data
-        sys.exit(main(Path(data)))
+    sys.exit(main())

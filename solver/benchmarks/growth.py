@@ -9,12 +9,11 @@ import json
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import psutil
+from measuring import STANDARD_SPOT, megabytes_in_use, timed
 
 from gtosolver.api import load_solution, make_spot, save_solution
 from gtosolver.engine import warmup
@@ -22,37 +21,36 @@ from gtosolver.solution.live import LiveSolution
 from gtosolver.spot.file import load_spot
 from gtosolver.spot.size import tree_size
 
-USUAL = Path(__file__).resolve().parents[2] / "tests" / "data" / "spots" / "flop-3bet-pot.toml"
 MORE_SIZES = {"flop": "25, 52, 100", "turn": "33, 55, 100", "river": "33, 70, 125"}
 _ITERATIONS = 3
 
 
 def measure(is_large: bool) -> dict[str, float]:
     @contextmanager
-    def timed(name: str) -> Iterator[None]:
-        began = time.process_time()
-        yield
-        figures[f"{name}, s"] = time.process_time() - began
+    def step(name: str) -> Iterator[None]:
+        with timed() as cost:
+            yield
+        figures[f"{name}, s"] = cost.cpu_seconds
 
     warmup.load_kernels()
     streets = {street: {"bet": bets, "raise": "45"} for street, bets in MORE_SIZES.items() if is_large}
-    spot, process = make_spot(load_spot(USUAL), **streets), psutil.Process()
+    spot = make_spot(load_spot(STANDARD_SPOT), **streets)
     figures: dict[str, float] = {"Lines": tree_size(spot).lines}
-    before = process.memory_info().rss
-    with timed("Building, and the first iteration"):
+    before = megabytes_in_use()
+    with step("Building, and the first iteration"):
         solution = LiveSolution.start(spot, 1)
         solution.solver.iterate()
     with solution, tempfile.TemporaryDirectory() as folder:
-        with timed(f"{_ITERATIONS} more iterations"):
+        with step(f"{_ITERATIONS} more iterations"):
             for _ in range(_ITERATIONS):
                 solution.solver.iterate()
-        with timed("Measuring accuracy"):
+        with step("Measuring accuracy"):
             solution.measure()
-        figures["Memory added, MB"] = (process.memory_info().rss - before) / 1e6
-        with timed("Saving through the turn"):
+        figures["Memory added, MB"] = megabytes_in_use() - before
+        with step("Saving through the turn"):
             save_solution(solution, path := Path(folder, "saved.gto"), keep="turn")
         figures["File, MB"] = path.stat().st_size / 1e6
-        with timed("Opening, to the first view"), load_solution(path) as stored:
+        with step("Opening, to the first view"), load_solution(path) as stored:
             stored.view()
     return figures
 

@@ -9,15 +9,11 @@ import argparse
 import subprocess
 import sys
 import tempfile
-import threading
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import psutil
+from measuring import STANDARD_SPOT, measured
 
 from gtosolver.session.load import open_solution
 from gtosolver.session.save import save_session
@@ -29,7 +25,6 @@ from gtosolver.spot.file import load_spot, spot_to_table
 from gtosolver.spot.sizes import STREET_KEYS
 from gtosolver.spot.tree import NodeKind
 
-STANDARD_SPOT = Path(__file__).resolve().parents[2] / "tests" / "data" / "spots" / "flop-3bet-pot.toml"
 SAVES = (
     ("full", "river", True, None),
     ("view-only", "river", False, 60.0),
@@ -46,35 +41,6 @@ TIME_OPENING = (
     "import sys, time; from gtosolver.session.load import open_solution; began = time.perf_counter(); "
     "open_solution(sys.argv[1]).view(); print(time.perf_counter() - began)"
 )
-
-
-@dataclass
-class Cost:
-    seconds: float = 0.0
-    cpu_seconds: float = 0.0
-    megabytes: float = 0.0
-
-
-@contextmanager
-def measured() -> Iterator[Cost]:
-    """The time that a block takes, and the most that it adds to the process's memory."""
-    cost, done, process = Cost(), threading.Event(), psutil.Process()
-    before, began = process.memory_info().rss, time.perf_counter()
-
-    def sample() -> None:
-        while not done.wait(0.005):
-            cost.megabytes = max(cost.megabytes, (process.memory_info().rss - before) / 1e6)
-
-    sampler = threading.Thread(target=sample)
-    sampler.start()
-    cpu_before = time.process_time()
-    try:
-        yield cost
-    finally:
-        cost.seconds = time.perf_counter() - began
-        cost.cpu_seconds = time.process_time() - cpu_before
-        done.set()
-        sampler.join()
 
 
 def report(name: str, value: float, unit: str, limit: float | None) -> bool:
