@@ -24,7 +24,7 @@ _OBEYING_PERMISSIONS = ("setpriv", "--bounding-set=-dac_override", "--inh-caps=-
 def install(requirement: str | Path, environment: Path) -> Path:
     """Returns the folder of the environment's programs."""
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", environment], check=True)
-    pip = [sys.executable, "-I", "-m", "pip", "--python", environment, "install", "-q", "--no-compile"]
+    pip = [sys.executable, "-I", "-m", "pip", "--python", str(environment), "install", "-q", "--no-compile"]
     subprocess.run([*pip, "-c", ROOT / "constraints.txt", requirement], check=True, cwd=environment)
     return environment / _PROGRAMS
 
@@ -53,7 +53,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         print("== The wheel", flush=True)
-        build = [sys.executable, "-m", "build", "--wheel", "--outdir", scratch, ROOT]
+        build = [sys.executable, "-m", "build", "--wheel", "--outdir", name, str(ROOT)]
         subprocess.run(build, check=True, cwd=scratch, stdout=subprocess.DEVNULL)
         programs = install(next(scratch.glob("*.whl")), scratch / "wheel")
         smoke_test(programs, "--cache", cache_folder())

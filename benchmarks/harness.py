@@ -35,7 +35,7 @@ class Goals:
         self.exit_code = 0
 
     def report(self, name: str, value: float, unit: str, goal: float | None = None, note: str = "") -> None:
-        missed = goal is not None and value > goal
+        missed = goal is not None and bool(value > goal)
         self.exit_code |= missed
         verdict = "" if goal is None else f"goal {goal:g}{' MISSED' if missed else ''}"
         print(f"{name:<56}{value:9.3f} {unit:<3} {verdict:<16} {note}".rstrip(), flush=True)

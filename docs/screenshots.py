@@ -4,15 +4,22 @@ import os
 import tempfile
 import time
 from pathlib import Path
+from typing import cast
 
 from PIL import Image
 from PySide6.QtCore import QEventLoop, QTimer
 
 from gtodesk import app
+from gtodesk.pages.exploit.page import ExploitPage
+from gtodesk.pages.explorer.page import ExplorerPage
 from gtodesk.pages.explorer.toolbar import Mode
+from gtodesk.pages.lab.page import LabPage
+from gtodesk.pages.reports.page import ReportsPage
+from gtodesk.pages.trainer.page import TrainerPage
 from gtodesk.state.draft import Draft
 from gtodesk.state.preferences import preferences
 from gtodesk.state.study import Study
+from gtodesk.window.main_window import MainWindow
 from gtosolver.paths import resource_path
 from gtosolver.spot.file import load_spot
 from gtosolver.spot.starters import SIX_MAX, PotType, Situation
@@ -37,13 +44,13 @@ FOUR_BET = Situation(SIX_MAX, ("BTN", "BB"), PotType.FOUR_BET).table() | {
 }
 
 
-def wait(seconds):
+def wait(seconds: float) -> None:
     loop = QEventLoop()
     QTimer.singleShot(round(seconds * 1000), loop.quit)
     loop.exec()
 
 
-def settle():
+def settle() -> None:
     """Until the process has been all but idle for a moment: no solve, report or paint is still to come."""
     while True:
         before = time.process_time()
@@ -52,7 +59,7 @@ def settle():
             return
 
 
-def shoot(window, name):
+def shoot(window: MainWindow, name: str) -> None:
     settle()
     window.toast.hide()
     path = IMAGES / f"{name}.png"
@@ -62,20 +69,21 @@ def shoot(window, name):
     small.save(path, optimize=True)
 
 
-def replace_tab(window, draft):
+def replace_tab(window: MainWindow, draft: Draft) -> Study:
     old = window.desk.current
+    assert old is not None
     study = window.desk.add(Study(draft))
     window.desk.close(old)
     return study
 
 
-def explore(window):
+def explore(window: MainWindow) -> None:
     study = replace_tab(window, Draft(SINGLE_RAISED))
     study.set_line("x")  # the chart of frequencies follows the node that is watched
     window.run_bar.solve_button.click()
     while study.solve is None or study.solve.is_under_way:
         wait(0.2)
-    page = window.page("explore")
+    page = cast(ExplorerPage, window.page("explore"))
     route = page.focus.route
     for action in (0, 1, 1):  # a check, the small bet and a call
         route.take(action)
@@ -90,9 +98,9 @@ def explore(window):
     preferences.dark = True
 
 
-def train(window):
+def train(window: MainWindow) -> None:
     window.show_page("trainer")
-    page = window.page()
+    page = cast(TrainerPage, window.page())
     page.coach.seed = 1
     page.start()
     settle()
@@ -102,31 +110,32 @@ def train(window):
     shoot(window, "trainer")
 
 
-def exploit(window):
+def exploit(window: MainWindow) -> None:
     replace_tab(window, Draft.from_spot(load_spot(resource_path("games", "river-lead.toml"))))
     window.show_page("exploit")
     settle()
-    window.page().response.find_button.click()
+    cast(ExploitPage, window.page()).response.find_button.click()
     shoot(window, "exploit")
 
 
-def report(window):
+def report(window: MainWindow) -> None:
     replace_tab(window, Draft(FOUR_BET))
     window.show_page("reports")
-    form = window.page().form
+    form = cast(ReportsPage, window.page()).form
     while not form.start_button.isEnabled():
         wait(0.2)
     form.start_button.click()
     shoot(window, "reports")
 
 
-def lab(window):
+def lab(window: MainWindow) -> None:
     window.show_page("lab")
-    window.page().tabs.setCurrentWidget(window.page().skill)
+    page = cast(LabPage, window.page())
+    page.tabs.setCurrentWidget(page.skill)
     shoot(window, "lab")
 
 
-def main():
+def main() -> None:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     IMAGES.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:

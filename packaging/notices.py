@@ -30,7 +30,8 @@ def _packages(sources: set[Path]) -> Iterator[tuple[str, list[Path]]]:
     for package in sorted(metadata.distributions(), key=lambda package: package.name.lower()):
         files = [Path(str(file.locate())) for file in package.files or ()]
         if not sources.isdisjoint(files):
-            terms = package.metadata.get("License-Expression") or package.metadata.get("License") or ""
+            named = package.metadata.get_all("License-Expression") or package.metadata.get_all("License")
+            terms = named[0] if named else ""
             in_metadata = [path for path in files if ".dist-info" in str(path)]
             texts = [
                 path for path in in_metadata if _LICENCE_FILE.search(str(path).partition(".dist-info")[2])

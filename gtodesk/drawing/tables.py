@@ -43,8 +43,10 @@ def column_width(table: Table, column: Column, labels: TableLabels) -> float:
 def _in_two_lines(heading: str) -> tuple[str, ...]:
     """Broken at the space that makes it narrowest, though never between an amount and its unit."""
     spaces = [match.start() for match in re.finditer(r" (?!bb\b)", heading)]
-    breaks = [(heading[:space], heading[space + 1 :]) for space in spaces] or [(heading,)]
-    return min(breaks, key=lambda lines: max(text_width(line, 11, True) for line in lines))
+    breaks = [(heading[:space], heading[space + 1 :]) for space in spaces]
+    return min(
+        breaks, key=lambda lines: max(text_width(line, 11, True) for line in lines), default=(heading,)
+    )
 
 
 def _zeros(text: str) -> str:

@@ -9,14 +9,11 @@ Exits with 1 if a figure misses its goal.
 import argparse
 import sys
 import tempfile
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import psutil
+from measuring import STANDARD_SPOT, Cost, megabytes_in_use, timed
 
 from gtosolver.batch.flops import Flop, named_set
 from gtosolver.batch.folder import start_batch
@@ -29,22 +26,14 @@ from gtosolver.session.session import Session
 from gtosolver.solution.live import solve
 from gtosolver.spot.file import load_spot, spot_to_table
 
-STANDARD_SPOT = Path(__file__).resolve().parents[2] / "tests" / "data" / "spots" / "flop-3bet-pot.toml"
 OVERHEAD_GOAL, GROWTH_GOAL = 0.05, 0.05
 LOOSE_TARGET = 20.0  # a solve takes all its memory at the start, so more iterations would show nothing more
 CLOCKS = ("wall", "CPU")
 
 
-@contextmanager
-def timed(seconds: dict[str, list[float]], name: str) -> Iterator[None]:
-    began = np.array([time.perf_counter(), time.process_time()])
-    yield
-    seconds[name] = (np.array([time.perf_counter(), time.process_time()]) - began + seconds[name]).tolist()
-
-
 def measure_overhead(plan: Plan, folder: Path, threads: int | None) -> bool:
     """Each plain solve runs right after the batch's own, so that a change in the machine's load hits both."""
-    seconds = {name: [0.0, 0.0] for name in ("everything", "solve", "save")}
+    costs = {name: Cost() for name in ("everything", "solve", "save")}
     started, repeated = start_batch(folder, plan), set[Flop]()
 
     def repeat_plainly(status: Status) -> None:
@@ -54,15 +43,15 @@ def measure_overhead(plan: Plan, folder: Path, threads: int | None) -> bool:
         repeated.add(flop)
         # With other suits the work is the same, but nothing that the batch cached for its board is reused.
         twin = Flop(tuple(sorted((card ^ 3 for card in flop.cards), reverse=True)))
-        with timed(seconds, "solve"):
+        with timed(costs["solve"]):
             live = solve(plan.spot_on(twin), plan.target, threads=threads)
             live.view()
-        with timed(seconds, "save"), live:
+        with timed(costs["save"]), live:
             save_session(Session(spot_to_table(live.spot), live), folder / "plain.gto", keep=plan.keep)
 
-    with timed(seconds, "everything"):
+    with timed(costs["everything"]):
         repeat_plainly(run_batches([started], threads=threads, on_status=repeat_plainly))
-    everything, bare, saving = map(np.array, seconds.values())
+    everything, bare, saving = np.array([[cost.seconds, cost.cpu_seconds] for cost in costs.values()])
     batch = everything - bare - saving
     for clock, whole, alone, saved in zip(CLOCKS, batch, bare, bare + saving, strict=True):
         print(
@@ -73,10 +62,10 @@ def measure_overhead(plan: Plan, folder: Path, threads: int | None) -> bool:
 
 
 def measure_memory(plan: Plan, folder: Path, threads: int | None) -> bool:
-    peaks, process = np.zeros(len(plan.flops) + 1), psutil.Process()
+    peaks = np.zeros(len(plan.flops) + 1)
 
     def sample(status: Status) -> None:
-        peaks[status.ended] = max(peaks[status.ended], process.memory_info().rss / 1e6)
+        peaks[status.ended] = max(peaks[status.ended], megabytes_in_use())
 
     run_batches([start_batch(folder, plan)], threads=threads, on_status=sample)
     quarters = [float(part.max()) for part in np.array_split(peaks[:-1], 4)]

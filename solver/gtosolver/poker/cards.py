@@ -48,7 +48,7 @@ def parse_cards(text: str) -> tuple[int, ...]:
 
 def unblocked(cards: Iterable[int]) -> Bools:
     """Which combos hold none of these cards."""
-    return ~np.isin(COMBO_CARDS, list(cards)).any(axis=1)
+    return np.asarray(~np.isin(COMBO_CARDS, list(cards)).any(axis=1))
 
 
 def combo_index(first: int, second: int) -> int:

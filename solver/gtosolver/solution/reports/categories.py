@@ -47,7 +47,7 @@ def category_table(
     The `listed` categories get a row even if the range has no such hand.
     """
     members = category_members(view, player)
-    held = (members & present_hands(view.ranges[player])).any(axis=1)
+    held = np.asarray((members & present_hands(view.ranges[player])).any(axis=1))
     if view.node.street == 2:
         held &= [isinstance(category, MadeHand) for category in CATEGORIES.values()]
     held |= [category in listed for category in CATEGORIES.values()]

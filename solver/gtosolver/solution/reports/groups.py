@@ -68,7 +68,7 @@ def own_actions(view: NodeView, player: int) -> tuple[Floats, Floats]:
 
 
 def action_costs(action_ev: Floats) -> Floats:
-    return action_ev.max(axis=0, initial=-np.inf) - action_ev
+    return np.asarray(action_ev.max(axis=0, initial=-np.inf) - action_ev)
 
 
 def averaging_weights(hands: RangeView) -> Floats:
@@ -79,7 +79,7 @@ def averaging_weights(hands: RangeView) -> Floats:
 def present_hands(hands: RangeView) -> Bools:
     """The hands that make up the range here: all but the crumbs that early iterations leave behind."""
     arrives = np.nan_to_num(ratio(hands.reach, hands.start))
-    return (arrives > 0) & (arrives >= RARE * arrives.max())
+    return np.asarray((arrives > 0) & (arrives >= RARE * arrives.max()))
 
 
 @dataclass(frozen=True, eq=False)
