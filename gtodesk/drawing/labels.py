@@ -32,6 +32,11 @@ class Labels:
         """Percentages are of the pot at the node."""
         return cls(view.spot, preferences.money(view.spot, view.pot))
 
+    @classmethod
+    def for_spot(cls, spot: Spot) -> "Labels":
+        """Percentages are of the starting pot."""
+        return cls(spot, preferences.money(spot))
+
     @property
     def is_holdem(self) -> bool:
         return is_holdem(self.spot)
@@ -46,6 +51,9 @@ class Labels:
         if self.money.units is Units.POT:
             return f"{verb.removesuffix(' to')} {percent(float(action.pot_share or 0), decimals=0)}"
         return f"{verb} {self.chips(action.amount)}"
+
+    def explanation(self, action: Action) -> str:
+        return action.explain(self.chips)
 
     def chips(self, chips: int) -> str:
         """A pot or a stack, given in the smallest chips. As a share of the pot it would say little."""

@@ -9,6 +9,15 @@ from gtodesk.theme.style import wear_theme
 from tests.support.window import press, solve, wait_for_end
 
 
+def page_of(qtbot, desk, study):
+    page = ExplorerPage(desk, study)
+    qtbot.addWidget(page)
+    wear_theme(page)
+    page.resize(1208, 600)
+    page.show()
+    return page
+
+
 class Explorer:
     def __init__(self, qtbot, window, study):
         """`window` is the main window, or the page on its own."""
@@ -28,12 +37,7 @@ class Explorer:
         study = desk.add(Study(Draft(table)))
         desk.solve(study)
         wait_for_end(qtbot, study)
-        page = ExplorerPage(desk, study)
-        qtbot.addWidget(page)
-        wear_theme(page)
-        page.resize(1208, 600)
-        page.show()
-        return cls(qtbot, page, study)
+        return cls(qtbot, page_of(qtbot, desk, study), study)
 
     @property
     def view(self):

@@ -13,7 +13,6 @@ from gtodesk.pages.explorer.live_panel import LivePanel
 from gtodesk.pages.explorer.reporter import Reporter
 from gtodesk.pages.locks.resolving import differ_only_in_locks
 from gtodesk.state.desk import Desk
-from gtodesk.state.preferences import preferences
 from gtodesk.widgets.basics import ElidedLabel, column, row
 from gtodesk.widgets.notice import Notice
 from gtodesk.widgets.segmented import Segmented
@@ -25,6 +24,7 @@ from gtosolver.solution.view import NodeView
 from gtosolver.spot.lock_tables import lock_to_table
 from gtosolver.spot.locks import Lock
 
+_NOTABLE = 0.1
 _INVITATION = "Type your cards and walk the line that was played, to see what each of your decisions cost."
 
 
@@ -98,7 +98,7 @@ class ReviewPanel(LivePanel):
         self.table.set_figure(None)
 
     def _show(self, review: Review, view: NodeView) -> None:
-        labels = Labels(review.spot, preferences.money(review.spot))
+        labels = Labels.for_spot(review.spot)
         self.summary.setText(f"Total cost {labels.money.text(review.cost)}")
         self.summary.setToolTip(
             "The EV that your decisions lost, each against the best action at that point."
@@ -108,6 +108,11 @@ class ReviewPanel(LivePanel):
         )
         if review.surprises:
             self._offer_to_force(review.surprises[0], labels)
+        elif review.unreliable_cost > _NOTABLE * review.cost:
+            doubtful = labels.money.text(review.unreliable_cost)
+            self.notice.show_message(
+                f"{doubtful} of the cost is on a line that is hardly reached, so it is unreliable.", "warning"
+            )
         elif any(decision.resolved for decision in review.decisions):
             self.notice.show_message(
                 "Later streets were solved again: the saved accuracy does not cover them."

@@ -7,7 +7,9 @@ from gtodesk.state.study import Study
 from gtosolver.errors import InputError
 from gtosolver.poker.cards import card_name
 from gtosolver.solution.reports.naming import is_holdem
+from gtosolver.solution.reports.review import seats_holding
 from gtosolver.spot.lines import Position, locate
+from gtosolver.spot.spot import Spot
 from gtosolver.spot.tree import NodeKind
 
 
@@ -93,12 +95,13 @@ class Route:
             self._lay_path((solve.spot.line or ahead).split())
         self._follow_study()
         if solve is not None and solve.spot.hero and self._study.line == solve.spot.line:
-            self._leave_last_deal(solve.spot.hero_player)
+            self._leave_the_end(solve.spot)
 
-    def _leave_last_deal(self, hero: int | None) -> None:
-        """A played hand that ends before a card has nothing to show there, so open on the last decision."""
-        turns = [each for each in self.path if each.node.actions and hero in (None, each.node.player)]
-        if turns and self.position.node.kind is NodeKind.DEAL:
+    def _leave_the_end(self, spot: Spot) -> None:
+        """Nobody acts at the end of a played hand, so open on the hero's last decision."""
+        seats = seats_holding(spot, spot.hero) if spot.hero_player is None else (spot.hero_player,)
+        turns = [each for each in self.path if each.node.actions and each.node.player in seats]
+        if turns and not self.position.node.actions:
             self.go_to_line(turns[-1].line)
 
     def _follow_study(self) -> None:

@@ -106,14 +106,14 @@ class Steps(QWidget):
         if target.turn is not None:
             return "Another rank ( [ and ] )" if target.turn[0] else "Another suit ( , and . )"
         if target.action is not None:
-            return position.node.actions[target.action].explanation
+            return self._labels().explanation(position.node.actions[target.action])
         pot = f"Pot {self._labels().chips(position.node.pot)}, bets included."
         return "\n".join([pot, *filter(None, [self._focus.study.notes.get(position.line)])])
 
     def _labels(self) -> Labels:
         assert self._focus.study.solve is not None
         spot = self._focus.study.solve.spot
-        return Labels(spot, preferences.money(spot))
+        return Labels.for_spot(spot)
 
     def _lay_out(self) -> None:
         path = self._route.path

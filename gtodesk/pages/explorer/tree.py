@@ -155,7 +155,7 @@ class _Rows(QAbstractItemDelegate):
         elif position.steps[-1].node.kind is NodeKind.DEAL:
             draw_cards_or_text(painter, box, position.line.split()[-1], theme)
         else:
-            self._paint_action(painter, box, position, Labels(solve.spot, preferences.money(solve.spot)))
+            self._paint_action(painter, box, position, Labels.for_spot(solve.spot))
 
     def _paint_action(self, painter: QPainter, box: QRectF, position: Position, labels: Labels) -> None:
         (node, _, choice), theme = position.steps[-1], current_theme()

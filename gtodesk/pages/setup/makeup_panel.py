@@ -13,7 +13,6 @@ from gtodesk.pages.setup.range_editor import RangeEditor
 from gtodesk.pages.setup.range_tools import fill_category_actions
 from gtodesk.state.draft import Draft
 from gtodesk.state.draft_cards import cards_of, name_of
-from gtodesk.state.preferences import preferences
 from gtodesk.widgets.basics import Label, column, literal, row
 from gtodesk.widgets.exports import fill_export_menu
 from gtodesk.widgets.table_view import TableView
@@ -75,8 +74,7 @@ class MakeupPanel(QWidget):
     def _show(self, makeup: Makeup | None) -> None:
         self.makeup, spot = makeup, self._draft.fitting_spot
         if makeup and spot:
-            labels = Labels(spot, preferences.money(spot))
-            self.table.set_figure(TableFigure("Range make-up", _table(spot, makeup), labels))
+            self.table.set_figure(TableFigure("Range make-up", _table(spot, makeup), Labels.for_spot(spot)))
         elif self._deck is None:
             self.table.set_figure(None)
         waiting = (

@@ -1,14 +1,17 @@
 """A hand that was played: its line with the real amounts, typed or clicked, and the hero's cards."""
 
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
+from gtodesk.drawing.labels import Labels
+from gtodesk.pages.setup.amount_entry import AmountEntry
 from gtodesk.pages.setup.fields import Field, Problem, entry
-from gtodesk.pages.setup.tree_editor import AMOUNT_HELP
 from gtodesk.state.draft import Draft
 from gtodesk.state.draft_cards import cards_of, name_of
+from gtodesk.state.draft_tree import edits_of, store_edits
+from gtodesk.state.preferences import preferences
 from gtodesk.state.range_cells import painted
 from gtodesk.theme.style import set_property
 from gtodesk.widgets.basics import Label, button, column, literal, row
@@ -19,8 +22,9 @@ from gtosolver.errors import InputError
 from gtosolver.poker.cards import CARD_COUNT, COMBO_NAMES, card_name
 from gtosolver.poker.deck import OOP, PLAYER_KEYS, PLAYERS
 from gtosolver.poker.holdem import HoldemDeck
+from gtosolver.spot.edits import Edits
 from gtosolver.spot.lines import Position, locate
-from gtosolver.spot.review import HERO_WEIGHT, review_hand, wager_word
+from gtosolver.spot.review import HERO_WEIGHT, near_sizes, review_hand, wager_word
 from gtosolver.spot.sizes import STREET_KEYS
 from gtosolver.spot.spot import Spot
 from gtosolver.spot.tree import BettingTree, NodeKind
@@ -51,14 +55,15 @@ class ReviewPanel(QWidget):
         self._position: Position | None = None
         self.line = entry("Played line", "check, bet 7.5, call, Th, x")
         self.hero = HeroField(draft)
-        self.missing = Notice()
+        self.missing, self.twins = Notice(), Notice()
         self.seat = Segmented([(key.upper(), player) for player, key in enumerate(PLAYER_KEYS)])
         self.problem = Problem()
         self.story = Label(role="muted", wrap=True)
         self.prompt = Label(role="heading")
         self.choices: list[QPushButton] = []
+        self._offers: list[tuple[str, str]] = []
         self._choice_grid = QGridLayout()
-        self.amount = entry("Played amount", "Another amount", AMOUNT_HELP)
+        self.amount = AmountEntry(draft, "Played amount")
         self.wager = button("Bet", self._play_amount)
         self.picker = CardPicker()
         self.picker.setMaximumHeight(120)
@@ -70,6 +75,7 @@ class ReviewPanel(QWidget):
         self.amount.returnPressed.connect(self.wager.click)
         self.picker.card_clicked.connect(lambda card: self._play(card_name(card)))
         draft.changed.connect(self._refresh)
+        preferences.changed.connect(self._refresh)
         self._refresh()
 
     def _follow_line(self) -> None:
@@ -113,6 +119,7 @@ class ReviewPanel(QWidget):
                 self.missing,
                 *next_step,
                 self.story,
+                self.twins,
                 None,
                 spacing=8,
             )
@@ -134,6 +141,18 @@ class ReviewPanel(QWidget):
         self.back.setEnabled(bool(line))
         self.clear.setEnabled(bool(line or self.hero.text()))
         self._offer_next(spot, self._position)
+        self._show_twins(spot, self._position)
+
+    def _show_twins(self, spot: Spot | None, position: Position | None) -> None:
+        self.twins.clear()
+        if spot and position and (near := near_sizes(position)):
+            names = ", ".join(Labels.for_spot(spot).action(action) for action in near.values())
+            text = f"Close to what was played, the tree also has {names}. The solver would split its play."
+            self.twins.show_message(text, "info", [("Remove", partial(self._remove, list(near)))])
+
+    def _remove(self, lines: list[str]) -> None:
+        edits = reduce(Edits.with_removed, lines, edits_of(self._draft))
+        store_edits(self._draft, edits, "Remove near sizes")
 
     def _show_hero(self, spot: Spot | None) -> None:
         for player in PLAYERS:
@@ -152,7 +171,8 @@ class ReviewPanel(QWidget):
 
     def _offer_next(self, spot: Spot | None, position: Position | None) -> None:
         node = position and position.node
-        offers = [(action.label, action.word) for action in node.actions] if node else []
+        actions = node.actions if node else ()
+        offers = [(Labels.for_spot(spot).action(action), action.word) for action in actions] if spot else []
         picks_card = bool(spot and node and node.kind is NodeKind.DEAL and isinstance(spot.deck, HoldemDeck))
         self.prompt.setText(_prompt(spot, position) if spot and position else "")
         self.picker.setVisible(picks_card)
@@ -165,10 +185,11 @@ class ReviewPanel(QWidget):
         for control in (self.amount, self.wager):
             control.setVisible(bool(node and node.wager_bounds))
         self.wager.setText("Raise to" if node and node.to_call else "Bet")
-        if [label for label, _ in offers] != [choice.text() for choice in self.choices]:
+        if offers != self._offers:
             self._make_choices(offers)
 
     def _make_choices(self, offers: list[tuple[str, str]]) -> None:
+        self._offers = offers
         for old in self.choices:
             old.hide()
             old.deleteLater()
@@ -186,7 +207,7 @@ class ReviewPanel(QWidget):
         assert spot is not None
         assert self._position is not None
         try:
-            word = wager_word(spot, self._position.node, self.amount.text())
+            word = wager_word(spot, self._position.node, self.amount.size_text())
         except InputError as error:
             self.problem.say(str(error))
             return
@@ -209,7 +230,7 @@ def _prompt(spot: Spot, position: Position) -> str:
         return f"Which {STREET_KEYS[node.street + 1]} card came?"
     if node.is_terminal or node.player is None:
         return "The hand is over. Press Solve."
-    return f"{spot.names[node.player]} to act, pot {spot.amount_text(node.pot)}"
+    return f"{spot.names[node.player]} to act, pot {Labels.for_spot(spot).chips(node.pot)}"
 
 
 def _story(spot: Spot, position: Position) -> str:
@@ -221,5 +242,8 @@ def _story(spot: Spot, position: Position) -> str:
         else:
             action = node.actions[choice]
             added = " (added)" if action.rule == "edits.add" else ""
-            streets[-1][1].append(f"{spot.names[node.player]} {action.label.lower()}{added}")
-    return "\n".join(f"{street}: {', '.join(steps)}" for street, steps in streets) if position.steps else ""
+            streets[-1][1].append(
+                f"{spot.names[node.player]} {Labels.for_spot(spot).action(action).lower()}{added}"
+            )
+    rows = (f"{street}: {', '.join(steps)}" if steps else street for street, steps in streets)
+    return "\n".join(rows) if position.steps else ""

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from gtodesk.pages.locks.book import lock_tables
 from gtodesk.pages.locks.listing import LocksDialog
-from gtodesk.pages.setup.fields import Problem, command, entry, menu_button
+from gtodesk.pages.setup.amount_entry import AmountEntry
+from gtodesk.pages.setup.fields import Problem, command, menu_button
 from gtodesk.pages.setup.tree_view import TreeView, rule_name
 from gtodesk.state.draft import Draft
 from gtodesk.state.draft_tree import betting_spot, edits_of, store_edits
@@ -17,7 +18,6 @@ from gtosolver.spot.edits import Edits
 from gtosolver.spot.review import wager_word
 from gtosolver.spot.sizes import STREET_KEYS
 
-AMOUNT_HELP = "The player's total on this street, like 12.5 or 9bb; a share of the pot, like 50%; or all-in."
 _SWITCHABLE = ("force_all_in", "all_in_above", "max_raises", "add_all_in", "merge")
 
 
@@ -28,7 +28,7 @@ class TreeEditor(QWidget):
         self.view = TreeView()
         self.why = Label(role="caption", wrap=True)
         self.turn_off = button("", self._turn_off_rule, "quiet")
-        self.amount = entry("Amount to add", "Amount or 50%", AMOUNT_HELP)
+        self.amount = AmountEntry(draft, "Amount to add")
         self.add = button("Add", self._add, tip="Add this bet or raise beside the chosen action, there only.")
         self.remove = button("Remove", self._remove_or_restore)
         self.edits = menu_button("Edits", self._fill_edits, "List the edits, to take any of them back.")
@@ -60,7 +60,7 @@ class TreeEditor(QWidget):
         is_live = self.view.isEnabled()
         chosen = self.view.current_row if is_live else None
         rule = chosen.action.rule if chosen else None
-        self.why.setText(chosen.action.explanation if chosen else "")
+        self.why.setText(chosen.explanation if chosen else "")
         if not is_live:
             self.why.setText("The tree follows again once the fields marked in red are mended.")
         self.why.setVisible(bool(self.why.text()))
@@ -81,7 +81,7 @@ class TreeEditor(QWidget):
         assert tree is not None
         node = chosen.node if chosen else tree.root
         try:
-            word = wager_word(tree.spot, node, self.amount.text())
+            word = wager_word(tree.spot, node, self.amount.size_text())
         except InputError as error:
             self.problem.say(str(error))
             return

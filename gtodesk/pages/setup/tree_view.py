@@ -1,11 +1,19 @@
 """A betting tree with its real amounts. Rows are made as they are opened, so any tree can be shown."""
 
+from collections.abc import Iterator
+
+import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtGui import QColor, QContextMenuEvent, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from gtodesk.theme.style import current_theme, theme_changed
+from gtodesk.drawing.labels import Labels
+from gtodesk.drawing.tables import TableFigure
+from gtodesk.state.preferences import preferences
+from gtodesk.theme.style import current_theme
 from gtodesk.widgets.basics import plain_tip
+from gtodesk.widgets.exports import show_export_menu
+from gtosolver.solution.reports.table import Column, Kind, Table, text_column
 from gtosolver.spot.sizes import STREET_KEYS
 from gtosolver.spot.spot import Spot
 from gtosolver.spot.tree import Action, BettingTree, Node, NodeKind
@@ -34,30 +42,31 @@ def rule_name(rule: str) -> str:
 class ActionRow(QTreeWidgetItem):
     """An action at `node`. `child` is None for one that a rule or an edit took away."""
 
-    def __init__(self, spot: Spot, node: Node, action: Action, child: Node | None, route: Route) -> None:
+    def __init__(self, labels: Labels, node: Node, action: Action, child: Node | None, route: Route) -> None:
         super().__init__()
         self.node, self.action, self.next, self.route = node, action, child, route
         self.line = f"{node.line} {action.word}".lstrip()
+        self.explanation = labels.explanation(action)
         assert node.player is not None
         opens_street = node.parent is not None and node.parent.kind is NodeKind.DEAL
         street = f"{STREET_KEYS[node.street].capitalize()}: " if opens_street else ""
-        self.setText(0, f"{street}{spot.names[node.player]}  {action.label}")
-        self.setText(1, spot.amount_text(child.pot) if child else "")
+        self.setText(0, f"{street}{labels.player(node.player)}  {labels.action(action)}")
+        self.setText(1, labels.chips(child.pot) if child else "")
         self.setTextAlignment(1, _RIGHT)
         self.setText(2, f"  {self._note()}")
         for column in range(3):
-            self.setToolTip(column, plain_tip(action.explanation))
+            self.setToolTip(column, plain_tip(self.explanation))
         if child and not child.past_deals().is_terminal:
             self.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
         self._colour()
 
     def _note(self) -> str:
-        action = self.action
-        if action.rule:
-            return f"{rule_name(action.rule)} · {action.explanation}"
+        name = rule_name(self.action.rule or "")
+        if not self.explanation.startswith(name):
+            return f"{name} · {self.explanation}"
         if self.next and self.next.past_deals().kind is NodeKind.SHOWDOWN:
-            return f"{action.explanation} Showdown.".lstrip()
-        return action.explanation
+            return f"{self.explanation} Showdown.".lstrip()
+        return self.explanation
 
     def _colour(self) -> None:
         theme = current_theme()
@@ -86,7 +95,7 @@ class TreeView(QTreeWidget):
             self.header().setSectionResizeMode(column, QHeaderView.ResizeMode.ResizeToContents)
         self.itemExpanded.connect(self._opened)
         self.itemCollapsed.connect(self._closed)
-        theme_changed.connect(self._rebuild)
+        preferences.changed.connect(self._rebuild)
 
     def sizeHint(self) -> QSize:
         return self.minimumSizeHint()
@@ -122,6 +131,29 @@ class TreeView(QTreeWidget):
             self.setCurrentItem(found)
         return found
 
+    def figure(self) -> TableFigure:
+        """The rows that are open, to export."""
+        assert self.tree is not None
+        labels, rows = Labels.for_spot(self.tree.spot), list(self._open_rows())
+        pots = np.array([self.tree.spot.money(row.next.pot) if row.next else np.nan for row in rows])
+        columns = (
+            text_column("Line", [row.line for row in rows]),
+            text_column("Action", [" ".join(row.text(0).split()) for row in rows]),
+            Column("Pot", Kind.MONEY, pots),
+            text_column("Rule", [rule_name(row.action.rule or "") for row in rows]),
+        )
+        return TableFigure("Betting tree", Table(columns, faint=np.isnan(pots)), labels)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self.tree is not None:
+            show_export_menu(self, event.globalPos(), self.figure(), None)
+
+    def _open_rows(self, parent: ActionRow | None = None) -> Iterator[ActionRow]:
+        for row in self.rows(parent):
+            yield row
+            if row.isExpanded():
+                yield from self._open_rows(row)
+
     def _rebuild(self) -> None:
         if self.tree is None:
             return
@@ -145,7 +177,7 @@ class TreeView(QTreeWidget):
         wagers = [action.word for action, _ in entries if action.pot_share]
         for action, child in entries:
             step = str(wagers.index(action.word)) if action.pot_share else action.word
-            row = ActionRow(self.tree.spot, node, action, child, (*route, step))
+            row = ActionRow(Labels.for_spot(self.tree.spot), node, action, child, (*route, step))
             parent.addChild(row)
             if row.route in self._open:
                 self._opened(row)

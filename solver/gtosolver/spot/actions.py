@@ -15,6 +15,9 @@ _WAGER = re.compile(rf"([bra])({NUMBER})")
 Move = str | int
 """An action without its trimmings: "f", "x", "c", or the street total of a bet or raise."""
 
+AmountText = Callable[[int], str]
+"""Writes an amount that is given in smallest chips."""
+
 
 class ActionKind(Enum):
     FOLD = "fold"
@@ -25,6 +28,10 @@ class ActionKind(Enum):
 
 
 PASSIVE_KINDS = {"f": ActionKind.FOLD, "x": ActionKind.CHECK, "c": ActionKind.CALL}
+
+
+def no_explanation(_: AmountText | None) -> str:
+    return ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,12 +49,13 @@ class Action:
     label: str
     pot_share: float = 0.0
     rule: str | None = None
-    explain: Callable[[], str] = field(default=str, compare=False, repr=False)
+    explain: Callable[[AmountText | None], str] = field(default=no_explanation, compare=False, repr=False)
+    """The explanation, with its amounts in other units."""
 
     @property
     def explanation(self) -> str:
         """How the amount came about. It is worded on demand, as a solve never reads it."""
-        return self.explain()
+        return self.explain(None)
 
 
 def wager_text(amount: str, *, raising: bool, all_in: bool) -> str:

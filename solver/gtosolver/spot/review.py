@@ -13,12 +13,17 @@ from gtosolver.poker.ranges import Range
 from gtosolver.spot.actions import PASSIVE_KINDS, find_action, wager_text
 from gtosolver.spot.amounts import NUMBER, round_half_up
 from gtosolver.spot.deck_tables import read_hero
+from gtosolver.spot.edits import Edits
 from gtosolver.spot.lines import Position, locate
+from gtosolver.spot.offers import Rule
 from gtosolver.spot.spot import Spot
-from gtosolver.spot.tree import BettingTree, Node, NodeKind
+from gtosolver.spot.tree import Action, BettingTree, Node, NodeKind
 
 HERO_WEIGHT = 0.1
 """The weight of a hero's hand that its range lacked: enough to be solved, too little to bend the range."""
+
+NEAR = 0.1
+"""Two sizes are near if, once called, one makes a pot less than this much bigger than the other."""
 
 _SPELLINGS = (
     (r"(?<=[0-9]),(?=[0-9]{3}\b)|[$€£]", ""),
@@ -43,11 +48,13 @@ def review_hand(spot: Spot, line: str, hero: str = "", player: int | None = None
     """The spot with the line's sizes added on that line only, and with the line and the hero set.
 
     The line is in the usual words, or spelled out: "check, bet 50, raise to 160, call, Th, all-in".
-    The sizes that were added for the spot's former line make way. A hero whose `player` is known joins that
-    range if it is missing.
+    The sizes that were added for the spot's former line make way, and those removed as near them come back.
+    A hero whose `player` is known joins that range if it is missing.
     """
     try:
-        spot, position = _follow(_without_former_line(spot), _words(line))
+        words = _words(line)
+        is_new = _wagers_line(" ".join(words)) != _wagers_line(spot.line)
+        spot, position = _follow(_without_former_line(spot) if is_new else spot, words)
     except InputError as error:
         raise InputError(str(error), "line") from None
     try:
@@ -73,6 +80,18 @@ def wager_word(spot: Spot, node: Node, text: str) -> str:
         kind = "raise is to" if node.to_call else "bet is"
         raise InputError(f'"{text}" is too small: the smallest {kind} {spot.amount_text(least)}.')
     return wager_text(spot.amount_text(amount), raising=node.to_call > 0, all_in=amount == most)
+
+
+def near_sizes(position: Position) -> dict[str, Action]:
+    """By their lines, the tree's own sizes that lie beside one added here, and would share its play."""
+    near = {}
+    for node, _, choice in position.steps:
+        if node.actions and (played := node.actions[choice]).rule == Rule.ADDED.value and played.pot_share:
+            for action in node.actions:
+                small, large = sorted(1 + 2 * each.pot_share for each in (action, played))
+                if action.pot_share and not action.rule and not action.all_in and large < small * (1 + NEAR):
+                    near[f"{node.line} {action.word}".lstrip()] = action
+    return near
 
 
 def _words(line: str) -> list[str]:
@@ -105,7 +124,9 @@ def _wagers_line(line: str) -> str:
 def _without_former_line(spot: Spot) -> Spot:
     add = tuple(line for line in spot.edits.add if line != _wagers_line(spot.line))
     try:
-        return BettingTree(replace(spot, edits=replace(spot.edits, add=add))).spot
+        former = locate(BettingTree(replace(spot, edits=Edits(spot.edits.add))), spot.line)
+        remove = tuple(line for line in spot.edits.remove if line not in near_sizes(former))
+        return BettingTree(replace(spot, edits=Edits(add, remove))).spot
     except InputError:  # Other edits build on it.
         return spot
 

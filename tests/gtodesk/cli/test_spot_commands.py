@@ -7,9 +7,11 @@ import pytest
 
 from gtodesk.cli.main import COMMANDS
 from gtodesk.cli.output import print_json
+from gtosolver.session.load import open_solution
 from gtosolver.spot.file import load_spot
 from tests.support.cli import run_cli
 from tests.support.imports import IMPORTS
+from tests.support.solved import DATA
 from tests.support.spot_tables import SPOTS
 
 SPOT = SPOTS / "turn-wide.toml"
@@ -111,3 +113,10 @@ def test_help_lists_every_command_and_loads_nothing_heavy():
     result = subprocess.run(command, capture_output=True, text=True, check=True, env=os.environ | paths)
     assert all(f"\n  {name} " in result.stdout for name in COMMANDS)
     assert not {"numba", "highspy", "PySide6"} & set(result.stderr.split())
+
+
+def test_a_session_gives_its_inputs_as_a_spot(tmp_path):
+    session = DATA / "sessions" / "1-river.gto"
+    assert run_cli("convert", session, "-o", tmp_path / "spot.toml").code == 0
+    assert load_spot(tmp_path / "spot.toml") == open_solution(session).spot
+    assert run_cli("tree", session, "--lines") == run_cli("tree", tmp_path / "spot.toml", "--lines")

@@ -13,6 +13,7 @@ from gtodesk.window.saving import DISCARD, SAVE
 from gtosolver.session.load import open_session
 from gtosolver.session.session import Extra
 from gtosolver.spot.file import load_spot, spot_from_table, table_text
+from tests.support.disks import read_only_folder
 from tests.support.window import (
     RIVER,
     TURN,
@@ -191,3 +192,17 @@ def test_the_clipboard_opens_as_a_spot_or_is_refused_by_name(qtbot, qapp, window
         wait_for_files(qtbot, window)
     assert "a range, not a spot" in answers.asked[0][1]
     assert [study.draft.spot for study in window.desk.studies] == [spot_from_table(RIVER)]
+
+
+def test_a_read_only_folder_is_told_and_the_solve_stays(qtbot, window, answers, tmp_path):
+    study = solve(qtbot, window)
+    save(qtbot, window, answers, "Everything", tmp_path / "a.gto")
+    study.set_note("", "New")
+    with read_only_folder({}) as folder:
+        answers.give("Everything", folder / "b.gto")
+        press(qtbot, window, "Ctrl+Shift+S")
+        wait_for_files(qtbot, window)
+    assert answers.asked[-1][0] == "Could not save b.gto"
+    assert "Permission denied" in answers.asked[-1][1]
+    assert study.is_modified
+    assert view_of(study).has_values

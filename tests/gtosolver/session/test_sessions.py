@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 import time
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -229,3 +230,19 @@ def test_saving_during_a_solve_stores_the_accuracy_of_that_moment(path):
         stored = runner.submit(lambda solution: reopened(solution, path)).result()
     assert stored.accuracy.iteration == stored.iteration
     assert stored.view().ranges[0].total_ev == pytest.approx(stored.accuracy.ev[0], abs=1e-3)
+
+
+def test_a_save_shows_progress_and_never_holds_the_whole_solve(path):
+    wide = {"board": "Kh7d2c", "oop": "22+,A2s+,K9s+,ATo+", "ip": "22+,A2s+,K9s+,ATo+"}
+    shares = []
+    with solve(spot_of(FLOP, **wide), iterations=1) as solution:
+        tables = solution.solver.regrets.size + solution.solver.average.size
+        tracemalloc.start()
+        try:
+            save_session(Session({}, solution), path, on_progress=shares.append)
+            _, peak = tracemalloc.get_traced_memory()
+        finally:
+            tracemalloc.stop()
+    assert peak < tables / 2
+    assert (shares[0], shares[-1], shares) == (0, 1, sorted(shares))
+    assert np.diff(shares).max() < 0.05

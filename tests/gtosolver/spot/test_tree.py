@@ -42,7 +42,7 @@ def test_a_size_changes_only_by_a_rule_that_is_named():
     assert words(tree("flop", **keys), "b100 c b200 c") == "x b80"
     _, shove = tree("flop", **keys, rules={"force_all_in": "15%"}).find("b100 c b200 c").past_deals().actions
     assert (shove.word, shove.rule) == ("a200", "force_all_in")
-    assert re.search("10% of the pot of 800 is 80.*force_all_in", shove.explanation)
+    assert re.search("10% of the pot of 800 is 80.*force all-in rule", shove.explanation)
 
 
 @pytest.mark.parametrize(

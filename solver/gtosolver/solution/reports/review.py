@@ -50,6 +50,11 @@ class Review:
         return float(np.nansum([decision.cost for decision in self.decisions]))
 
     @property
+    def unreliable_cost(self) -> float:
+        """The part of the cost that lies where the hand hardly ever comes."""
+        return float(np.nansum([decision.cost for decision in self.decisions if decision.unreliable]))
+
+    @property
     def surprises(self) -> tuple[Decision, ...]:
         """The opponent's actions that the solve almost never takes."""
         return tuple(each for each in self.decisions if each.player != self.hero and each.frequency < SELDOM)

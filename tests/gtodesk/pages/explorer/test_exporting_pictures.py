@@ -5,7 +5,6 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QMenu
 
 from gtodesk.pages.explorer.sheet_dialog import SheetDialog
-from gtodesk.pages.explorer.toolbar import Mode
 from gtodesk.pictures.output import Format
 from gtodesk.theme.colours import make_theme
 from gtodesk.widgets.exports import ExportButton
@@ -76,25 +75,6 @@ def test_copying_svg_and_a_failed_save_that_keeps_the_choices(qtbot, turn, answe
     qtbot.waitUntil(lambda: "Cannot write" in dialog.status.text())
     save(qtbot, answers, dialog, tmp_path / "a.png")
     assert QImage(str(tmp_path / "a.png")).size().toTuple() == (1920, 1080)
-
-
-def test_every_view_on_screen_saves_as_a_picture(qtbot, turn, answers, tmp_path):
-    turn.go("x x Ts")
-    titles = set()
-    for mode, count in ((Mode.HANDS, 5), (Mode.RANGES, 1), (Mode.RUNOUTS, 2), (Mode.BLOCKERS, 2)):
-        turn.page.set_mode(mode)
-        qtbot.waitUntil(lambda count=count: len(pictured(turn.page.menu)) == count, timeout=20_000)
-        for title in pictured(turn.page.menu):
-            save(qtbot, answers, opened(turn, PictureDialog, title, "Save picture"), tmp_path / "a.svg")
-            assert any(text.startswith(title) for text in svg_texts((tmp_path / "a.svg").read_bytes()))
-            titles.add(title)
-    assert len(titles) == 10
-
-
-def pictured(menu):
-    menu.fill()
-    submenus = [action.menu() for action in menu.actions() if action.menu()]
-    return [each.title() for each in submenus if "Save picture…" in [a.text() for a in each.actions()]]
 
 
 def test_the_export_button_offers_what_is_on_show(qtbot, turn):

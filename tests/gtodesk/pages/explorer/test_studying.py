@@ -13,6 +13,8 @@ from tests.support.explorer import Explorer
 from tests.support.solved import RIVER, TURN
 from tests.support.window import click, start_endless, wait_for_end
 
+SHOVE = {"line": "b50", "play": {"a300": 1}}
+
 
 def test_hover_and_pin_narrow_the_table(turn, qtbot):
     grid, combos = turn.page.grid.map, turn.page.side.combos
@@ -96,6 +98,10 @@ def test_runouts_show_every_card_and_a_click_deals_it(turn, qtbot):
     assert (len(rows), rows["All"]["EV"]) == (49, f"{before.total_ev:.2f}")
     click(qtbot, panel.grouping.button(Grouping.SUIT))
     assert list(turn.rows(panel)) == ["All", "Spades", "Hearts", "Diamonds", "Clubs"]
+    for grouping, group, cards in [(Grouping.RANK, "K", "K"), (Grouping.EFFECT, "Completes a flush", "h")]:
+        click(qtbot, panel.grouping.button(grouping))
+        chance = sum(float(row["Chance"][:-1]) for card, row in rows.items() if cards in card)
+        assert float(turn.rows(panel)[group]["Chance"][:-1]) == pytest.approx(chance, abs=0.3)
     click(qtbot, panel.grouping.button(Grouping.CARD))
     turn.rows(panel)
     bar = panel.chart.figure.bar_rect(panel.chart.box, parse_cards("9d")[0])
@@ -141,7 +147,7 @@ def test_a_played_hand_is_reviewed_and_a_rare_action_forced(qtbot, window, answe
     hand = {"oop": "QQ", "ip": "88,76s", "line": "b50 f", "hero": "8s8h"}
     explorer = Explorer.solving(qtbot, window, {**RIVER, **hand})
     panel = explorer.page.side.review
-    assert explorer.study.line == "b50 f"
+    assert explorer.study.line == "b50"
     qtbot.waitUntil(lambda: panel.notice.isVisible() and bool(panel.notice.buttons))
     assert "OOP's Bet 50" in panel.notice.text()
     first = explorer.study.solve
@@ -153,8 +159,8 @@ def test_a_played_hand_is_reviewed_and_a_rare_action_forced(qtbot, window, answe
     assert explorer.study.solve.spot.locks[0].play == (("b50", 1),)
     assert panel.review.cost >= 150
     explorer.rows(panel)
-    explorer.click(panel.table.viewport(), QPoint(10, 33))
-    assert explorer.study.line == "b50"
+    explorer.click(panel.table.viewport(), QPoint(10, 10))
+    assert explorer.study.line == ""
 
 
 def test_charts_and_views_follow_a_running_solve(qtbot, window):
@@ -175,3 +181,21 @@ def test_charts_and_views_follow_a_running_solve(qtbot, window):
     qtbot.waitUntil(lambda: last_point(charts.evs, 1) == [view.iteration, history[-1].ev[1]])
     assert charts.exploitability.plot.getPlotItem().getAxis("left").logMode
     assert last_point(charts.exploitability, 0) == [view.iteration, history[-1].exploitability_percent]
+
+
+def test_a_cost_on_a_line_that_is_hardly_reached_is_called_unreliable(explore, qtbot):
+    lock = {"line": "", "hands": "88", "play": {"x": 1}}
+    explorer = explore(
+        {**RIVER, "ip": "KJs,T9s", "line": "b50 a300 f", "hero": "8s8h", "lock": [lock, SHOVE]}
+    )
+    panel = explorer.page.side.review
+    qtbot.waitUntil(panel.notice.isVisible)
+    assert panel.review.unreliable_cost == pytest.approx(450)
+    assert panel.notice.text().startswith("450 of the cost")
+
+
+def test_a_hand_that_meets_no_opponent_shows_dashes(explore):
+    explorer = explore({**RIVER, "board": "7d5c2h9sJd", "oop": "77:0.5", "ip": "77,AA"})
+    explorer.press("P")
+    rows = explorer.rows(explorer.page.side.combos)
+    assert [rows["7s7h"]["Equity"], rows["7s7h"]["EV"], rows["All"]["Equity"]] == ["–", "–", "0.0%"]

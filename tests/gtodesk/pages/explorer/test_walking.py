@@ -1,3 +1,5 @@
+import pytest
+
 from gtodesk.drawing.marks import Mark
 from gtodesk.pages.explorer.page import ExplorerPage
 from gtodesk.pages.explorer.toolbar import Mode
@@ -64,11 +66,12 @@ def test_a_named_runout_is_dealt_by_itself_and_can_be_changed(explore):
     assert explorer.click_step(2, turn=(1, 0)) == "x x 5d x x 4d"
 
 
-def test_a_played_hand_that_ends_before_a_card_opens_on_the_heros_last_decision(explore):
-    explorer = explore({**TURN, "line": "x b50 c", "hero": "AsAh"})
+@pytest.mark.parametrize("line", ["x b50 c", "x b50 f", "x b50 a300 c 2d"])
+def test_a_played_hand_opens_on_the_heros_last_decision(explore, line):
+    explorer = explore({**TURN, "line": line, "hero": "AsAh"})
     assert explorer.study.line == "x b50"
     assert explorer.page.side.review.isVisible()
-    assert explorer.press("End") == "x b50 c"
+    assert explorer.press("End") == line
 
 
 def test_a_toy_game_has_a_strip_and_no_cards_to_choose(explore):

@@ -1,8 +1,10 @@
 import pytest
+from PySide6.QtCore import QLocale
 
 from gtodesk.pages.setup.board_panel import BoardPanel
 from gtodesk.pages.setup.sizes_form import SizesForm
 from gtosolver.poker.cards import cards_text, parse_cards
+from gtosolver.spot.file import spot_text
 from tests.support.setup_page import choose, enter, pick
 from tests.support.window import click
 
@@ -103,3 +105,17 @@ def test_imported_rules_are_shown_and_can_be_turned_off(sizes, draft):
     assert "all_in_above = 67%" in sizes.imported.text()
     choose(sizes.options.menu(), "Turn off the imported")
     assert draft.spot.rules.all_in_above is None
+
+
+def test_a_german_locale_saves_the_same_text(qtbot, show, draft):
+    texts = []
+    for locale in (QLocale("de_DE"), QLocale("en_GB")):
+        QLocale.setDefault(locale)
+        try:
+            draft.update({"chip": 0.01, "pot": 1, "oop": "KQs:0.5"})
+            enter(qtbot, show(BoardPanel(draft)).money["pot"], "5.5")
+            texts.append(spot_text(draft.spot))
+        finally:
+            QLocale.setDefault(QLocale.system())
+    assert texts[0] == texts[1]
+    assert {"pot = 5.5", 'oop = "KQs:0.5"'} <= set(texts[0].splitlines())

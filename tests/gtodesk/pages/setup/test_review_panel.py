@@ -1,6 +1,8 @@
 import pytest
 
 from gtodesk.pages.setup.review_panel import ReviewPanel
+from gtodesk.state.preferences import preferences
+from gtodesk.state.units import Units
 from gtosolver.spot.tree import BettingTree
 from tests.support.setup_page import enter, pick, submit
 from tests.support.window import TURN, click
@@ -54,3 +56,28 @@ def test_a_hero_outside_the_range_can_be_added(qtbot, review, draft):
     review.missing.buttons[0].click()
     assert draft.spot.deck.ranges[1].total == 16 + 6 + 4 + 0.1
     assert not review.missing.isVisible()
+
+
+def test_sizes_near_the_played_ones_can_be_removed_and_come_back(qtbot, review, draft):
+    submit(qtbot, review.line, "x b48 c Th b95")
+    assert "also has Bet 50, Bet 98." in review.twins.text()
+    review.twins.buttons[0].click()
+    submit(qtbot, review.line, "x b48 c Td b95 c")
+    assert [words(draft, line) for line in ("", "x", "x b48 c")] == [["x", "b50"], ["x", "b48"], ["x", "b95"]]
+    assert not review.twins.isVisible()
+    submit(qtbot, review.line, "x b25")
+    assert (words(draft, "x"), review.twins.isVisible()) == (["x", "b25", "b50"], False)
+
+
+def test_the_hand_is_told_and_entered_in_the_chosen_units(qtbot, review, draft):
+    preferences.units = Units.BIG_BLINDS
+    assert [choice.text() for choice in review.choices] == ["Check", "Bet 5 bb"]
+    submit(qtbot, review.amount, "3")
+    assert review.prompt.text() == "IP to act, pot 13 bb"
+    review.choices[1].click()
+    pick(qtbot, review.picker, "Td")
+    assert review.story.text() == "Turn: OOP bet 3 bb (added), IP call\nRiver Td"
+    preferences.units = Units.POT
+    submit(qtbot, review.line, "b50 c Td")
+    review.choices[1].click()
+    assert draft.spot.line == "b50 c Td b100"

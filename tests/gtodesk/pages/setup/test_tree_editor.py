@@ -4,8 +4,11 @@ from gtodesk.pages.setup.memory_strip import MemoryStrip
 from gtodesk.pages.setup.misfit_notice import MisfitNotice
 from gtodesk.pages.setup.sizes_form import SizesForm
 from gtodesk.pages.setup.tree_editor import TreeEditor
+from gtodesk.state.preferences import preferences
 from gtodesk.state.study import Study
+from gtodesk.state.units import Units
 from gtosolver.engine import memory
+from gtosolver.solution.reports.csv_text import table_csv
 from gtosolver.spot.tree import BettingTree
 from tests.support.setup_page import choose, enter, submit
 from tests.support.window import click
@@ -131,3 +134,33 @@ def test_a_tree_too_large_gets_cuts_that_save_what_they_say(qtbot, show, draft):
     assert draft.text("oop") == "random"
     draft.undo()
     assert draft.get("river") == sizes
+
+
+def test_amounts_are_shown_and_typed_in_the_chosen_units(qtbot, tree, draft):
+    tree.view.go_to("b50")
+    preferences.units = Units.BIG_BLINDS
+    row = tree.view.current_row
+    assert [row.text(0), row.text(1)] == ["OOP  Bet 5 bb", "15 bb"]
+    assert tree.why.text() == "50% of the pot of 10 bb is 5 bb."
+    submit(qtbot, tree.amount, "7.5")
+    preferences.units = Units.POT
+    submit(qtbot, tree.amount, "120")
+    assert labels(tree) == ["Check", "Bet 50%", "Bet 75%", "Bet 120%"]
+    preferences.units = Units.BIG_BLINDS
+    draft.set("big_blind", None)
+    assert tree.amount.placeholderText() == "Amount in chips"
+    submit(qtbot, tree.amount, "20")
+    assert draft.get("edits") == {"add": ["b75", "b120", "b20"]}
+
+
+def test_the_open_rows_export(tree, draft):
+    draft.set("edits.remove", ["b50 a300"])
+    tree.view.rows()[0].setExpanded(False)
+    assert table_csv(tree.view.figure().table()).splitlines() == [
+        "Line,Action,Pot,Rule",
+        "x,OOP Check,100,",
+        "b50,OOP Bet 50,150,",
+        "b50 f,IP Fold,150,",
+        "b50 c,IP Call,200,",
+        "b50 a300,IP All-in 300,,Removed",
+    ]
