@@ -15,6 +15,7 @@ from gtodesk.widgets.segmented import Segmented
 from gtosolver.solution.reports.hands import PerAction
 from gtosolver.solution.reports.naming import is_holdem
 
+_TOOL_HEIGHT = 170
 _PER_ACTION = {
     PerAction.FREQUENCY: ("%", "Show how often each action is played"),
     PerAction.EV: ("EV", "Show each action's EV"),
@@ -30,6 +31,9 @@ class Side(QWidget):
         self.combos, self.categories = ComboPanel(focus), CategoryPanel(focus)
         self.review, self.notes = ReviewPanel(focus, desk), NotesPanel(focus)
         self.locks, self.prices = LocksPanel(focus, desk), PricePanel(focus, desk)
+        for tool in (self.locks, self.prices):
+            # These take the charts' room while on show, so the page need not keep their full height free.
+            tool.setMinimumHeight(_TOOL_HEIGHT)
         self.tabs.addTab(self.combos, "Combos")
         self.tabs.addTab(self.categories, "Categories")
         self.tabs.addTab(self.locks, "Locks")
