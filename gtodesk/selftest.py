@@ -14,7 +14,7 @@ from gtodesk.theme import fonts
 from gtodesk.theme.icons import icon
 from gtodesk.window.main_window import MainWindow
 from gtosolver.api import find_exploit, make_spot, with_lock
-from gtosolver.batch.flops import SET_NAMES, named_set
+from gtosolver.batch.flop_lists import SET_NAMES, named_set
 from gtosolver.engine import warmup
 from gtosolver.errors import InputError
 from gtosolver.games.lessons import lesson_paths, load_lesson

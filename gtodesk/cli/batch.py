@@ -10,7 +10,7 @@ from gtodesk.cli.bars import stage_bar
 from gtodesk.cli.long_runs import stopping_on_ctrl_c
 from gtodesk.cli.output import JsonFlag, print_facts, print_json, warn
 from gtodesk.cli.solve import Keep
-from gtosolver.batch.flops import SET_NAMES, named_set, read_flops
+from gtosolver.batch.flop_lists import SET_NAMES, named_set, read_flops
 from gtosolver.batch.folder import REPORT, Batch, start_batch
 from gtosolver.batch.ledger import Control, Status
 from gtosolver.batch.order import Order

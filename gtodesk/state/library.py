@@ -8,12 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from gtosolver.errors import InputError
-from gtosolver.files import read_text, safe_name, write_text
-from gtosolver.formats.libraries import read_library
+from gtosolver.files import make_folders, read_text, write_text
 from gtosolver.nested import MAX_NESTING, parse_json
 from gtosolver.paths import data_folder
-from gtosolver.poker.dialects import Dialect
-from gtosolver.poker.ranges import Range
 
 FORMAT_VERSION = 1
 MAX_LIBRARY_BYTES = 200_000_000
@@ -103,7 +100,7 @@ class Library:
             items = self.items()
             yield items
             entries = [{"path": place, "value": value} for place, value in items.items()]
-            _make_folder(self.file.parent)
+            make_folders(self.file.parent)
             write_text(self.file, json.dumps({"version": FORMAT_VERSION, "items": entries}, indent=1))
 
 
@@ -113,44 +110,6 @@ def range_library() -> Library:
 
 def size_library() -> Library:
     return Library(data_folder() / "library" / "sizes.json", dict)
-
-
-def import_ranges(source: Path, library: Library) -> tuple[Place, int, list[str]]:
-    """Copy another tool's ranges into a new folder. Returns that, their number, and any warnings."""
-    found = read_library(source)
-    entries = [
-        (tuple(name.strip() or "Unnamed" for name in (*named.folders, named.name)), named.range.text())
-        for named in found.ranges
-    ]
-    return library.add_all(source.stem.strip() or "Imported", entries), len(entries), found.warnings
-
-
-def export_ranges(folder: Path, library: Library) -> Path:
-    """Write every range as PioSOLVER text, a file each, below a new folder in `folder`. Returns that."""
-    paths: dict[Place, Path] = {(): _new_path(folder, "GTO Desk ranges", "")}
-    _make_folder(paths[()])
-    for place, text in library.items().items():
-        path = paths[place] = _new_path(paths[place[:-1]], place[-1], "" if text is None else ".txt")
-        if text is None:
-            _make_folder(path)
-        else:
-            write_text(path, Range.parse(text).text(Dialect.PIO))
-    return paths[()]
-
-
-def _new_path(folder: Path, name: str, suffix: str) -> Path:
-    """A path that is not taken."""
-    (free,) = _numbered(
-        (safe_name(name) or "Unnamed",), lambda place: (folder / (place[0] + suffix)).exists()
-    )
-    return folder / (free + suffix)
-
-
-def _make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot make the folder {folder}: {error.strerror}.") from error
 
 
 def place_from_text(text: str) -> Place:
@@ -181,7 +140,7 @@ def _take(items: Items, place: Place) -> Items:
     return {inner: items.pop(inner) for inner in list(items) if _is_inside(inner, place)}
 
 
-def _numbered(place: Place, is_taken: Callable[[Place], bool]) -> Place:
+def numbered(place: Place, is_taken: Callable[[Place], bool]) -> Place:
     candidate, number = place, 1
     while is_taken(candidate):
         number += 1
@@ -190,12 +149,12 @@ def _numbered(place: Place, is_taken: Callable[[Place], bool]) -> Place:
 
 
 def _free_place(items: Mapping[Place, Any], place: Place) -> Place:
-    return _numbered(place, items.__contains__)
+    return numbered(place, items.__contains__)
 
 
 def _among_folders(items: Mapping[Place, Any], place: Place) -> Place:
     """The same place, with any folder renumbered whose name an item has taken."""
     folder: Place = ()
     for name in place[:-1]:
-        folder = _numbered((*folder, name), lambda candidate: items.get(candidate) is not None)
+        folder = numbered((*folder, name), lambda candidate: items.get(candidate) is not None)
     return (*folder, place[-1])

@@ -15,7 +15,8 @@ from pathlib import Path
 import numpy as np
 from measuring import STANDARD_SPOT, Cost, megabytes_in_use, timed
 
-from gtosolver.batch.flops import Flop, named_set
+from gtosolver.batch.flop_lists import named_set
+from gtosolver.batch.flops import Flop
 from gtosolver.batch.folder import start_batch
 from gtosolver.batch.ledger import Status
 from gtosolver.batch.plan import Plan

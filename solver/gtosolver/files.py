@@ -158,3 +158,13 @@ def safe_name(text: str, filler: str = "-") -> str:
 def write_text(path: AnyPath, text: str) -> None:
     with atomic_write(path) as file:
         file.write(text.encode(errors="replace"))
+
+
+def make_folders(*folders: Path) -> None:
+    for folder in folders:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"Cannot make the folder {folder}: {getattr(error, 'strerror', error)}."
+            ) from error

@@ -1,12 +1,13 @@
-"""TOML and JSON from files that anyone may have written. Whatever is wrong with them is a ValueError.
+"""TOML and JSON in files that anyone may have written. Whatever is wrong with them is a ValueError.
 
 Values that nest without end would exhaust the stack of whichever code copies or prints them later.
 """
 
 import json
+import math
 import re
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 MAX_NESTING = 32
@@ -27,6 +28,12 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 def parse_json(text: str | bytes) -> Any:
     return _parse(json.loads, text, MAX_JSON_NESTING)
+
+
+def finite(value: Any) -> float:
+    if not math.isfinite(value):
+        raise ValueError(value)
+    return float(value)
 
 
 def _parse(loads: Callable[[Any], Any], text: str | bytes, deepest: int) -> Any:
@@ -52,3 +59,16 @@ def _too_deep(deepest: int) -> ValueError:
 
 def _too_long() -> ValueError:
     return ValueError("a number in it has over 100 digits")
+
+
+def plain(value: object) -> Any:
+    """Data as standard JSON holds it: null for NaN and infinity, and text for dates and decimals."""
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if hasattr(value, "tolist"):
+        return plain(value.tolist())
+    return value if value is None or isinstance(value, str | int) else str(value)

@@ -12,7 +12,8 @@ from itertools import combinations, combinations_with_replacement
 import numpy as np
 
 from gtosolver.arrays import AnyArray, Floats, Ints
-from gtosolver.batch.flops import SUBSET_SIZES, Flop, all_flops, flops_text, suit_class
+from gtosolver.batch.flop_lists import SUBSET_SIZES, flops_text
+from gtosolver.batch.flops import Flop, all_flops, suit_class
 from gtosolver.batch.textures import KINDS, kinds_of
 from gtosolver.files import write_text
 from gtosolver.paths import resource_path

@@ -19,7 +19,7 @@ import tomli_w
 from gtodesk.state import recent
 from gtodesk.state.library import Library
 from gtodesk.state.preferences import Preferences
-from gtosolver.batch.flops import read_flops
+from gtosolver.batch.flop_lists import read_flops
 from gtosolver.engine.memory import estimate_memory
 from gtosolver.errors import InputError
 from gtosolver.files import read_text

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import gtosolver
+from tests.support.solved import DATA
 
 MANUAL = Path(__file__).parents[2] / "docs" / "python.md"
 
@@ -26,7 +27,7 @@ def test_every_public_name_exists_and_is_in_the_manual():
 
 
 def test_a_saved_solve_is_read_without_the_compiler():
-    session = Path(__file__).parents[1] / "data" / "sessions" / "1-turn.gto"
+    session = DATA / "sessions" / "1-turn.gto"
     program = (
         f"import sys; sys.path[:] = {sys.path!r}; import gtosolver; assert 'numpy' not in sys.modules; "
         f"gtosolver.load_solution({str(session)!r}).view('x x Qs'); "

@@ -1,6 +1,6 @@
 """A spot so small that a flop of it solves in a moment."""
 
-from gtosolver.batch.flops import parse_flops
+from gtosolver.batch.flop_lists import parse_flops
 from gtosolver.batch.folder import start_batch
 from gtosolver.batch.order import Order
 from gtosolver.batch.running import run_batches

@@ -1,8 +1,8 @@
 """Files in the formats of other tools."""
 
-from pathlib import Path
+from tests.support.solved import DATA
 
-IMPORTS = Path(__file__).parent.parent / "data" / "imports"
+IMPORTS = DATA / "imports"
 
 
 def sample(name):

@@ -1,11 +1,10 @@
 """Small spots for tests of the betting, where the cards do not matter."""
 
-from pathlib import Path
-
 from gtosolver.spot.file import spot_from_table
 from gtosolver.spot.tree import BettingTree
+from tests.support.solved import DATA
 
-SPOTS = Path(__file__).parent.parent / "data" / "spots"
+SPOTS = DATA / "spots"
 BOARDS = {"flop": "Kd8s3c", "turn": "Kd8s3c2h", "river": "Kd8s3c2h7d"}
 
 

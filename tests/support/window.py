@@ -34,6 +34,12 @@ def press(qtbot, window, keys):
     qtbot.keySequence(window.focusWidget() or window, QKeySequence(keys))
 
 
+def pick_item(combo, text):
+    assert combo.findText(text) >= 0
+    combo.setCurrentIndex(combo.findText(text))
+    combo.activated.emit(combo.currentIndex())
+
+
 def type_into(qtbot, field, text):
     field.setFocus()
     field.selectAll()

@@ -5,12 +5,11 @@ from collections.abc import Callable
 from PySide6.QtCore import QLocale, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QSizePolicy, QSlider, QWidget
 
-from gtodesk.drawing.figure import Figure
 from gtodesk.drawing.labels import PlainLabels
 from gtodesk.drawing.tables import HEADING_HEIGHT, ROW_HEIGHT, TableFigure
 from gtodesk.widgets.basics import Label, row
 from gtodesk.widgets.exports import ExportButton
-from gtodesk.widgets.figure_view import FigureView
+from gtodesk.widgets.on_show import figures_on_show
 from gtodesk.widgets.table_view import TableView
 from gtosolver.solution.reports.table import Table
 
@@ -84,11 +83,4 @@ class ShortTable(TableView):
 def export_button(owner: QWidget) -> ExportButton:
     """Offers every chart and table that is on show in `owner`."""
 
-    def shown() -> list[tuple[Figure, None]]:
-        views: list[FigureView | TableView] = [
-            *owner.findChildren(FigureView),
-            *owner.findChildren(TableView),
-        ]
-        return [(view.figure, None) for view in views if view.figure and view.isVisible()]
-
-    return ExportButton(shown)
+    return ExportButton(lambda: figures_on_show(owner))

@@ -19,7 +19,7 @@ from gtodesk.widgets.exports import file_stem
 from gtodesk.widgets.segmented import Segmented
 from gtodesk.widgets.target_box import TargetBox
 from gtosolver.batch.estimate import Estimate
-from gtosolver.batch.flops import SUBSET_SIZES, named_set, parse_flops
+from gtosolver.batch.flop_lists import SUBSET_SIZES, named_set, parse_flops
 from gtosolver.batch.order import Order
 from gtosolver.errors import InputError
 from gtosolver.files import read_text

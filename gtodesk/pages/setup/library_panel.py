@@ -14,7 +14,8 @@ from gtodesk.pages.setup.shelf import Shelf
 from gtodesk.state.draft import Draft
 from gtodesk.state.draft_cards import name_of, range_of
 from gtodesk.state.draft_sizes import preset_changes, preset_of, preset_text
-from gtodesk.state.library import Place, export_ranges, import_ranges, size_library
+from gtodesk.state.library import Place, size_library
+from gtodesk.state.library_transfer import export_ranges, import_ranges
 from gtodesk.state.range_cells import count_text
 from gtodesk.state.starters import built_in_presets, built_in_ranges
 from gtodesk.widgets import dialogs

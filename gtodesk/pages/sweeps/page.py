@@ -16,7 +16,8 @@ from gtodesk.widgets.basics import EmptyState, Panel, button, column
 from gtodesk.widgets.notice import Notice
 from gtosolver.errors import InputError
 from gtosolver.exploit.appraisal import Appraiser
-from gtosolver.exploit.sweep_results import EXTRA_NAME, SweepResult, sweep_from_json, sweep_to_json
+from gtosolver.exploit.sweep_json import EXTRA_NAME, sweep_from_json, sweep_to_json
+from gtosolver.exploit.sweep_results import SweepResult
 from gtosolver.exploit.sweeps import SweepPoint, sweep
 from gtosolver.exploit.watch import Watch
 from gtosolver.poker.deck import OOP

@@ -12,7 +12,7 @@ from gtodesk.drawing.labels import Labels, percent
 from gtodesk.pages.trainer.action_bar import ActionBar
 from gtodesk.pages.trainer.coach import Coach
 from gtodesk.pages.trainer.drill_tab import DrillTab
-from gtodesk.pages.trainer.feedback import Figures
+from gtodesk.pages.trainer.score import Figures
 from gtodesk.state.units import DASH
 from gtodesk.widgets.basics import ElidedLabel, Label, button, column, row
 from gtodesk.widgets.comparison_view import ComparisonView

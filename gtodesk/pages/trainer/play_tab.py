@@ -12,8 +12,9 @@ from gtodesk.jobs.task import Latest
 from gtodesk.pages.trainer.action_bar import ActionBar
 from gtodesk.pages.trainer.coach import Coach
 from gtodesk.pages.trainer.drill_tab import DrillTab
-from gtodesk.pages.trainer.feedback import ScoreCard, VerdictCard
+from gtodesk.pages.trainer.feedback import VerdictCard
 from gtodesk.pages.trainer.felt import Felt
+from gtodesk.pages.trainer.score import ScoreCard
 from gtodesk.widgets.basics import button, column, row
 from gtodesk.widgets.figure_view import FigureView
 from gtosolver.exploit.watch import Watch

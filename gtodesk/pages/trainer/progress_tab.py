@@ -12,7 +12,7 @@ from gtodesk.drawing.shapes import fill_rounded
 from gtodesk.drawing.text import RIGHT, draw_text
 from gtodesk.jobs.task import Task
 from gtodesk.pages.trainer.coach import Coach
-from gtodesk.pages.trainer.feedback import Figures
+from gtodesk.pages.trainer.score import Figures
 from gtodesk.state.preferences import preferences
 from gtodesk.state.units import Units
 from gtodesk.theme.colours import mix

@@ -4,20 +4,11 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from gtosolver.batch.folder import (
-    COMPARISON,
-    MANIFEST,
-    Batch,
-    make_folders,
-    matching_batch,
-    open_batch,
-    read_manifest,
-    start_batch,
-    write_manifest,
-)
+from gtosolver.batch.folder import COMPARISON, MANIFEST, Batch, matching_batch, open_batch, start_batch
+from gtosolver.batch.manifests import read_manifest, write_manifest
 from gtosolver.batch.plan import Plan
 from gtosolver.errors import InputError
-from gtosolver.files import AnyPath
+from gtosolver.files import AnyPath, make_folders
 from gtosolver.poker.deck import PLAYER_KEYS
 from gtosolver.spot.file import spot_from_table, spot_to_table
 from gtosolver.spot.sizes import parse_sizes, sizes_text

@@ -4,8 +4,7 @@ import json
 import math
 import secrets
 import zipfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,16 +15,15 @@ from gtosolver.arrays import Floats
 from gtosolver.batch.figures import EQUITY, EV, FREQUENCIES, PAIRS, REACHED, FlopResult
 from gtosolver.batch.flops import Flop, parse_flop
 from gtosolver.batch.job import Solved
+from gtosolver.batch.manifests import parsing, read_manifest, write_manifest
 from gtosolver.batch.plan import Plan
 from gtosolver.errors import InputError
-from gtosolver.files import AnyPath, atomic_write, read_text, write_text
-from gtosolver.nested import parse_json
+from gtosolver.files import AnyPath, atomic_write, make_folders, read_text, write_text
+from gtosolver.nested import parse_json, plain
 from gtosolver.session import records
-from gtosolver.session.container import plain
 from gtosolver.session.session import SUFFIX
 from gtosolver.spot.file import spot_from_table, spot_to_table
 
-VERSION = 1
 MANIFEST, REPORT = "batch.json", "report.csv"
 COMPARISON = "comparison.json"
 
@@ -173,43 +171,6 @@ def open_batch(path: AnyPath) -> Batch:
         if "toy" in entry["spot"] or plan.spot.first_street:
             raise ValueError("its spot does not start on the flop")
         return Batch(folder, plan, str(entry["key"]))
-
-
-def make_folders(*folders: Path) -> None:
-    for folder in folders:
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except (OSError, ValueError) as error:
-            raise InputError(
-                f"Cannot make the folder {folder}: {getattr(error, 'strerror', error)}."
-            ) from error
-
-
-def write_manifest(path: Path, entry: Mapping[str, Any]) -> None:
-    write_text(path, json.dumps(plain({"version": VERSION, **entry}), indent=1) + "\n")
-
-
-@contextmanager
-def read_manifest(path: Path) -> Iterator[Any]:
-    with parsing(path):
-        entry = parse_json(read_text(path))
-        if entry["version"] > VERSION:
-            raise InputError(
-                f"{path} was made by a newer GTO Desk, in format {entry['version']}; "
-                f"this one reads up to format {VERSION}. Update GTO Desk to open it."
-            )
-        yield entry
-
-
-@contextmanager
-def parsing(path: Path) -> Iterator[None]:
-    """Report a file that lacks a key, or has a value of the wrong kind, as damaged."""
-    try:
-        yield
-    except InputError:
-        raise
-    except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
-        raise InputError(f"{path} is damaged ({type(error).__name__}: {error}).") from error
 
 
 def _node_entry(figures: Floats) -> dict[str, object]:

@@ -8,11 +8,12 @@ from functools import cached_property
 
 import numpy as np
 
-from gtosolver.arrays import Floats
+from gtosolver.arrays import Floats, ratio
 from gtosolver.batch import figures
 from gtosolver.batch.figures import GROUP_NAMES, hands_key
 from gtosolver.batch.flops import Flop
-from gtosolver.batch.folder import Batch, parsing
+from gtosolver.batch.folder import Batch
+from gtosolver.batch.manifests import parsing
 from gtosolver.batch.report import Report
 from gtosolver.errors import InputError
 from gtosolver.files import open_to_read
@@ -23,7 +24,7 @@ from gtosolver.solution.reports.grid import GridCells
 from gtosolver.solution.reports.groups import Cells, Groups
 from gtosolver.solution.reports.naming import MEANINGS
 from gtosolver.solution.reports.table import Column, Kind, Table, action_columns, text_column
-from gtosolver.solution.view import RARE, ratio
+from gtosolver.solution.view import RARE
 
 _CELLS, _CATEGORIES = slice(len(CELL_NAMES)), slice(len(CELL_NAMES), None)
 _PLACES = {name: place for place, name in enumerate(GROUP_NAMES)}

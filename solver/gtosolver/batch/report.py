@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gtosolver.arrays import Floats, Ints
+from gtosolver.arrays import Floats, Ints, ratio
 from gtosolver.batch.figures import EQUITY, EV, FREQUENCIES, PAIRS, REACHED
 from gtosolver.batch.flops import Flop
 from gtosolver.batch.folder import Batch, Results
@@ -15,7 +15,7 @@ from gtosolver.errors import InputError
 from gtosolver.poker.deck import PLAYERS
 from gtosolver.solution.reports.naming import MEANINGS
 from gtosolver.solution.reports.table import Column, Kind, Table, action_columns, text_column
-from gtosolver.solution.view import RARE, ratio
+from gtosolver.solution.view import RARE
 from gtosolver.spot.spot import Spot
 from gtosolver.spot.tree import BettingTree, Node
 

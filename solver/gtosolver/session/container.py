@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import math
 import os
 import shutil
 import struct
@@ -10,13 +9,13 @@ import tempfile
 import threading
 import weakref
 import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from typing import IO, Any, BinaryIO, NamedTuple
 
 import zstandard
 
-from gtosolver.errors import InputError
+from gtosolver.errors import InputError, malformed_as
 from gtosolver.files import AnyPath, open_to_read
 from gtosolver.nested import parse_json
 
@@ -58,19 +57,6 @@ def pack_json(value: object) -> Packed:
     if len(text) > MAX_JSON_BYTES:
         raise InputError(f"The session's notes and results exceed {MAX_JSON_BYTES / 1e6:g} MB of text.")
     return pack(text, level=3)
-
-
-def plain(value: object) -> Any:
-    """Data as standard JSON holds it: null for NaN and infinity, and text for dates and decimals."""
-    if isinstance(value, Mapping):
-        return {str(key): plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
-    if hasattr(value, "tolist"):
-        return plain(value.tolist())
-    return value if value is None or isinstance(value, str | int) else str(value)
 
 
 def _checksum(stored: bytes) -> str:
@@ -148,15 +134,8 @@ class Reader:
     def damaged(self, cause: str) -> InputError:
         return InputError(f"{self.path} is damaged: {cause}.")
 
-    @contextmanager
-    def parsing(self) -> Iterator[None]:
-        """Report an index that lacks a key, or has a value of the wrong kind, as damage."""
-        try:
-            yield
-        except InputError:
-            raise
-        except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
-            raise self.damaged(f"its index is malformed ({type(error).__name__}: {error})") from error
+    def parsing(self) -> AbstractContextManager[None]:
+        return malformed_as(lambda cause: self.damaged(f"its index is malformed ({cause})"))
 
     def _read_header(self, data: bytes) -> Block:
         if not data:

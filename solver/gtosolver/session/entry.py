@@ -3,10 +3,11 @@
 from typing import Any
 
 from gtosolver.errors import InputError
+from gtosolver.nested import plain
 from gtosolver.poker.deck import PLAYERS, Runout
 from gtosolver.poker.holdem import HoldemDeck
 from gtosolver.session import records
-from gtosolver.session.container import Writer, pack_json, plain
+from gtosolver.session.container import Writer, pack_json
 from gtosolver.session.numbers import (
     CURVED,
     Numbers,

@@ -9,7 +9,8 @@ from functools import partial
 from typing import TypeVar
 
 from gtosolver.files import AnyPath, atomic_write
-from gtosolver.session.container import Writer, plain, release
+from gtosolver.nested import plain
+from gtosolver.session.container import Writer, release
 from gtosolver.session.entry import Entry
 from gtosolver.session.records import KEEPS
 from gtosolver.session.session import Session

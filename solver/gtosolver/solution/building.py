@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gtosolver.arrays import Floats
+from gtosolver.arrays import Floats, ratio
 from gtosolver.poker.deck import IP, OOP, PLAYERS
 from gtosolver.poker.equity import equities, matchups
 from gtosolver.solution.values import StreetPass, only_showdown_is_left, prize
-from gtosolver.solution.view import NodeView, Origin, RangeView, ratio
+from gtosolver.solution.view import NodeView, Origin, RangeView
 from gtosolver.spot.lines import Position
 from gtosolver.spot.tree import NodeKind
 

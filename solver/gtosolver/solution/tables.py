@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gtosolver.arrays import AnyArray, Floats, Ints
+from gtosolver.arrays import AnyArray, Floats, Ints, ratio
 from gtosolver.engine.accuracy import Accuracy
 from gtosolver.poker.deck import IP, Runout
 from gtosolver.poker.equity import matchups
 from gtosolver.solution.play import Play
-from gtosolver.solution.view import ratio
 from gtosolver.spot.tree import Node, NodeKind
 
 if TYPE_CHECKING:

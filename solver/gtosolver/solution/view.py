@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
-from gtosolver.arrays import Bools, Floats, Ints, frozen
+from gtosolver.arrays import Bools, Floats, Ints, frozen, ratio, weighted_mean
 
 if TYPE_CHECKING:
     from gtosolver.engine.accuracy import Accuracy
@@ -20,20 +20,6 @@ if TYPE_CHECKING:
 
 RARE = 1e-3
 """A line or a hand that is reached less often than this has had too little training to be trusted."""
-
-
-def weighted_mean(values: Floats, weights: Floats) -> float:
-    """The mean of the values that have weight. NaN if none has."""
-    counted = weights > 0
-    total = weights[counted].sum()
-    return float(values[counted] @ weights[counted] / total) if total > 0 else math.nan
-
-
-def ratio(numerators: Floats, denominators: Floats) -> Floats:
-    """Divide, with NaN wherever the denominator is not above 0."""
-    out = np.full(np.broadcast(numerators, denominators).shape, np.nan)
-    np.divide(numerators, denominators, out=out, where=denominators > 0)
-    return out
 
 
 class Origin(enum.Enum):

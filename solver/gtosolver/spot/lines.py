@@ -8,6 +8,7 @@ from typing import NamedTuple
 from gtosolver.errors import InputError
 from gtosolver.poker.cards import SUIT_LETTERS
 from gtosolver.poker.deck import Deck, Runout
+from gtosolver.poker.holdem import HoldemDeck
 from gtosolver.spot.tree import BettingTree, Node, NodeKind
 
 
@@ -28,6 +29,11 @@ class Position:
     dealt: Runout = ()
     line: str = ""
     steps: tuple[Step, ...] = field(default=(), repr=False, compare=False)
+
+    @property
+    def board(self) -> tuple[int, ...]:
+        """The cards on the table. A toy game has none."""
+        return (*self.deck.board, *self.dealt) if isinstance(self.deck, HoldemDeck) else ()
 
     def child(self, word: str) -> Position:
         """The position after one more action or card."""

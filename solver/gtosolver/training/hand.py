@@ -61,8 +61,7 @@ class Hand:
 
     @property
     def board(self) -> tuple[int, ...]:
-        deck = self.spot.deck
-        return (*deck.board, *self.position.dealt) if isinstance(deck, HoldemDeck) else ()
+        return self.position.board
 
     @property
     def roll(self) -> int:

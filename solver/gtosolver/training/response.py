@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gtosolver.arrays import Floats
+from gtosolver.arrays import Floats, weighted_mean
 from gtosolver.engine.symmetry import Symmetry
 from gtosolver.exploit.equilibria import FixedSolution, converge, new_solver, no_symmetry
 from gtosolver.exploit.tables import write_play
@@ -17,7 +17,6 @@ from gtosolver.solution.progress import DEFAULT_TARGET
 from gtosolver.solution.reports.naming import is_holdem
 from gtosolver.solution.subgame import spot_at
 from gtosolver.solution.tables import TableSolution
-from gtosolver.solution.view import weighted_mean
 from gtosolver.spot.lines import locate
 from gtosolver.spot.spot import Spot
 from gtosolver.spot.tree import BettingTree, Node

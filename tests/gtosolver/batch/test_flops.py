@@ -3,17 +3,8 @@ from itertools import combinations
 
 import pytest
 
-from gtosolver.batch.flops import (
-    SUBSET_SIZES,
-    Flop,
-    all_flops,
-    flops_text,
-    named_set,
-    parse_flop,
-    parse_flops,
-    read_flops,
-    suit_class,
-)
+from gtosolver.batch.flop_lists import SUBSET_SIZES, flops_text, named_set, parse_flops, read_flops
+from gtosolver.batch.flops import Flop, all_flops, parse_flop, suit_class
 from gtosolver.batch.textures import KINDS, kinds_of, parse_kinds
 from gtosolver.errors import InputError
 from tests.support.batches import order_of

@@ -1,6 +1,5 @@
 import json
 import shutil
-from pathlib import Path
 
 import pytest
 
@@ -16,8 +15,9 @@ from gtosolver.batch.turns import turn_report
 from gtosolver.engine import memory
 from gtosolver.errors import Cancelled, InputError
 from tests.support.batches import FLOPS, counts, new_batch, order_of, run, solved_batch
+from tests.support.solved import DATA
 
-VERSION_1 = Path(__file__).parents[2] / "data" / "batches" / "1"
+VERSION_1 = DATA / "batches" / "1"
 
 
 @pytest.fixture(scope="module")

@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import numpy as np
 import pytest
 
@@ -9,6 +7,7 @@ from gtosolver.games.skill.file import SkillFile, load_skill_file, save_skill_fi
 from gtosolver.games.skill.model import SkillSheet
 from gtosolver.games.skill.phases import equilibrium_at, skill_curves
 from tests.support.games import elo_sheet
+from tests.support.solved import DATA
 
 ELO = elo_sheet()
 EQUAL_RANDOMNESS = ELO.with_factor(0, "1")
@@ -172,6 +171,6 @@ def test_a_pasted_block_sets_factors_or_adds_strategies():
 
 
 def test_a_file_of_version_1_opens():
-    file = load_skill_file(Path(__file__).parents[2] / "data" / "games" / "1-skill-model.toml")
+    file = load_skill_file(DATA / "games" / "1-skill-model.toml")
     shares = [equilibrium_at(sheet.model(), 0).row[0] for sheet in (file.before, file.current)]
     assert shares == close([1 / 3, 0.1538])

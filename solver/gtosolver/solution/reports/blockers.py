@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gtosolver.arrays import Floats
+from gtosolver.arrays import Floats, ratio, weighted_mean
 from gtosolver.poker.cards import CARD_COUNT, card_name
 from gtosolver.solution.reports.naming import board_of
 from gtosolver.solution.reports.table import Column, Kind, Table, text_column
-from gtosolver.solution.view import NodeView, ratio, weighted_mean
+from gtosolver.solution.view import NodeView
 from gtosolver.spot.tree import ActionKind, Node
 
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gtosolver.arrays import Bools, Floats
+from gtosolver.arrays import Bools, Floats, ratio
 from gtosolver.poker.cards import CELL_OF_COMBO, unblocked
 from gtosolver.solution.reports.groups import Cells, Groups, group_hands, present_hands
 from gtosolver.solution.reports.naming import board_of
-from gtosolver.solution.view import NodeView, ratio
+from gtosolver.solution.view import NodeView
 
 
 class Height(enum.Enum):

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gtosolver.arrays import Bools, Floats, Ints
+from gtosolver.arrays import Bools, Floats, Ints, ratio
 from gtosolver.poker.cards import CELL_NAMES, CELL_OF_COMBO
 from gtosolver.poker.deck import Deck
 from gtosolver.poker.holdem import HoldemDeck
-from gtosolver.solution.view import RARE, NodeView, RangeView, ratio
+from gtosolver.solution.view import RARE, NodeView, RangeView
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from gtosolver.arrays import Bools, Floats, Ints
+from gtosolver.arrays import Bools, Floats, Ints, ratio
 from gtosolver.poker.deck import PLAYERS
 from gtosolver.solution.reports.groups import Groups, action_costs, group_hands, own_actions
 from gtosolver.solution.reports.naming import MEANINGS, is_holdem
 from gtosolver.solution.reports.table import Column, Kind, Table, action_columns, text_column
-from gtosolver.solution.view import NodeView, ratio
+from gtosolver.solution.view import NodeView
 
 
 class PerAction(enum.Enum):

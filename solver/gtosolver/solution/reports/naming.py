@@ -18,9 +18,7 @@ MEANINGS = {
 
 
 def board_of(view: NodeView) -> tuple[int, ...]:
-    """The cards on the table. A toy game has none."""
-    deck = view.spot.deck
-    return (*deck.board, *view.position.dealt) if isinstance(deck, HoldemDeck) else ()
+    return view.position.board
 
 
 def example_hands(spot: Spot, player: int) -> str:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gtosolver.arrays import Bools, Floats
+from gtosolver.arrays import Bools, Floats, ratio
 from gtosolver.poker.cards import RANKS, card_name
 from gtosolver.poker.categories import Effect, card_effects
 from gtosolver.solution.play import OnFraction, as_play
 from gtosolver.solution.reports.naming import MEANINGS, board_of
 from gtosolver.solution.reports.table import Column, Kind, Table, action_columns, text_column
-from gtosolver.solution.view import NodeView, Origin, Solution, ratio
+from gtosolver.solution.view import NodeView, Origin, Solution
 from gtosolver.spot.lines import Position, locate
 from gtosolver.spot.spot import Spot
 from gtosolver.spot.tree import Node, NodeKind

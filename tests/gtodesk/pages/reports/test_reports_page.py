@@ -1,7 +1,6 @@
 """The Reports page, driven as a user would."""
 
 import shutil
-from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt
@@ -12,9 +11,10 @@ from gtodesk.pictures.picture import Picture
 from gtodesk.pictures.size import Size
 from gtodesk.theme.style import current_theme
 from tests.support.batches import FLOPS, SPOT, TARGET
-from tests.support.window import PATIENCE, click, open_table, type_into, view_of
+from tests.support.solved import DATA
+from tests.support.window import PATIENCE, click, open_table, pick_item, type_into, view_of
 
-STORED = Path(__file__).parents[3] / "data" / "batches" / "1"
+STORED = DATA / "batches" / "1"
 
 
 @pytest.fixture
@@ -24,18 +24,12 @@ def page(window):
     return window.page()
 
 
-def pick(combo, text):
-    assert combo.findText(text) >= 0
-    combo.setCurrentIndex(combo.findText(text))
-    combo.activated.emit(combo.currentIndex())
-
-
 def until(qtbot, condition):
     qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
 
 
 def start(qtbot, page, flops=FLOPS, target=TARGET):
-    pick(page.form.flop_set, "My own list")
+    pick_item(page.form.flop_set, "My own list")
     page.form.flop_list.setPlainText(flops)
     page.form.target.setValue(target)
     until(qtbot, page.form.start_button.isEnabled)
@@ -81,8 +75,8 @@ def test_from_set_up_to_the_explorer(qtbot, window, page, answers, tmp_path):
     until(qtbot, (tmp_path / "export.csv").exists)
     assert (tmp_path / "export.csv").read_text() == (reader.snapshot.work.path / "report.csv").read_text()
 
-    pick(reader.decision, "BTN after Check")
-    pick(tab.grouping, "Suits")
+    pick_item(reader.decision, "BTN after Check")
+    pick_item(tab.grouping, "Suits")
     assert first_column(settled(qtbot, page)) == ["All", "Two-tone", "Monotone"]
     double_click(qtbot, tab.table, 2)
     assert first_column(settled(qtbot, page)) == ["All", "AsKs2s", "Th9h8h"]
@@ -123,12 +117,12 @@ def test_pause_cancel_and_quit(qtbot, page, answers):
 
 def test_mistakes_are_named(qtbot, page, answers, tmp_path):
     (tmp_path / "flops.txt").write_text("AsKd2c\nAsKd")
-    pick(page.form.flop_set, "My own list")
+    pick_item(page.form.flop_set, "My own list")
     answers.give(tmp_path / "flops.txt", tmp_path)
     click(qtbot, page.form.open_list_button)
     until(qtbot, lambda: page.form.problem.text().startswith("Line 2"))
     assert not page.form.start_button.isEnabled()
-    pick(page.form.flop_set, "25 weighted flops")
+    pick_item(page.form.flop_set, "25 weighted flops")
     type_into(qtbot, page.form.folder, str(STORED / "sizes-1"))
     until(qtbot, lambda: "never mixed" in page.form.problem.text())
     click(qtbot, page.open_button)

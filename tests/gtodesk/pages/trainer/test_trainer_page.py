@@ -13,7 +13,7 @@ from gtosolver.training.results import Results
 from gtosolver.training.sources import open_source
 from tests.support.solved import RIVER, TOY, TURN
 from tests.support.training import save_solved
-from tests.support.window import PATIENCE, click, press, type_into
+from tests.support.window import PATIENCE, click, pick_item, press, type_into
 
 
 @pytest.fixture(scope="module")
@@ -62,10 +62,6 @@ class User:
         click(self.qtbot, self.page.start_button)
         self.settle()
 
-    def choose(self, box, text):
-        box.setCurrentIndex(box.findText(text))
-        box.activated.emit(box.currentIndex())
-
 
 def test_whole_hands_are_played_by_keyboard_and_recorded(user, files, tmp_path):
     page, made = user.open(files["turn"]), []
@@ -110,7 +106,7 @@ def test_play_pauses_only_on_mistakes_and_the_node_opens_in_the_explorer(user, f
     assert not page.start_button.isEnabled()
     assert "b5" in options.error.text()
     type_into(user.qtbot, options.line, "b50")
-    user.choose(options.category, "Set")
+    pick_item(options.category, "Set")
     options.scope.button(Scope.DECISION).click()
     options.mistakes_only.setChecked(True)
     options.rolls.setChecked(True)
@@ -138,8 +134,8 @@ def test_an_open_solve_is_drilled_against_a_model_until_it_is_closed(user, files
     study = desk.open_solution(open_solution(files["river"]), "Mine")
     page = user.visit()
     assert page.picker.choice.currentText() == "Mine  (open)"
-    user.choose(page.options.opponent_box, "Folds too much")
-    user.choose(page.options.seat, "IP")
+    pick_item(page.options.opponent_box, "Folds too much")
+    pick_item(page.options.seat, "IP")
     user.start()
     user.press("2")
     user.press("E")
@@ -157,7 +153,7 @@ def test_a_range_is_painted_and_compared(user, files, name, hand):
     page = user.open(files[name])
     paint = page.paint
     page.tabs.setCurrentWidget(paint)
-    user.choose(page.options.seat, "OOP")
+    pick_item(page.options.seat, "OOP")
     user.start()
     hand = hand or paint.painting.solved.ranges[OOP].names[0]
     user.press("2")
@@ -181,7 +177,7 @@ def test_a_session_that_has_moved_is_located_again(user, files, tmp_path):
     Results().remember(source.key, "old", tmp_path / "old.gto")
     page = user.visit()
     user.wait(lambda: page.picker.choice.count() == 1)
-    user.choose(page.picker.choice, "old  (session)")
+    pick_item(page.picker.choice, "old  (session)")
     user.wait(lambda: "no longer there" in page.notice.text())
     user.answers.give(files["turn"], moved := shutil.copy(files["river"], tmp_path / "new.gto"))
     click(user.qtbot, page.notice.buttons[0])
