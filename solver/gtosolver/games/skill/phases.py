@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,11 +12,16 @@ from gtosolver.games.linear import Saddle, solve_zero_sum
 from gtosolver.games.skill.model import SkillModel
 
 _SAMPLES = 241
-_PRECISION = 2e-4
+_PRECISION = 1.5e-3  # a boundary is put midway, so it is off by less than 0.001
 _NARROWEST_PHASE = 0.01
 
-_Point = tuple[float, Saddle]
 _Supports = tuple[tuple[int, ...], tuple[int, ...]]
+
+
+class _Point(NamedTuple):
+    difference: float
+    saddle: Saddle
+    played: _Supports
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,36 +53,35 @@ def skill_curves(model: SkillModel, span: float, check: Callable[[], None] = lam
     `check` is called often, and may raise to stop the work.
     """
     first, *rest = np.linspace(-span, span, _SAMPLES).tolist()
-    points = [(first, equilibrium_at(model, first))]
+    points = [_solve(model, first)]
     for difference in rest:
         check()
         following = _solve(model, difference, points[-1])
         points += [*_between(model, points[-1], following), following]
-    rows, columns, values = (np.array(part) for part in zip(*(saddle for _, saddle in points), strict=True))
-    return SkillCurves(np.array([place for place, _ in points]), (rows, columns), values, _phases(points))
+    differences, saddles, _ = zip(*points, strict=True)
+    rows, columns, values = (np.array(part) for part in zip(*saddles, strict=True))
+    return SkillCurves(np.array(differences), (rows, columns), values, _phases(points))
 
 
 def _solve(model: SkillModel, difference: float, *neighbours: _Point) -> _Point:
-    return difference, solve_zero_sum(model.win_rates(difference), [saddle for _, saddle in neighbours])
-
-
-def _supports(point: _Point) -> _Supports:
-    saddle = point[1]
-    return tuple(saddle.row.nonzero()[0].tolist()), tuple(saddle.column.nonzero()[0].tolist())
+    saddle = solve_zero_sum(model.win_rates(difference), [each.saddle for each in neighbours])
+    played = tuple(saddle.row.nonzero()[0].tolist()), tuple(saddle.column.nonzero()[0].tolist())
+    return _Point(difference, saddle, played)
 
 
 def _between(model: SkillModel, left: _Point, right: _Point) -> list[_Point]:
-    if right[0] - left[0] < _PRECISION or _supports(left) == _supports(right):
+    if right.difference - left.difference < _PRECISION or left.played == right.played:
         return []
-    middle = _solve(model, (left[0] + right[0]) / 2, left, right)
+    middle = _solve(model, (left.difference + right.difference) / 2, left, right)
     return [*_between(model, left, middle), middle, *_between(model, middle, right)]
 
 
 def _phases(points: list[_Point]) -> tuple[Phase, ...]:
     """At a boundary itself several equilibria tie, so the slivers found there are no phases."""
-    runs = [(played, [place for place, _ in run]) for played, run in groupby(points, _supports)]
+    groups = groupby(points, lambda point: point.played)
+    runs = [(played, [point.difference for point in run]) for played, run in groups]
     wide = [Phase(run[0], run[-1], played) for played, run in runs if run[-1] - run[0] >= _NARROWEST_PHASE]
     merged = [list(run) for _, run in groupby(wide, lambda phase: phase.played)]
     inner = [(before[-1].end + after[0].start) / 2 for before, after in pairwise(merged)]
-    edges = [points[0][0], *inner, points[-1][0]]
+    edges = [points[0].difference, *inner, points[-1].difference]
     return tuple(Phase(edges[index], edges[index + 1], run[0].played) for index, run in enumerate(merged))
