@@ -85,7 +85,7 @@ def _report(batch: Batch, status: Status, as_json: bool) -> None:
     print_facts(
         {
             "Flops": ", ".join(f"{count:,} {name}" for name, count in counts.items()),
-            **{f"{name} ": f"EV {value:.3f}" for name, value in players},
+            **{f"{name} ": f"EV {value:z.3f}" for name, value in players},
             "Report": batch.path / REPORT,
         }
     )

@@ -70,7 +70,7 @@ def _print_node(view: NodeView) -> None:
     names = view.spot.names
     facts = {"Line": view.line or "(root)", "Pot": view.spot.amount_text(view.node.pot)}
     for name, hands in zip(names, view.ranges, strict=True):
-        ev, equity = _figure(hands.total_ev, ".3f"), _figure(hands.total_equity, ".2%")
+        ev, equity = _figure(hands.total_ev, "z.3f"), _figure(hands.total_equity, ".2%")
         facts[f"{name} "] = f"EV {ev}, equity {equity}, {hands.combos:,.1f} combos"
     facts["Next"] = view.node.kind.value if view.actor is None else f"{names[view.actor]} acts"
     for action, frequency in zip(view.actions, view.frequencies, strict=True):
@@ -87,7 +87,7 @@ def _print_hands(view: NodeView, actor: int) -> None:
         figures = (
             _figure(hands.reach[hand], ".3f"),
             _figure(hands.equity[hand], ".1%"),
-            _figure(hands.ev[hand], ".2f"),
+            _figure(hands.ev[hand], "z.2f"),
         )
         rows.append([hands.names[hand], *figures, *(f"{share:.1%}" for share in view.strategy[:, hand])])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -124,7 +124,7 @@ def _report(root: NodeView, progress: Progress, seconds: float, as_json: bool) -
         return
     players = zip(root.spot.names, result["ev"], result["equity"], result["combos"], strict=True)
     facts = {
-        f"{name} ": f"EV {ev:.3f}, equity {equity:.2%}, {combos:,} combos"
+        f"{name} ": f"EV {ev:z.3f}, equity {equity:.2%}, {combos:,} combos"
         for name, ev, equity, combos in players
     }
     verdict = "reached" if progress.converged else "not reached"

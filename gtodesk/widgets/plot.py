@@ -60,6 +60,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             axis = chart.getAxis(side)
             axis.enableAutoSIPrefix(False)
             axis.setStyle(tickFont=font(11), maxTickLevel=1, tickLength=0)
+        chart.getAxis("bottom").setTickDensity(0.5)  # long numbers would run together in a narrow chart
         self.apply_theme()
         theme_changed.connect(self.apply_theme)
 
