@@ -140,12 +140,12 @@ class ExplorerPage(QWidget):
         self.set_mode(Mode.COMPARE)
 
     def _give_room(self) -> None:
-        """Locks and prices need the charts' height, and play that was not iterated has nothing to chart."""
+        """Some tabs need the charts' height, and play that was not iterated has nothing to chart."""
         solve = self.focus.study.solve
         is_fixed = solve is not None and solve.has_strategy and not solve.iteration
-        is_editing = self.side.tabs.currentWidget() in (self.side.locks, self.side.prices)
+        is_tall = self.side.tabs.currentWidget() in (self.side.locks, self.side.prices, self.side.review)
         self.toolbar.charts.setEnabled(self.mode is Mode.HANDS and not is_fixed)
-        self._charts_frame.setVisible(self.toolbar.charts.isChecked() and not is_editing and not is_fixed)
+        self._charts_frame.setVisible(self.toolbar.charts.isChecked() and not is_tall and not is_fixed)
 
     def _has_keys(self) -> bool:
         """Whether the keyboard is in the view on screen, from where Qt would pass it to any other part."""

@@ -15,7 +15,7 @@ from gtodesk.widgets.segmented import Segmented
 from gtosolver.solution.reports.hands import PerAction
 from gtosolver.solution.reports.naming import is_holdem
 
-_TOOL_HEIGHT = 170
+_TOOL_HEIGHT = 150
 _PER_ACTION = {
     PerAction.FREQUENCY: ("%", "Show how often each action is played"),
     PerAction.EV: ("EV", "Show each action's EV"),

@@ -71,6 +71,7 @@ def test_a_played_hand_opens_on_the_heros_last_decision(explore, line):
     explorer = explore({**TURN, "line": line, "hero": "AsAh"})
     assert explorer.study.line == "x b50"
     assert explorer.page.side.review.isVisible()
+    assert not explorer.page.charts.isVisible()
     assert explorer.press("End") == line
 
 
