@@ -24,7 +24,7 @@ from harness import (
     run_until,
     study_of,
 )
-from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QApplication
 from window import click_onward, is_solving
 
 from gtodesk.pages.explorer.toolbar import Mode
@@ -38,7 +38,7 @@ from gtosolver.spot.spot import Spot
 
 DEFAULT_SPOT = SPOTS / "turn-wide.toml"
 SOLVES_IN_A_TAB = 5
-MEASURES = {"Megabytes": 10, "Threads": 0, "Open files": 0, "Qt objects": 20, "Solves held": 0}
+MEASURES = {"Megabytes": 10, "Threads": 0, "Open files": 0, "Widgets": 20, "Solves held": 0}
 """How much each may grow from the second ten solves to the last ten. The first ten fill caches."""
 
 
@@ -66,14 +66,14 @@ def solve_and_look(window: MainWindow, spot: Spot, number: int) -> None:
     run_until(seconds=0.6, poll_milliseconds=50)
 
 
-def take_measures(window: MainWindow) -> tuple[float, ...]:
+def take_measures() -> tuple[float, ...]:
     """Nothing is collected by force: what counts is what the application frees by itself."""
     process = psutil.Process()
     return (
         process.memory_info().rss / 1e6,
         process.num_threads(),
         len(process.open_files()),
-        len(window.findChildren(QObject)),
+        len(QApplication.allWidgets()),
         sum(type(each) is Solve and each.runner is not None for each in gc.get_objects()),
     )
 
@@ -86,7 +86,7 @@ def measure(window: MainWindow, options: argparse.Namespace) -> list[tuple[float
     print("Solves", *(f"{name:>13}" for name in MEASURES))
     for number in range(options.solves):
         solve_and_look(window, spot, number)
-        rows.append(take_measures(window))
+        rows.append(take_measures())
         if (number + 1) % SOLVES_IN_A_TAB == 0:
             print(f"{number + 1:6}", *(f"{value:13.0f}" for value in rows[-1]), flush=True)
     return rows

@@ -18,12 +18,15 @@ from gtodesk.jobs.task import Task, share_the_interpreter
 from gtodesk.jobs.warm_up import warm_up
 from gtodesk.pages.registry import PAGES
 from gtodesk.state.desk import Desk
+from gtodesk.state.heap import release_freed_memory
 from gtodesk.state.preferences import preferences
 from gtodesk.theme.icons import icon
 from gtodesk.theme.style import install_look
 from gtodesk.window.errors import ErrorReporter
 from gtodesk.window.main_window import MainWindow
 from gtosolver.engine.warmup import kernels_ready
+
+_FREE_MILLISECONDS = 500
 
 
 class Application(QApplication):
@@ -61,11 +64,24 @@ def make_application() -> Application:
 def open_window(path: Path | None = None) -> MainWindow:
     window = MainWindow(Desk(gui_poster()))
     window.desk.set_compiling(not kernels_ready())
+    free_closed_tabs(window)
     window.show()
     if path is not None:
         window.opener.open(path)
     QTimer.singleShot(50, window, lambda: _get_ready(window))
     return window
+
+
+def free_closed_tabs(window: MainWindow) -> None:
+    """A tab's pages hold megabytes of pictures in old cycles, which Python would not look at for hours."""
+
+    def free() -> None:
+        gc.collect()
+        release_freed_memory()
+
+    timer = QTimer(window, singleShot=True, interval=_FREE_MILLISECONDS)
+    timer.timeout.connect(free)
+    window.desk.study_closed.connect(lambda _: timer.start())
 
 
 def _get_ready(window: MainWindow) -> None:

@@ -7,6 +7,7 @@ from concurrent.futures import Future
 from dataclasses import replace
 
 from gtodesk.state.events import Event
+from gtodesk.state.heap import release_freed_memory
 from gtosolver.engine.accuracy import Accuracy
 from gtosolver.errors import InputError
 from gtosolver.solution.progress import Goal, Progress, State
@@ -132,6 +133,7 @@ class Solve:
         def close_runner() -> None:
             if runner is not None:
                 runner.close()
+                release_freed_memory()
             self._post(then)
 
         runner, self.runner, self._closed = self.runner, None, True
