@@ -85,11 +85,13 @@ def explore(window: MainWindow) -> None:
         wait(0.2)
     page = cast(ExplorerPage, window.page("explore"))
     route = page.focus.route
-    for action in (0, 1, 1):  # a check, the small bet and a call
-        route.take(action)
+    for line in ("x b4.1", "x b4.1 c", "x b4.1 c Kd", "x b4.1 c Kd x"):
+        route.go_to_line(line)
         settle()
+    page.set_mode(Mode.RUNOUTS)
     shoot(window, "runouts")
     route.go_to_step(1)
+    page.set_mode(Mode.HANDS)
     shoot(window, "explorer")
     route.go_to_step(2)
     page.set_mode(Mode.RANGES)
