@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
     QScrollArea,
     QSplitter,
@@ -96,6 +97,12 @@ def button(text: str, on_click: Callable[[], object], role: str | None = None, t
     result.setAutoDefault(False)
     result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     result.clicked.connect(lambda: on_click())
+    return result
+
+
+def menu_button(text: str, menu: QMenu, role: str | None = None, tip: str = "") -> QPushButton:
+    result = button(f"{text}  ", lambda: None, role, tip)
+    result.setMenu(menu)
     return result
 
 

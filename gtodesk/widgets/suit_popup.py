@@ -2,35 +2,17 @@
 
 from functools import partial
 
-from PySide6.QtCore import QLocale, QRectF, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QDoubleSpinBox, QGridLayout, QWidget
+from PySide6.QtWidgets import QAbstractButton, QGridLayout, QWidget
 
-from gtodesk.state.range_cells import CELL_COMBOS, number_text, painted, stroke_weight
+from gtodesk.state.range_cells import CELL_COMBOS, painted, stroke_weight
 from gtodesk.theme.cards import draw_card
 from gtodesk.theme.style import current_theme
 from gtodesk.widgets.basics import Label, Panel
+from gtodesk.widgets.number_boxes import PercentBox
 from gtosolver.poker.cards import CELL_NAMES, COMBO_CARDS, COMBO_NAMES
 from gtosolver.poker.ranges import Range
-
-
-class PercentBox(QDoubleSpinBox):
-    """A weight from 0 to 100%, with a decimal point in every locale."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        locale = QLocale.c()
-        locale.setNumberOptions(QLocale.NumberOption.RejectGroupSeparator)
-        self.setLocale(locale)
-        self.setRange(0, 100)
-        self.setSingleStep(5)
-        self.setSuffix("%")
-        self.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
-        self.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.setFixedWidth(58)
-
-    def textFromValue(self, value: float) -> str:
-        return number_text(value)
 
 
 class ComboButton(QAbstractButton):

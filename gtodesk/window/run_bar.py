@@ -18,8 +18,8 @@ from gtodesk.state.run_summary import RunSummary, summarise
 from gtodesk.state.study import Study
 from gtodesk.theme.fonts import font
 from gtodesk.widgets.basics import ElidedLabel, Label, button, column, plain_tip, row, rule
+from gtodesk.widgets.number_boxes import TargetBox
 from gtodesk.widgets.progress_strip import ProgressBar
-from gtodesk.widgets.target_box import TargetBox
 from gtosolver.engine.machine import usable_cores
 from gtosolver.solution.progress import Goal
 

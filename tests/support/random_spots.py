@@ -7,8 +7,6 @@ from gtosolver.poker.cards import CELL_NAMES, COMBO_NAMES, cards_text
 from gtosolver.spot.file import spot_from_table
 from gtosolver.spot.tree import BettingTree, NodeKind
 
-KINDS = ("river", "turn", "flop", "toy")
-
 _STREETS = ("flop", "turn", "river")
 _BETS = ("30%", "50%", "75%", "125%", "allin")
 _RAISES = ("", "2.5x", "allin", "50%")

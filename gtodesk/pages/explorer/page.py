@@ -18,13 +18,13 @@ from gtodesk.pages.explorer.ranges_panel import RangesPanel
 from gtodesk.pages.explorer.runouts_panel import RunoutsPanel
 from gtodesk.pages.explorer.side import Side
 from gtodesk.pages.explorer.strip import ActionStrip
-from gtodesk.pages.explorer.toolbar import Mode, Toolbar, menu_button
+from gtodesk.pages.explorer.toolbar import Mode, Toolbar
 from gtodesk.pages.explorer.tree import TreeView
 from gtodesk.pages.explorer.waiting import Waiting
 from gtodesk.state.desk import Desk
 from gtodesk.state.preferences import preferences
 from gtodesk.state.study import Study
-from gtodesk.widgets.basics import Panel, button, column, row
+from gtodesk.widgets.basics import Panel, button, column, menu_button, row, splitter
 from gtosolver.solution.reports.naming import is_holdem
 from gtosolver.spot.tree import NodeKind
 
@@ -106,12 +106,16 @@ class ExplorerPage(QWidget):
         _tie(self.toolbar.tree, tree, "explorer.tree")
         _tie(self.toolbar.charts, charts, "explorer.charts")
         self.side.tabs.currentChanged.connect(self._give_room)
-        beside = _splitter("explorer.side", {_framed(self.side): 700, charts: 300}, Qt.Orientation.Vertical)
-        self._bodies.addWidget(_splitter("explorer.hands", {_framed(self.grid): 480, beside: 520}))
+        beside = _remembered_splitter(
+            "explorer.side", {_framed(self.side): 700, charts: 300}, Qt.Orientation.Vertical
+        )
+        self._bodies.addWidget(_remembered_splitter("explorer.hands", {_framed(self.grid): 480, beside: 520}))
         for body in (self.ranges, self.runouts, self.blockers, self.compare):
             self._bodies.addWidget(_framed(body, margin=10))
         top = row(self.strip, column(self.solve_here_button, self.export_button, None), spacing=8)
-        below = column(self.toolbar, self.notice, _splitter("explorer.body", {tree: 155, self._bodies: 845}))
+        below = column(
+            self.toolbar, self.notice, _remembered_splitter("explorer.body", {tree: 155, self._bodies: 845})
+        )
         below.setStretch(2, 1)
         content, layout = QWidget(), column(top, spacing=0)
         layout.addLayout(below, 1)
@@ -162,19 +166,16 @@ def _framed(content: QWidget, margin: int = 8) -> Panel:
     return panel
 
 
-def _splitter(
+def _remembered_splitter(
     key: str, parts: dict[QWidget, int], way: Qt.Orientation = Qt.Orientation.Horizontal
 ) -> QSplitter:
     """`parts` gives each its share. The shares that the user drags them to are remembered."""
-    splitter = QSplitter(way, childrenCollapsible=False)
-    for part in parts:
-        splitter.addWidget(part)
     sizes = preferences.recall(key, list[int]())
     if len(sizes) != len(parts) or not all(isinstance(size, int) and 0 < size < 10**5 for size in sizes):
         sizes = list(parts.values())
-    splitter.setSizes([10 * size for size in sizes])
-    splitter.splitterMoved.connect(lambda: preferences.remember(key, splitter.sizes()))
-    return splitter
+    result = splitter({part: 10 * size for part, size in zip(parts, sizes, strict=True)}, way)
+    result.splitterMoved.connect(lambda: preferences.remember(key, result.sizes()))
+    return result
 
 
 def _tie(toggle: QAbstractButton, part: QWidget, key: str) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 from gtodesk.drawing.heat import Measure
 from gtodesk.drawing.labels import Labels
 from gtodesk.pages.explorer.focus import Focus
-from gtodesk.widgets.basics import ElidedLabel, button, plain_tip, row
+from gtodesk.widgets.basics import ElidedLabel, button, menu_button, plain_tip, row
 from gtodesk.widgets.segmented import Segmented
 from gtosolver.poker.deck import IP, OOP, PLAYERS
 from gtosolver.solution.reports.grid import Height
@@ -33,12 +33,6 @@ class Mode(enum.Enum):
 def toggle(text: str, tip: str) -> QPushButton:
     result = button(text, lambda: None, "quiet", tip)
     result.setCheckable(True)
-    return result
-
-
-def menu_button(text: str, menu: QMenu, role: str | None = None) -> QPushButton:
-    result = button(f"{text}  ", lambda: None, role)
-    result.setMenu(menu)
     return result
 
 

@@ -1,37 +1,19 @@
 """The small parts that the lab's tabs share."""
 
-from collections.abc import Callable
-
-from PySide6.QtCore import QLocale, QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QDoubleSpinBox, QSizePolicy, QSlider, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 
 from gtodesk.drawing.labels import PlainLabels
 from gtodesk.drawing.tables import HEADING_HEIGHT, ROW_HEIGHT, TableFigure
 from gtodesk.widgets.basics import Label, row
 from gtodesk.widgets.exports import ExportButton
+from gtodesk.widgets.number_boxes import number_box
 from gtodesk.widgets.on_show import figures_on_show
 from gtodesk.widgets.table_view import TableView
 from gtosolver.solution.reports.table import Table
 
 FOUR_DECIMALS = PlainLabels("{:z.4f}".format)
 _SCROLL_BAR = 12
-
-
-def number_box(
-    name: str, low: float, high: float, value: float, on_change: Callable[[], object], decimals: int = 0
-) -> QDoubleSpinBox:
-    box = QDoubleSpinBox(decimals=decimals)
-    box.setAccessibleName(name)
-    box.setKeyboardTracking(False)
-    locale = QLocale.c()
-    locale.setNumberOptions(
-        QLocale.NumberOption.RejectGroupSeparator | QLocale.NumberOption.OmitGroupSeparator
-    )
-    box.setLocale(locale)
-    box.setRange(low, high)
-    box.setValue(value)
-    box.valueChanged.connect(lambda: on_change())
-    return box
 
 
 def named(box: QWidget) -> tuple[QWidget, QWidget]:

@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QWidget
 from gtodesk.drawing.lab.duels import blend_chart, rounds_chart
 from gtodesk.drawing.labels import PlainLabels
 from gtodesk.jobs.task import Latest
-from gtodesk.pages.lab.controls import ShortTable, named, number_box
+from gtodesk.pages.lab.controls import ShortTable, named
 from gtodesk.pages.lab.sheet_view import ROW_HEIGHT, SheetView
 from gtodesk.widgets.basics import Label, column, plain_tip, row
 from gtodesk.widgets.figure_view import FigureView
 from gtodesk.widgets.notice import Notice
+from gtodesk.widgets.number_boxes import number_box
 from gtodesk.widgets.segmented import Segmented
 from gtosolver.errors import InputError
 from gtosolver.games.matrix.duel import Duel, read_opponent

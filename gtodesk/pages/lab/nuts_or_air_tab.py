@@ -6,10 +6,11 @@ from PySide6.QtWidgets import QWidget
 
 from gtodesk.drawing.lab.bluffs import PlanBars, river_chart
 from gtodesk.drawing.labels import PlainLabels, percent
-from gtodesk.pages.lab.controls import NumberSlider, ShortTable, export_button, named, number_box
+from gtodesk.pages.lab.controls import NumberSlider, ShortTable, export_button, named
 from gtodesk.state.desk import Desk
 from gtodesk.widgets.basics import Label, Panel, button, column, row
 from gtodesk.widgets.figure_view import FigureView
+from gtodesk.widgets.number_boxes import number_box
 from gtodesk.widgets.segmented import Segmented
 from gtosolver.games.toys.nuts_or_air import NutsOrAir
 

@@ -4,12 +4,13 @@ from PySide6.QtWidgets import QWidget
 
 from gtodesk.drawing.labels import PlainLabels, percent
 from gtodesk.jobs.task import Context, Latest
-from gtodesk.pages.lab.controls import NumberSlider, ShortTable, named, number_box
+from gtodesk.pages.lab.controls import NumberSlider, ShortTable, named
 from gtodesk.pages.lab.skill_editor import SkillEditor
 from gtodesk.pages.lab.skill_panels import ChangePanel, MixesPanel, Scene, WinRatesPanel
 from gtodesk.pages.lab.workbench import Workbench
 from gtodesk.state.desk import Desk
 from gtodesk.widgets.basics import ElidedLabel, column, row
+from gtodesk.widgets.number_boxes import number_box
 from gtosolver.errors import InputError
 from gtosolver.games.skill.file import SkillFile
 from gtosolver.games.skill.model import SkillSheet

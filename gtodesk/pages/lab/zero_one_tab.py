@@ -6,11 +6,12 @@ from functools import partial
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from gtodesk.drawing.lab.thresholds import bettor_chart, caller_chart
-from gtodesk.pages.lab.controls import FOUR_DECIMALS, ShortTable, export_button, named, number_box
+from gtodesk.pages.lab.controls import FOUR_DECIMALS, ShortTable, export_button, named
 from gtodesk.pages.lab.threshold_view import ThresholdView
 from gtodesk.state.desk import Desk
 from gtodesk.widgets.basics import ElidedLabel, Panel, button, column, plain_tip, row
 from gtodesk.widgets.figure_view import FigureView
+from gtodesk.widgets.number_boxes import number_box
 from gtosolver.games.toys.reports import caller_table, player_table
 from gtosolver.games.toys.zero_one import Bettor, Caller, ZeroOne
 from gtosolver.poker.toy import MOST_HANDS

@@ -13,8 +13,8 @@ from gtodesk.drawing.labels import Labels
 from gtodesk.drawing.shapes import action_colours
 from gtodesk.theme.style import current_theme
 from gtodesk.widgets.basics import Label, button, column, plain_tip, row
+from gtodesk.widgets.number_boxes import PercentBox
 from gtodesk.widgets.segmented import Segmented
-from gtodesk.widgets.suit_popup import PercentBox
 from gtosolver.arrays import Floats
 from gtosolver.solution.reports.naming import example_hands, is_holdem
 from gtosolver.solution.view import NodeView

@@ -16,8 +16,8 @@ from gtodesk.state.preferences import preferences
 from gtodesk.widgets import dialogs
 from gtodesk.widgets.basics import Label, Panel, button, column, plain_tip, row, scrolled
 from gtodesk.widgets.exports import file_stem
+from gtodesk.widgets.number_boxes import TargetBox
 from gtodesk.widgets.segmented import Segmented
-from gtodesk.widgets.target_box import TargetBox
 from gtosolver.batch.estimate import Estimate
 from gtosolver.batch.flop_lists import SUBSET_SIZES, named_set, parse_flops
 from gtosolver.batch.order import Order

@@ -112,7 +112,7 @@ def captioned(field: Field) -> QVBoxLayout:
     return column(caption, field, spacing=1)
 
 
-def menu_button(text: str, fill: Callable[[QMenu], object], tip: str = "") -> QToolButton:
+def lazy_menu_button(text: str, fill: Callable[[QMenu], object], tip: str = "") -> QToolButton:
     """A button whose menu is filled afresh each time it opens."""
     result = QToolButton()
     result.setText(f"{text} ▾")

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
-from gtodesk.pages.setup.fields import menu_button
+from gtodesk.pages.setup.fields import lazy_menu_button
 from gtodesk.pages.setup.library_tree import LibraryTree
 from gtodesk.pages.setup.range_editor import RangeEditor
 from gtodesk.pages.setup.range_tools import COMBINATIONS, combine
@@ -33,9 +33,9 @@ class RangeLibrary(QWidget):
         self.load = [
             button(f"Load as {editor.key.upper()}", partial(self._load, editor)) for editor in editors
         ]
-        self.combine = menu_button("Combine", self._fill_combinations)
-        self.save = menu_button("Save", self._fill_saves)
-        self.files = menu_button("Import, export", self._fill_files)
+        self.combine = lazy_menu_button("Combine", self._fill_combinations)
+        self.save = lazy_menu_button("Save", self._fill_saves)
+        self.files = lazy_menu_button("Import, export", self._fill_files)
         self.setLayout(
             column(
                 row(self.save, self.files, self.tree.organise, None, spacing=4),

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QSizePolicy, QTreeWidget, QTreeWidgetItem, QWidget
 
-from gtodesk.pages.setup.fields import command, menu_button
+from gtodesk.pages.setup.fields import command, lazy_menu_button
 from gtodesk.pages.setup.shelf import Shelf
 from gtodesk.state.library import Items, Place, place_from_text
 from gtodesk.theme.style import current_theme
@@ -61,7 +61,7 @@ class LibraryTree(QWidget):
         self.notice = Notice()
         self._rename = command(self.view, "Rename or move…", QKeySequence("F2"), self._ask_rename)
         self._delete = command(self.view, "Delete", QKeySequence("Del"), self._remove)
-        self.organise = menu_button("Organise", self._fill_commands)
+        self.organise = lazy_menu_button("Organise", self._fill_commands)
         self.setLayout(column(self.view, self.notice, spacing=4))
         self.view.itemExpanded.connect(self._opened)
         self.view.itemCollapsed.connect(lambda entry: self._open.discard(entry.place))

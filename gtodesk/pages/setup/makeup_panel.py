@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from gtodesk.drawing.labels import Labels
 from gtodesk.drawing.tables import TableFigure
 from gtodesk.jobs.task import Latest
-from gtodesk.pages.setup.fields import lazy_menu, menu_button
+from gtodesk.pages.setup.fields import lazy_menu, lazy_menu_button
 from gtodesk.pages.setup.range_editor import RangeEditor
 from gtodesk.pages.setup.range_tools import fill_category_actions
 from gtodesk.state.draft import Draft
@@ -43,7 +43,7 @@ class MakeupPanel(QWidget):
         self.makeup: Makeup | None = None
         self.table = TableView()
         self.note = Label(role="caption", wrap=True)
-        self.export = menu_button("Export", self._fill_export)
+        self.export = lazy_menu_button("Export", self._fill_export)
         self.menu = lazy_menu(QMenu(self), self._fill_choices)
         self._category = ""
         heading = row(self.note, self.export)

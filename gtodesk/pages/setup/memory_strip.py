@@ -8,7 +8,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMenu, QWidget
 
 from gtodesk.jobs.task import Latest
-from gtodesk.pages.setup.fields import Problem, menu_button
+from gtodesk.pages.setup.fields import Problem, lazy_menu_button
 from gtodesk.state.study import Study
 from gtodesk.widgets.basics import ElidedLabel, Label, button, column, plain_tip, row
 from gtosolver.engine import memory
@@ -57,7 +57,7 @@ class MemoryStrip(QWidget):
         self.needed = Label(role="heading")
         self.needed.setToolTip(plain_tip("The memory that solving this tree takes, known before it starts."))
         self.detail = ElidedLabel(role="caption")
-        self.shrink = menu_button("Shrink", self._fill_cuts, "Ways to make the tree smaller.")
+        self.shrink = lazy_menu_button("Shrink", self._fill_cuts, "Ways to make the tree smaller.")
         self.problem = Problem()
         self.cuts = [CutRow(partial(self._cut_at, place)) for place in range(_CUTS_SHOWN)]
         summary = row(self.needed, self.detail, self.shrink, spacing=8)

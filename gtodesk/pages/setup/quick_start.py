@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QMenu, QWidget
 
-from gtodesk.pages.setup.fields import lazy_menu, menu_button
+from gtodesk.pages.setup.fields import lazy_menu, lazy_menu_button
 from gtodesk.pages.setup.shelf import Shelf
 from gtodesk.state.draft import Draft
 from gtodesk.state.library import Place
@@ -29,7 +29,7 @@ class QuickStart(QWidget):
         names = ("Game", "First seat", "Second seat", "Kind of pot")
         for box, name in zip((self.game, *self.seats, self.pot_type), names, strict=True):
             box.setAccessibleName(name)
-        self.sources = menu_button("Ranges", self._fill_sources, "Use your own ranges in Quick start.")
+        self.sources = lazy_menu_button("Ranges", self._fill_sources, "Use your own ranges in Quick start.")
         tip = "Fill in ranges, names, pot, stack and sizes for 100 big blinds. The earlier seat opens."
         self.fill = button("Fill in", self._fill, tip=tip)
         self.note = ElidedLabel(role="caption")
@@ -64,11 +64,10 @@ class QuickStart(QWidget):
 
     def _show_seats(self) -> None:
         for box, seat in zip(self.seats, ("BTN", "BB"), strict=True):
-            box.blockSignals(True)
-            box.clear()
-            box.addItems(SEATS[self.game.currentText()])
-            box.setCurrentText(seat)
-            box.blockSignals(False)
+            with QSignalBlocker(box):
+                box.clear()
+                box.addItems(SEATS[self.game.currentText()])
+                box.setCurrentText(seat)
         self._show_note()
 
     def _keep_apart(self, box: QComboBox, other: QComboBox, index: int) -> None:

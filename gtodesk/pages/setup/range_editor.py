@@ -11,9 +11,10 @@ from gtodesk.state.range_cells import count_text
 from gtodesk.theme.fonts import font
 from gtodesk.theme.style import set_property
 from gtodesk.widgets.basics import ElidedLabel, Label, Panel, column, plain_tip
+from gtodesk.widgets.number_boxes import PercentBox
 from gtodesk.widgets.range_grid import RangeGrid
 from gtodesk.widgets.span_slider import SpanSlider
-from gtodesk.widgets.suit_popup import PercentBox, SuitPopup
+from gtodesk.widgets.suit_popup import SuitPopup
 from gtosolver.poker.cards import COMBO_COUNT
 from gtosolver.poker.deck import PLAYER_KEYS
 from gtosolver.poker.ranges import Range

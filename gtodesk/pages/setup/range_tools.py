@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtGui import QAction, QDropEvent, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from gtodesk.pages.setup.fields import command, lazy_menu, menu_button
+from gtodesk.pages.setup.fields import command, lazy_menu, lazy_menu_button
 from gtodesk.pages.setup.range_editor import RangeEditor
 from gtodesk.state.draft_cards import FLOP_CARDS, RIVER_CARDS, cards_of, name_of, range_of
 from gtodesk.state.range_cells import EMPTY_RANGE, FULL_RANGE, number_text
@@ -60,7 +60,7 @@ class RangeTools(QObject):
     def __init__(self, editor: RangeEditor, announce: Callable[[str], object]) -> None:
         super().__init__(editor)
         self._editor, self._announce = editor, announce
-        self.button = menu_button("Tools", self._fill)
+        self.button = lazy_menu_button("Tools", self._fill)
         editor.header.addWidget(self.button)
         editor.grid.setAcceptDrops(True)
         editor.grid.installEventFilter(self)

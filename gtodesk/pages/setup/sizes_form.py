@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QMenu, QWidget
 
-from gtodesk.pages.setup.fields import Field, Problem, captioned, menu_button
+from gtodesk.pages.setup.fields import Field, Problem, captioned, lazy_menu_button
 from gtodesk.state.draft import Draft
 from gtodesk.state.draft_cards import FLOP_CARDS, cards_of
 from gtodesk.state.draft_sizes import (
@@ -74,7 +74,7 @@ class SizesForm(QWidget):
         self._apart: list[QWidget] = []
         self.donk = QCheckBox("Donk")
         self.donk.setToolTip(plain_tip(_TIPS["donk"]))
-        self.options = menu_button("Sizes", self._fill_options)
+        self.options = lazy_menu_button("Sizes", self._fill_options)
         self.imported = Label(role="caption", wrap=True)
         self.problem = Problem()
         table, rules = self._size_table(), row(*(captioned(self._rule(*rule)) for rule in _RULES), spacing=4)

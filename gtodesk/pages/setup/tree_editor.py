@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from gtodesk.pages.locks.book import lock_tables
 from gtodesk.pages.locks.listing import LocksDialog
 from gtodesk.pages.setup.amount_entry import AmountEntry
-from gtodesk.pages.setup.fields import Problem, command, menu_button
+from gtodesk.pages.setup.fields import Problem, command, lazy_menu_button
 from gtodesk.pages.setup.tree_view import TreeView, rule_name
 from gtodesk.state.draft import Draft
 from gtodesk.state.draft_tree import betting_spot, edits_of, store_edits
@@ -31,7 +31,7 @@ class TreeEditor(QWidget):
         self.amount = AmountEntry(draft, "Amount to add")
         self.add = button("Add", self._add, tip="Add this bet or raise beside the chosen action, there only.")
         self.remove = button("Remove", self._remove_or_restore)
-        self.edits = menu_button("Edits", self._fill_edits, "List the edits, to take any of them back.")
+        self.edits = lazy_menu_button("Edits", self._fill_edits, "List the edits, to take any of them back.")
         self.locks = button("", lambda: LocksDialog(self, draft).open(), tip="List the locks, to edit them.")
         self.problem = Problem()
         explanation = row(self.why, self.turn_off)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from gtodesk.drawing.labels import Labels
 from gtodesk.drawing.tables import TableFigure
+from gtodesk.drawing.text import RIGHT
 from gtodesk.state.preferences import preferences
 from gtodesk.theme.style import current_theme
 from gtodesk.widgets.basics import plain_tip
@@ -21,7 +22,6 @@ from gtosolver.spot.tree import Action, BettingTree, Node, NodeKind
 Route = tuple[str, ...]
 """The way to a row, in terms that survive a change of amounts: "x", "c", "f", or which bet by rank."""
 
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _RULE_NAMES = {
     "minimum": "Minimum",
     "stack": "Stack",
@@ -52,7 +52,7 @@ class ActionRow(QTreeWidgetItem):
         street = f"{STREET_KEYS[node.street].capitalize()}: " if opens_street else ""
         self.setText(0, f"{street}{labels.player(node.player)}  {labels.action(action)}")
         self.setText(1, labels.chips(child.pot) if child else "")
-        self.setTextAlignment(1, _RIGHT)
+        self.setTextAlignment(1, RIGHT)
         self.setText(2, f"  {self._note()}")
         for column in range(3):
             self.setToolTip(column, plain_tip(self.explanation))
@@ -88,7 +88,7 @@ class TreeView(QTreeWidget):
         self._open: set[Route] = {("x",), ("0",)}
         self.setAccessibleName("Betting tree")
         self.setHeaderLabels(["Action", "Pot", "  Why"])
-        self.headerItem().setTextAlignment(1, _RIGHT)
+        self.headerItem().setTextAlignment(1, RIGHT)
         self.setIndentation(13)
         self.setUniformRowHeights(True)
         for column in (0, 1):

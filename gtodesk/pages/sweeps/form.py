@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 from gtodesk.pages.exploit.line_picker import LinePicker
 from gtodesk.state.study import Study
 from gtodesk.widgets.basics import Label, column, plain_tip, row
+from gtodesk.widgets.number_boxes import PercentBox
 from gtodesk.widgets.segmented import Segmented
-from gtodesk.widgets.suit_popup import PercentBox
 from gtosolver.errors import InputError
 from gtosolver.exploit.appraisal import DEFAULT_TARGET
 from gtosolver.exploit.sweep_results import SweepResult

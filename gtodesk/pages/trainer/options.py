@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QMen
 from gtodesk.drawing.labels import Labels
 from gtodesk.state.preferences import preferences
 from gtodesk.theme.style import set_property
-from gtodesk.widgets.basics import Label, button, column, literal, plain_tip, row
+from gtodesk.widgets.basics import Label, column, literal, menu_button, plain_tip, row
 from gtodesk.widgets.segmented import Segmented
 from gtosolver.errors import InputError
 from gtosolver.poker.deck import PLAYERS
@@ -102,8 +102,7 @@ class Options(QWidget):
             part.setEnabled(are_shown)
 
     def _lay_out(self) -> None:
-        add = button("Add  ", lambda: None, tip="Add an action to the line.")
-        add.setMenu(self.line_menu)
+        add = menu_button("Add", self.line_menu, tip="Add an action to the line.")
         form = QFormLayout(verticalSpacing=7, horizontalSpacing=8)
         form.addRow(Label("Against", "muted"), self.opponent_box)
         form.addRow(Label("Seat", "muted"), self.seat)

@@ -17,8 +17,8 @@ from gtodesk.state.units import DASH
 from gtodesk.widgets.basics import ElidedLabel, Label, button, column, row
 from gtodesk.widgets.comparison_view import ComparisonView
 from gtodesk.widgets.hand_map_view import HandMapView
+from gtodesk.widgets.number_boxes import PercentBox
 from gtodesk.widgets.playing_cards import CardRow
-from gtodesk.widgets.suit_popup import PercentBox
 from gtosolver.exploit.watch import Watch
 from gtosolver.solution.reports.grid import Height
 from gtosolver.solution.reports.groups import Cells

@@ -9,7 +9,7 @@ from gtosolver.errors import InputError
 from gtosolver.spot.amounts import NUMBER, number_text, percent_text
 
 STREET_KEYS = ("flop", "turn", "river")
-FLOP, TURN, RIVER = range(3)
+RIVER = 2
 MAX_SIZES = 50
 
 
