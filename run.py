@@ -23,6 +23,7 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST_PYTHON = (3, 11)
+ALL_TESTS = ["-q", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
 
 # Each system library that Qt links to: its package on Debian, and on Arch.
 QT_LIBRARIES = {
@@ -56,7 +57,7 @@ def main(arguments: list[str]) -> int:
     provide_environment(testing)
     if testing:
         os.chdir(ROOT)
-        return hand_over([str(PYTHON), "-m", "pytest", *arguments[1:]])
+        return hand_over([str(PYTHON), "-m", "pytest", *(arguments[1:] or ALL_TESTS)])
     return hand_over([str(PYTHON), "-P", "-m", "gtodesk", *arguments])
 
 
