@@ -18,7 +18,7 @@ from gtodesk.jobs.task import Task, share_the_interpreter
 from gtodesk.jobs.warm_up import warm_up
 from gtodesk.pages.registry import PAGES
 from gtodesk.state.desk import Desk
-from gtodesk.state.heap import release_freed_memory
+from gtodesk.state.heap import release_freed_memory, share_one_heap
 from gtodesk.state.preferences import preferences
 from gtodesk.theme.icons import icon
 from gtodesk.theme.style import install_look
@@ -49,6 +49,7 @@ def run(path: Path | None = None) -> int:
 
 
 def make_application() -> Application:
+    share_one_heap()
     app = Application(sys.argv[:1])
     app.setApplicationName("GTO Desk")
     app.setDesktopFileName("gtodesk")
