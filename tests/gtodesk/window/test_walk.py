@@ -3,7 +3,7 @@
 import warnings
 
 import pytest
-from PySide6.QtCore import qWarning
+from PySide6.QtCore import QTimer, qWarning
 
 from gtodesk.state.study import Study
 from tests.support.explorer import Explorer
@@ -41,3 +41,11 @@ def test_the_witness_reports_each_kind_of_warning_once():
         "UserWarning: of Python",
         "Qt: of Qt, number 0",
     ]
+
+
+def test_the_witness_sees_an_exception_that_qt_swallows(qtbot):
+    reports = []
+    with Witness(lambda: "", reports.append).watching():
+        QTimer.singleShot(0, lambda: 1 / 0)
+        qtbot.waitUntil(lambda: bool(reports))
+    assert "ZeroDivisionError" in reports[0]
