@@ -146,6 +146,7 @@ def reopen(window: MainWindow, folder: Path) -> Figures:
 def refuse(window: MainWindow, spot: Spot) -> Figures:
     study = window.desk.open_spot(spot)
     sizes = {"bet": "25%, 50%, 75%, 100%, 150%", "raise": "50%, 100%, 3x"}
+    study.draft.update({"oop": "random", "ip": "random"})
     study.draft.update({"stack": 40 * spot.money(spot.pot), "flop": sizes, "turn": sizes, "river": sizes})
     window.run_bar.solve_button.click()
     seconds = run_until(lambda: window.findChild(TooLargeDialog), seconds=30)

@@ -11,7 +11,7 @@ from gtodesk.jobs.task import Task
 from gtodesk.widgets import dialogs
 from gtodesk.widgets.basics import literal
 from gtodesk.widgets.picture_dialog import PictureDialog, copy_as_last_time
-from gtosolver.files import write_text
+from gtosolver.files import write_csv
 from gtosolver.poker.cards import card_name
 from gtosolver.solution.reports.csv_text import table_csv
 from gtosolver.solution.reports.naming import board_of
@@ -63,12 +63,7 @@ def save_csv(parent: QWidget, figure: Figure) -> None:
         parent, "Save as CSV", f"{file_stem(figure.title)}.csv", "CSV tables (*.csv)"
     ):
         table = figure.table()
-        Task(parent, lambda _: write_text(path, _marked(table_csv(table))))
-
-
-def _marked(text: str) -> str:
-    """Excel reads a file as UTF-8 only after a byte-order mark."""
-    return text if text.isascii() else f"\ufeff{text}"
+        Task(parent, lambda _: write_csv(path, table_csv(table)))
 
 
 def copy_text(text: str) -> None:

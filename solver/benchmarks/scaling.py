@@ -12,6 +12,7 @@ from statistics import median
 from unittest import mock
 
 import psutil
+from measuring import SPOTS, STANDARD_SPOT
 
 from gtosolver.arrays import AnyArray
 from gtosolver.engine import warmup
@@ -21,9 +22,7 @@ from gtosolver.engine.memory import estimate_memory
 from gtosolver.engine.solver import Solver
 from gtosolver.spot.file import load_spot
 
-HERE = Path(__file__).resolve().parent
-SPOTS = HERE.parents[1] / "tests" / "data" / "spots"
-STANDARD, LARGE = SPOTS / "flop-3bet-pot.toml", HERE / "flop-large.toml"
+LARGE = Path(__file__).with_name("flop-large.toml")
 
 
 def iteration_seconds(solvers: list[Solver], rounds: int) -> list[float]:
@@ -85,12 +84,12 @@ def stored_values(solver: Solver) -> int:
 
 
 def report_large_tree() -> None:
-    with Solver(load_spot(STANDARD)) as standard, Solver(load_spot(LARGE)) as large:
+    with Solver(load_spot(STANDARD_SPOT)) as standard, Solver(load_spot(LARGE)) as large:
         solvers = [standard, large]
         seconds = iteration_seconds(solvers, 4)
         costs = [each / stored_values(solver) * 1e9 for each, solver in zip(seconds, solvers, strict=True)]
     print(
-        f"Per stored value and iteration: {costs[0]:.3f} ns on {STANDARD.stem}, {costs[1]:.3f} ns on "
+        f"Per stored value and iteration: {costs[0]:.3f} ns on {STANDARD_SPOT.stem}, {costs[1]:.3f} ns on "
         f"{LARGE.stem} ({costs[1] / costs[0]:.2f} times, at {seconds[1]:.1f} s an iteration)"
     )
 
@@ -103,7 +102,7 @@ def main() -> None:
     if options.memory_of:
         report_memory(options.memory_of)
         return
-    spots = [STANDARD, SPOTS / "flop-monotone.toml", SPOTS / "turn-wide.toml"]
+    spots = [STANDARD_SPOT, SPOTS / "flop-monotone.toml", SPOTS / "turn-wide.toml"]
     for path in [*spots, SPOTS / "flop-single-raised.toml", *[LARGE] * options.large]:
         # Each in a new process, as freed memory would be reused.
         subprocess.run([sys.executable, __file__, "--memory-of", path], check=True)

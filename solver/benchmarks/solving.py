@@ -21,11 +21,11 @@ from statistics import median
 from typing import Any
 
 import psutil
+from measuring import SPOTS
 
 from gtosolver.engine.warmup import compile_in_child
 from gtosolver.spot.file import load_spot
 
-SPOTS = Path(__file__).resolve().parents[2] / "tests" / "data" / "spots"
 STANDARD = (
     "flop-3bet-pot",
     "flop-single-raised",

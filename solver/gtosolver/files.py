@@ -155,6 +155,11 @@ def safe_name(text: str, filler: str = "-") -> str:
     return _DEVICE.sub(r"\1_", name)
 
 
+def write_csv(path: AnyPath, text: str) -> None:
+    """Excel reads a file as UTF-8 only after a byte-order mark."""
+    write_text(path, text if text.isascii() else f"\ufeff{text}")
+
+
 def write_text(path: AnyPath, text: str) -> None:
     with atomic_write(path) as file:
         file.write(text.encode(errors="replace"))

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from gtosolver.errors import InputError
-from gtosolver.files import atomic_write, read_text, write_text
+from gtosolver.files import atomic_write, read_text, write_csv, write_text
 
 TEXT = 'title = "Río"\npot = 5\n'
 
@@ -79,3 +79,9 @@ def test_a_private_file_stays_private(tmp_path):
     (tmp_path / "a").touch(0o600)
     write_text(tmp_path / "a", TEXT)
     assert (tmp_path / "a").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_table_is_marked_as_unicode_only_where_it_needs_to_be(tmp_path):
+    for text, start in (("Pot,EV\n", b"Pot"), ("Pöt,EV\n", b"\xef\xbb\xbfP")):
+        write_csv(tmp_path / "table.csv", text)
+        assert (tmp_path / "table.csv").read_bytes().startswith(start)

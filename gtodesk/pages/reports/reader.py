@@ -25,7 +25,7 @@ from gtosolver.batch.flops import Flop
 from gtosolver.batch.pio_csv import pio_csv
 from gtosolver.batch.snapshot import Snapshot
 from gtosolver.batch.textures import KINDS, Texture
-from gtosolver.files import write_text
+from gtosolver.files import write_csv
 from gtosolver.session.load import open_session
 from gtosolver.session.session import Session
 from gtosolver.spot.tree import BettingTree
@@ -100,7 +100,7 @@ class Reader(QWidget):
         if report and (path := dialogs.save_path(self, "Save as CSV", "report.csv", "CSV tables (*.csv)")):
             Task(
                 self,
-                lambda _: write_text(path, pio_csv(report)),
+                lambda _: write_csv(path, pio_csv(report)),
                 lambda _: self._desk.announce(f"Saved {path.name}"),
                 self.failed.emit,
             )

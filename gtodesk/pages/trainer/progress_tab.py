@@ -21,7 +21,7 @@ from gtodesk.widgets import dialogs
 from gtodesk.widgets.basics import EmptyState, Label, button, column, row, scrolled
 from gtodesk.widgets.plot import Plot
 from gtodesk.widgets.segmented import Segmented
-from gtosolver.files import write_text
+from gtosolver.files import write_csv
 from gtosolver.training.leaks import WINDOW, Grouping, Leak, Record, Stake, read_record
 
 _ROW, _NUMBER_WIDTH = 24, 70
@@ -146,5 +146,5 @@ class ProgressTab(QWidget):
     def _export(self) -> None:
         if path := dialogs.save_path(self, "Export the results", "Trainer results.csv", "CSV tables (*.csv)"):
             self._coach.consult(
-                lambda results: results.csv_text(), lambda text: Task(self, lambda _: write_text(path, text))
+                lambda results: results.csv_text(), lambda text: Task(self, lambda _: write_csv(path, text))
             )

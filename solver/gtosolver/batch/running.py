@@ -10,7 +10,7 @@ from gtosolver.batch.pio_csv import pio_csv
 from gtosolver.batch.report import flop_report
 from gtosolver.engine.warmup import load_kernels
 from gtosolver.errors import Cancelled, InputError
-from gtosolver.files import write_text
+from gtosolver.files import write_csv
 
 
 def run_batches(
@@ -31,7 +31,7 @@ def run_batches(
             _run_on_cluster(ledger, scheduler, threads)
     finally:
         for batch in batches:
-            write_text(batch.path / REPORT, pio_csv(flop_report(batch, batch.results())))
+            write_csv(batch.path / REPORT, pio_csv(flop_report(batch, batch.results())))
     return ledger.status
 
 

@@ -139,12 +139,6 @@ class Solver:
         with self._turn:
             self._blends[player] = Blend(self._checked(table), weight) if weight else None
 
-    def restart(self) -> None:
-        with self._turn:
-            self.regrets.clear()
-            self.iteration = 0
-            self._show_first_play()
-
     def widen(self) -> None:
         """Go on in float32, if there is memory for it."""
         with self._turn:

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from gtosolver.arrays import AnyArray, Floats, Ints
-from gtosolver.engine.kernels.records import LANES, Table
+from gtosolver.engine.kernels.records import LANES, LARGEST_REGRET, Table
 from gtosolver.engine.layout.buffers import zero_rows
 from gtosolver.engine.layout.game import Layout
 from gtosolver.engine.layout.payoffs import value_scale
@@ -15,7 +15,6 @@ from gtosolver.poker.deck import PLAYERS, Runout
 from gtosolver.spot.tree import Node
 
 WHOLE = 65535  # a share of 1, in 16 bits
-LARGEST_REGRET = 60000
 
 
 class _Tables:
@@ -81,10 +80,6 @@ class _Tables:
                 piece = slice(first, first + (1 << 16))
                 wide[piece] = self._convert(narrow[piece], wide.dtype)
             self._arrays[key] = wide
-
-    def clear(self) -> None:
-        for array in self._arrays.values():
-            array.fill(0)
 
     def release(self) -> None:
         """Give the memory back. Reading afterwards raises Cancelled."""

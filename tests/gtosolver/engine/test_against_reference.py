@@ -112,8 +112,8 @@ def test_a_blend_is_the_mean_of_its_two_opponents(kind):
         solver.blend(1, model, 0.3)
         accuracy = iterated(solver, 300).measure()
         assert accuracy.ev[0] == pytest.approx(0.3 * solver.value(0, opponent=model) + 0.7 * solver.value(0))
+    with Solver(spot) as solver:
         solver.blend(1, model, 1)
-        solver.restart()
         iterated(solver, 100)
         assert solver.value(0, opponent=model) == pytest.approx(
             solver.best_response_value(0, model), abs=0.01

@@ -64,13 +64,6 @@ def test_the_tables_and_the_iteration_are_the_whole_state(precision):
         assert iterated(first, 9).measure() == iterated(second, 9).measure()
 
 
-def test_restarting_repeats_the_solve():
-    with Solver(spot_on("Kh7h2c9h"), precision="half") as solver:
-        fresh, first = solver.measure(), iterated(solver, 8).measure()
-        solver.restart()
-        assert (solver.measure(), iterated(solver, 8).measure()) == (fresh, first)
-
-
 def test_widening_keeps_the_strategy_and_goes_on():
     with Solver(spot_on("Kh7h2c9h"), precision="half") as solver:
         before = iterated(solver, 30).measure()

@@ -14,9 +14,10 @@ TOTAL = 53  # the row of a by-card table that sums all hands
 CARD_ROWS = 54
 ZERO_ROW, DUMP_ROW, FIRST_ROW = 0, 1, 2  # in a tile's scratch: read by unused lanes, written by them, free
 FREE = -1  # in a lock's rows: this hand is not bound
+LARGEST_REGRET = 60000.0  # half floats end at 65504
 
-# The reaches that flow down the tree, each in its own plane.
-PLAYED, AVERAGED, BLENDED = 0, 1, 2
+# The reaches that flow down the tree, each in its own plane. What is played is in plane 0.
+AVERAGED, BLENDED = 1, 2
 PLANES = 3
 
 # What the player of a pass does at their own decisions.

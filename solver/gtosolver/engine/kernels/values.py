@@ -6,10 +6,8 @@ from gtosolver.engine.kernels.jit import inline, subroutine
 from gtosolver.engine.kernels.machine import prefetch
 from gtosolver.engine.kernels.play import AHEAD, find_lock, positive, stored_share
 from gtosolver.engine.kernels.pointers import Rows, certainty
-from gtosolver.engine.kernels.records import FREE, Buffer, Record
+from gtosolver.engine.kernels.records import FREE, LARGEST_REGRET, Buffer, Record
 from gtosolver.engine.kernels.vector import Vector, if_greater, maximum, minimum, splat
-
-LARGEST_REGRET = 60000.0  # half floats end at 65504
 
 
 class _Rates(NamedTuple):
