@@ -77,10 +77,11 @@ def _average(
     total = splat(-0.0)
     for action in range(actions - 1, -1, -1):
         total += average_reach[action] * inertia + reach[action]
-    scale, from_here = certainty(shares) / total, splat(-0.0)
+    from_here = splat(-0.0)
     for action in range(actions - 1, 0, -1):
         from_here += average_reach[action] * inertia + reach[action]
-        shares[action - 1] = capped(shares, from_here * scale + dither)
+        # A reciprocal would leave a crumb for a first action that a lock forbids.
+        shares[action - 1] = capped(shares, from_here / total * certainty(shares) + dither)
 
 
 @subroutine
