@@ -8,10 +8,11 @@ from typing import NamedTuple
 from gtosolver.errors import InputError
 
 _LARGEST = 10**12
-_PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?%?", re.ASCII | re.IGNORECASE)
+# No pattern may retry from each digit or space of a run: a long cell would take minutes.
+_PLAIN = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d{1,2})?%?", re.ASCII | re.IGNORECASE)
 _ORNAMENTS = str.maketrans("−–％", "--%", "$€£¥")
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
-_SPACE_BY_A_SIGN = re.compile(r"(?<=[+-])\s+|\s+(?=%)")
+_SPACE_BY_A_SIGN = re.compile(r"(?<=[+-])\s+|(?<!\s)\s+(?=%)")
 _EITHER_MARK = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}%?")
 _GROUPED = {
     ".": re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?%?"),

@@ -129,3 +129,9 @@ def test_totals_are_no_strategies(text, shape):
 def test_payoffs_are_not_taken_for_missing_names(text):
     with pytest.raises(InputError, match='The rows need names, but the first starts with "1", under "L"'):
         parse_sheet(text)
+
+
+@pytest.mark.parametrize("cell", ["9" * 100_000 + "x", "1" + " " * 100_000 + "x"], ids=["digits", "spaces"])
+def test_a_very_long_cell_is_refused(cell):
+    with pytest.raises(InputError, match="is not a number"):
+        MatrixGame.from_sheet(parse_sheet(f",Left,Right\nUp,1,{cell}\nDown,0,1"))
