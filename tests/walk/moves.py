@@ -39,7 +39,10 @@ def solve(walk):
 def solve_without_end(walk):
     """The next steps meet a solve that is running. The walk stops it after a few."""
     _solve_for(walk, 0, 0)
-    walk.wait_for(lambda: walk.is_idle() or (walk.study.solve and walk.study.solve.status is Status.RUNNING))
+    studies = walk.window.desk.studies  # another tab may come to the front meanwhile
+    walk.wait_for(
+        lambda: walk.is_idle() or any(it.solve and it.solve.status is Status.RUNNING for it in studies)
+    )
 
 
 def pause_or_resume(walk):

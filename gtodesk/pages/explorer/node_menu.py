@@ -19,6 +19,7 @@ from gtodesk.widgets.exports import copy_text, file_stem, fill_export_menu, save
 from gtodesk.widgets.figure_view import FigureView
 from gtodesk.widgets.progress import ProgressDialog
 from gtodesk.widgets.table_view import TableView
+from gtosolver.errors import InputError
 from gtosolver.solution.export import action_range_text, write_subtree
 from gtosolver.solution.reports.hands import hand_table
 from gtosolver.solution.reports.naming import STREET_NAMES
@@ -64,7 +65,12 @@ class NodeMenu(QMenu):
         if solve is not None and solve.runner is not None:
             line = self._focus.route.street_start().line
             future = solve.runner.submit(lambda solution: subgame_spot(solution.view(line)))
-            when_done(future, self, self._open_spot)
+            when_done(future, self, self._open_spot, self._explain)
+
+    def _explain(self, error: Exception) -> None:
+        if not isinstance(error, InputError):
+            raise error
+        self._desk.announce(str(error))
 
     def _open_spot(self, spot: Spot) -> None:
         self._desk.open_spot(spot)

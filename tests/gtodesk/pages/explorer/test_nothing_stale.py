@@ -7,6 +7,7 @@ import pytest
 
 from gtodesk.drawing.lines import Curve, LineChart
 from gtodesk.pages.explorer.charts import LiveChart
+from tests.support.solved import TOY
 from tests.support.window import RIVER
 
 
@@ -31,3 +32,11 @@ def test_a_curve_without_a_known_point_is_drawn_empty_and_without_a_warning(qtbo
     chart.grab()
     assert not recwarn.list
     assert chart.plot.getPlotItem().listDataItems()[0].getData()[0] is None
+
+
+def test_solving_from_here_in_a_toy_game_says_why_not(explore, desk, qtbot):
+    told = []
+    desk.announced.connect(lambda text: told.append(text))
+    explore(TOY).page.menu.solve_from_here()
+    qtbot.waitUntil(lambda: bool(told))
+    assert "Only a hold'em spot" in told[0]
