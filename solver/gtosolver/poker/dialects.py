@@ -21,7 +21,7 @@ _NUMBER = r"(?:[0-9]{1,30}(?:\.[0-9]{0,400})?|\.[0-9]{1,400})(?:[eE][-+]?[0-9]{1
 _END = r"(?=[\s,;\[{}]|$)"
 _GAP = re.compile(r"[\s,;]*")
 _TOKEN = re.compile(r"[^\s,;]+")
-_TAG = re.compile(rf"\[\s*(/?)\s*({_NUMBER})\s*%?\s*\]")
+_TAG = re.compile(rf"\[\s*+(/?)\s*+({_NUMBER})\s*+%?\s*+\]")
 _PREFIX = re.compile(rf"({_NUMBER})\s*:\s*")
 _ENTRY = re.compile(
     rf"(?P<run>[0-9a-zA-Z]+(?:[ \t]*\+|[ \t]*-[ \t]*[0-9a-zA-Z]+)?)"

@@ -36,10 +36,10 @@ def strengths(boards: Ints, hands: Ints) -> Ints:
 
     The number of a hand that shares a card with the board means nothing.
     """
-    board_ranks, board_class = np.unique(rank_counts(boards), axis=0, return_inverse=True)
-    hand_ranks, hand_class = np.unique(rank_counts(hands), axis=0, return_inverse=True)
+    board_ranks, board_class = _rank_classes(boards)
+    hand_ranks, hand_class = _rank_classes(hands)
     by_ranks = _strength_of_ranks(board_ranks[:, None] + hand_ranks[None])
-    result: Ints = by_ranks[:, hand_class.ravel()][board_class.ravel()]
+    result: Ints = by_ranks[:, hand_class][board_class]
     for suit in range(4):
         on_board = suit_masks(boards, suit)
         rows = np.flatnonzero(_SIZES[on_board] >= 3)
@@ -62,6 +62,13 @@ def suit_masks(cards: Ints, suit: int) -> Ints:
     """The ranks that each row of cards holds in one suit."""
     masks: Ints = np.bitwise_or.reduce(np.where(cards & 3 == suit, 1 << (cards >> 2), 0), axis=1)
     return masks
+
+
+def _rank_classes(cards: Ints) -> tuple[Ints, Ints]:
+    """The distinct counts by rank among rows of cards, and which of them each row has."""
+    keys = (1 << 3 * (cards.astype(np.int64) >> 2)).sum(axis=1)  # numbers sort far faster than rows do
+    _, first, row_class = np.unique(keys, return_index=True, return_inverse=True)
+    return rank_counts(cards[first]), row_class
 
 
 def _strength_of_ranks(counts: Ints) -> Ints:
