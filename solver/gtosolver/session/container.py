@@ -5,12 +5,13 @@ import json
 import os
 import shutil
 import struct
+import sys
 import tempfile
 import threading
 import weakref
 import zlib
 from collections.abc import Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from typing import IO, Any, BinaryIO, NamedTuple
 
 import zstandard
@@ -65,12 +66,17 @@ def _checksum(stored: bytes) -> str:
 
 class Writer:
     def __init__(self, file: BinaryIO) -> None:
-        self._file = file
+        self._file, self._sent = file, 0
         file.write(bytes(HEADER_BYTES))
 
     def add(self, packed: Packed) -> Block:
         offset = self._file.tell()
         self._file.write(packed.stored)
+        if sys.platform == "linux" and offset > self._sent + _CHUNK_BYTES:
+            # This sets the disk to work now, and leaves little for the final sync to wait for.
+            with suppress(OSError):
+                os.posix_fadvise(self._file.fileno(), self._sent, offset - self._sent, os.POSIX_FADV_DONTNEED)
+            self._sent = offset
         return Block(offset, len(packed.stored), packed.size, packed.checksum)
 
     def finish(self, index: Mapping[str, Any]) -> None:

@@ -65,7 +65,7 @@ def _write_blocks(writer: Writer, entries: list[Entry], on_progress: OnFraction)
     places = [(entry, dealt) for entry in entries for dealt in entry.start(writer)]
     threads = min(_MOST_THREADS, os.cpu_count() or 1)
     with ThreadPoolExecutor(threads, "save") as pool:
-        packed = _in_order(pool, (partial(entry.pack, dealt) for entry, dealt in places), ahead=threads)
+        packed = _in_order(pool, (partial(entry.pack, dealt) for entry, dealt in places), ahead=4 * threads)
         for done, ((entry, dealt), blocks) in enumerate(zip(places, packed, strict=True), 1):
             entry.write(writer, dealt, blocks)
             on_progress(done / len(places))
