@@ -12,6 +12,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 
 from gtodesk import app
 from gtodesk.state.study import Study
+from gtodesk.widgets.table_view import TableView
 from gtodesk.window.main_window import MainWindow
 
 if TYPE_CHECKING:  # The window loads its pages when it sees fit, which is part of what is measured.
@@ -93,6 +94,7 @@ def until_painted(window: MainWindow, act: Call, is_ready: Call, patience: float
     began, cpu_began = time.perf_counter(), time.process_time()
     act()
     run_until(is_ready, patience)
+    run_until(lambda: not any(table.is_behind for table in window.findChildren(TableView)), patience)
     window.repaint()
     return Wait(time.perf_counter() - began, time.process_time() - cpu_began)
 

@@ -149,6 +149,7 @@ class Solve:
         self.runner = Runner(
             source,
             threads=self._threads,
+            low_priority=True,
             on_progress=lambda progress: self._post(lambda: self._follow(progress)),
             on_view=self._post_view,
             on_error=lambda error: self._post(lambda: self._fail(error)),

@@ -10,12 +10,19 @@ from PySide6.QtCore import (
     QPersistentModelIndex,
     QRect,
     QRectF,
-    QSize,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QStyleOptionViewItem, QTableView
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+    QPixmap,
+    QResizeEvent,
+    QShowEvent,
+)
+from PySide6.QtWidgets import QHeaderView, QTableView
 
 from gtodesk.drawing.tables import (
     HEADING_HEIGHT,
@@ -28,6 +35,7 @@ from gtodesk.drawing.tables import (
     row_colour,
 )
 from gtodesk.drawing.text import CENTRE, draw_text, rows_of, text_width
+from gtodesk.jobs.turns import Redraw
 from gtodesk.theme.style import current_theme
 from gtodesk.widgets.basics import plain_tip
 from gtodesk.widgets.exports import show_export_menu
@@ -56,9 +64,11 @@ class TableView(QTableView):
         self.sorted_by: tuple[str, bool] | None = None
         self._given: TableFigure | None = None
         self._order: list[int] = []
+        self._picture = QPixmap()
+        self._painted_for: tuple[object, ...] = ()
+        self._after_showing = Redraw(self, self.viewport().update)
         self._model = _Model(self)
         self.setModel(self._model)
-        self.setItemDelegate(_Cells(self))
         self.setHorizontalHeader(_Headings(self))
         self.horizontalHeader().sectionClicked.connect(self.sort_by)
         self.verticalHeader().hide()
@@ -74,6 +84,11 @@ class TableView(QTableView):
     @property
     def rows(self) -> Table:
         return self.figure.rows if self.figure else Table(())
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether it has just been shown, and its cells are still to come."""
+        return self._after_showing.is_waiting
 
     def set_figure(self, figure: TableFigure | None, view: NodeView | None = None) -> None:
         self._given, self.view = figure, view
@@ -121,6 +136,29 @@ class TableView(QTableView):
         super().resizeEvent(event)
         self._fit_columns()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._after_showing.ask()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """The cells are the dearest part of a page: they are kept, and wait until the rest of it is up."""
+        if self.figure is None or self.is_behind:
+            return
+        viewport, current = self.viewport(), self.currentIndex()
+        cursor = (current.row(), current.column()) if self.hasFocus() else None
+        columns = [
+            (self.columnViewportPosition(i), self.columnWidth(i)) for i in range(len(self.rows.columns))
+        ]
+        scale = viewport.devicePixelRatioF()
+        place = (columns, self.verticalOffset(), viewport.size(), scale)
+        if (wanted := (self.figure, current_theme(), set(self.ticked), cursor, place)) != self._painted_for:
+            self._picture, self._painted_for = QPixmap(viewport.size() * scale), wanted
+            self._picture.setDevicePixelRatio(scale)
+            self._picture.fill(Qt.GlobalColor.transparent)
+            self._paint_cells(columns, cursor)
+        with QPainter(viewport) as painter:
+            painter.drawPixmap(0, 0, self._picture)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         index = self.currentIndex()
         if index.isValid() and event.key() == Qt.Key.Key_Space:
@@ -133,6 +171,17 @@ class TableView(QTableView):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.figure is not None:
             show_export_menu(self, event.globalPos(), self.figure, self.view)
+
+    def _paint_cells(self, columns: list[tuple[int, int]], cursor: tuple[int, int] | None) -> None:
+        room = self.viewport().size()
+        with QPainter(self._picture) as painter:
+            for row in range(max(self.rowAt(0), self.rows.totals), len(self.rows)):
+                if (top := self.rowViewportPosition(row)) >= room.height():
+                    break
+                for column, (left, width) in enumerate(columns):
+                    if -width < left < room.width():
+                        box = QRectF(left, top, width, ROW_HEIGHT)
+                        _paint_cell(painter, box, self, row, column, (row, column) == cursor)
 
     def _pick(self, index: _Index) -> None:
         self.row_picked.emit(self._order[index.row()])
@@ -149,7 +198,7 @@ class TableView(QTableView):
 
 
 class _Model(QAbstractTableModel):
-    """Gives the table its shape, its tooltips and its text for screen readers. The delegate paints."""
+    """Gives the table its shape, its tooltips and its text for screen readers. The view paints."""
 
     def __init__(self, table: TableView) -> None:
         super().__init__(table)
@@ -191,19 +240,6 @@ class _Model(QAbstractTableModel):
         if role == Qt.ItemDataRole.ToolTipRole:
             return plain_tip(self._table.rows.columns[section].meaning)
         return self._table.rows.columns[section].name if role == Qt.ItemDataRole.DisplayRole else None
-
-
-class _Cells(QAbstractItemDelegate):
-    def __init__(self, table: TableView) -> None:
-        super().__init__(table)
-        self._table = table
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: _Index) -> QSize:
-        return QSize(0, ROW_HEIGHT)
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
-        has_cursor = self._table.hasFocus() and index == self._table.currentIndex()
-        _paint_cell(painter, QRectF(option.rect), self._table, index.row(), index.column(), has_cursor)
 
 
 def _paint_cell(

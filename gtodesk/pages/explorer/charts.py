@@ -4,13 +4,14 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QRectF, QTimer
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QContextMenuEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from gtodesk.drawing.labels import Labels
 from gtodesk.drawing.lines import Curve, LineChart, draw_heading
 from gtodesk.drawing.shapes import action_colours
+from gtodesk.jobs.turns import Redraw
 from gtodesk.pages.explorer.focus import Focus
 from gtodesk.pages.explorer.live_panel import LivePanel
 from gtodesk.state.preferences import preferences
@@ -25,7 +26,6 @@ from gtosolver.solution.view import NodeView
 from gtosolver.spot.tree import Action
 
 _HEADING_HEIGHT = 16
-_STAGGER_MILLISECONDS = 45
 _X_LABEL = "Iteration"
 
 
@@ -40,16 +40,14 @@ class LiveChart(QWidget):
         self.plot.setMinimumSize(90, 60)
         self.plot.getPlotItem().getAxis("left").setWidth(34)
         self._lines: list[Any] = []
-        self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._draw)
+        self._redraw = Redraw(self, self._draw)
         self.setToolTip(plain_tip(meaning))
         self.setLayout(column(self.plot))
         self.setContentsMargins(0, _HEADING_HEIGHT, 0, 0)
 
-    def set_figure(self, figure: LineChart, view: NodeView, delay: int) -> None:
+    def set_figure(self, figure: LineChart, view: NodeView) -> None:
         self.figure, self.view = figure, view
-        if not self._timer.isActive():
-            self._timer.start(delay)
+        self._redraw.ask()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.figure is not None:
@@ -131,8 +129,8 @@ class ChartsPanel(LivePanel):
             (self.evs, LineChart("Start EV", _X_LABEL, tuple(by_player))),
             (self.frequencies, LineChart("Frequency (%)", _X_LABEL, self._frequency_curves(view, labels))),
         )
-        for index, (chart, figure) in enumerate(charts):
-            chart.set_figure(figure, view, index * _STAGGER_MILLISECONDS)
+        for chart, figure in charts:
+            chart.set_figure(figure, view)
 
     def _frequency_curves(self, view: NodeView, labels: Labels) -> tuple[Curve, ...]:
         trace = self._traces.get(view.line, {})

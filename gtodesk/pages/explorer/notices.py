@@ -1,28 +1,39 @@
 """What the user must know before trusting the numbers of a node."""
 
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
+
 from gtodesk.drawing.labels import percent
 from gtodesk.pages.explorer.focus import Focus
-from gtodesk.widgets.notice import Notice
+from gtodesk.widgets.basics import Label, plain_tip
 from gtosolver.solution.reports.naming import STREET_NAMES
 from gtosolver.solution.view import NodeView, Origin
 
 
-class NodeNotice(Notice):
-    def __init__(self, focus: Focus) -> None:
-        super().__init__()
-        self._focus = focus
-        focus.changed.connect(self._update)
-        focus.failed.connect(self._complain)
+class NodeNotice(Label):
+    """Lies over `place`. A banner would come and go from node to node, and move the whole page each time."""
 
-    def _complain(self, text: str) -> None:
-        self.show_message(text, "error")
+    def __init__(self, focus: Focus, place: QWidget) -> None:
+        super().__init__(role="caution", wrap=True)
+        self._focus = focus
+        self.setParent(place)
+        self.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.hide()
+        place.installEventFilter(self)
+        focus.changed.connect(self._update)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QResizeEvent):
+            self.resize(event.size())
+        return False
 
     def _update(self) -> None:
         view = self._focus.view
-        if view is not None and (text := " ".join(filter(None, (_reach_warning(view), _cut_warning(view))))):
-            self.show_message(text, "info" if view.origin is Origin.PENDING else "warning")
-        else:
-            self.clear()
+        text = " ".join(filter(None, (_reach_warning(view), _cut_warning(view)))) if view else ""
+        self.setText(text)
+        self.setToolTip(plain_tip(text))
+        self.setVisible(bool(text))
 
 
 def _reach_warning(view: NodeView) -> str:
@@ -35,9 +46,8 @@ def _reach_warning(view: NodeView) -> str:
 
 
 def _cut_warning(view: NodeView) -> str:
-    left_out = f"The session left out the {STREET_NAMES[view.node.street].lower()}"
     if view.origin is Origin.PENDING:
-        return f"{left_out}. Solving it from the ranges that reach it…"
+        return f"The session left out the {STREET_NAMES[view.node.street].lower()}. Solving it…"
     if view.origin is Origin.RESOLVED:
-        return f"{left_out}, so it was solved again. The saved accuracy does not cover this result."
+        return "Solved again, as it was not saved. The saved accuracy does not cover this result."
     return ""

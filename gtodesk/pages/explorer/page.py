@@ -25,6 +25,7 @@ from gtodesk.state.desk import Desk
 from gtodesk.state.preferences import preferences
 from gtodesk.state.study import Study
 from gtodesk.widgets.basics import Panel, button, column, menu_button, row, splitter
+from gtodesk.widgets.notice import Notice
 from gtosolver.solution.reports.naming import is_holdem
 from gtosolver.spot.tree import NodeKind
 
@@ -44,7 +45,8 @@ class ExplorerPage(QWidget):
     def __init__(self, desk: Desk, study: Study) -> None:
         super().__init__()
         focus = self.focus = Focus(self, study)
-        self.strip, self.toolbar, self.notice = ActionStrip(focus), Toolbar(focus), NodeNotice(focus)
+        self.strip, self.toolbar, self.problem = ActionStrip(focus), Toolbar(focus), Notice()
+        self.notice = NodeNotice(focus, self.toolbar.stamp)
         self.tree, self.grid, self.side = TreeView(focus), GridPanel(focus), Side(focus, desk)
         self.charts, self.ranges, self.runouts = ChartsPanel(focus), RangesPanel(focus), RunoutsPanel(focus)
         self.blockers, self.compare = BlockersPanel(focus), ComparePanel(focus, desk)
@@ -61,6 +63,8 @@ class ExplorerPage(QWidget):
         self.side.locks.paint_on(self.grid.map)
         self.side.locks.compared.connect(self._compare_with_before)
         focus.changed.connect(self._follow)
+        focus.changed.connect(self.problem.clear)
+        focus.failed.connect(self._complain)
         keys.add_shortcuts(self)
 
     @property
@@ -114,7 +118,7 @@ class ExplorerPage(QWidget):
             self._bodies.addWidget(_framed(body, margin=10))
         top = row(self.strip, column(self.solve_here_button, self.export_button, None), spacing=8)
         below = column(
-            self.toolbar, self.notice, _remembered_splitter("explorer.body", {tree: 155, self._bodies: 845})
+            self.toolbar, self.problem, _remembered_splitter("explorer.body", {tree: 155, self._bodies: 845})
         )
         below.setStretch(2, 1)
         content, layout = QWidget(), column(top, spacing=0)
@@ -138,6 +142,9 @@ class ExplorerPage(QWidget):
             self.toolbar.mode.button(Mode.HANDS).setEnabled(not is_deal or not is_holdem(view.spot))
             self.solve_here_button.setVisible(is_holdem(view.spot))
             self.solve_here_button.setEnabled(self.focus.route.street_start().node.kind is NodeKind.DECISION)
+
+    def _complain(self, text: str) -> None:
+        self.problem.show_message(text, "error")
 
     def _compare_with_before(self, before: Study, action: str) -> None:
         self.compare.set_before(before, action)

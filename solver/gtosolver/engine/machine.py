@@ -1,7 +1,10 @@
-"""How much memory and how many cores this process may really use. psutil alone ignores containers."""
+"""The memory and the cores that this process may really use. psutil alone ignores containers."""
 
 import os
+import sys
+import threading
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -16,6 +19,14 @@ _VERSION_1 = ("memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total
 def usable_cores() -> int:
     affinity = getattr(os, "sched_getaffinity", None)
     return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+def lower_priority() -> None:
+    """Make this thread, and those that it starts, give way. Other systems favour a window by themselves."""
+    if sys.platform == "linux":
+        thread = threading.get_native_id()
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, thread, os.getpriority(os.PRIO_PROCESS, thread) + 8)
 
 
 def free_memory() -> int:

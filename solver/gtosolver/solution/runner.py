@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Self, TypeVar
 
+from gtosolver.engine.machine import lower_priority
 from gtosolver.engine.memory import check_fits
 from gtosolver.errors import Cancelled
 from gtosolver.solution.compiling import await_kernels
@@ -40,6 +41,7 @@ class Runner:
         source: Spot | Solution,
         *,
         threads: int | None = None,
+        low_priority: bool = False,
         on_progress: OnProgress = _ignore,
         on_view: Callable[[NodeView], None] = _ignore,
         on_error: Callable[[Exception], None] = _log,
@@ -59,6 +61,8 @@ class Runner:
         self._changed = threading.Condition()
         self._commands: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
         self._look_ups = ThreadPoolExecutor(1, "look-ups")
+        if low_priority:
+            self._commands.put(lower_priority)
         self._worker = threading.Thread(target=self._work, name="runner", daemon=True)
         self._worker.start()
 

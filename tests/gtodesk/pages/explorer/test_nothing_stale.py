@@ -27,7 +27,7 @@ def test_the_review_of_one_hand_goes_while_that_of_the_next_is_awaited(explore):
 def test_a_curve_without_a_known_point_is_drawn_empty_and_without_a_warning(qtbot, recwarn, log):
     qtbot.addWidget(chart := LiveChart("", log))
     curve = Curve("Exploitability", np.array([1.0]), np.array([np.nan]), lambda theme: theme.accent)
-    chart.set_figure(LineChart("Title", "Iteration", (curve,), log=log), None, 0)
+    chart.set_figure(LineChart("Title", "Iteration", (curve,), log=log), None)
     qtbot.waitUntil(lambda: bool(chart.plot.getPlotItem().listDataItems()))
     chart.grab()
     assert not recwarn.list

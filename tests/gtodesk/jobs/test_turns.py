@@ -1,0 +1,20 @@
+from PySide6.QtCore import QObject, QTimer
+from shiboken6 import delete
+
+from gtodesk.jobs.turns import Redraw
+
+
+def test_redraws_take_turns_with_other_events_and_outlive_no_owner(qtbot):
+    owner, doomed, done = QObject(), QObject(), []
+
+    def work(name):
+        done.append(name)
+        QTimer.singleShot(0, lambda: done.append("event"))
+
+    first, second = Redraw(owner, lambda: work("first")), Redraw(owner, lambda: work("second"))
+    for redraw in (first, first, Redraw(doomed, lambda: work("doomed")), second):
+        redraw.ask()
+    delete(doomed)
+    qtbot.waitUntil(lambda: len(done) == 4)
+    assert done == ["first", "event", "second", "event"]
+    assert not first.is_waiting
