@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from shiboken6 import isValid
 
 from gtodesk.jobs import task
+from gtodesk.pages.reports.run_strip import RunStrip
 from gtodesk.window import opening
 from tests.walk import checks, moves
 from tests.walk.answers import Answers
@@ -116,6 +117,9 @@ class Walk:
             for study in self._endless():
                 if not study.solve.is_halting:
                     self.window.desk.stop(study)
+            for strip in self.window.findChildren(RunStrip):
+                if strip.pause_button.text() == "Resume":  # a paused batch would never end
+                    strip.pause_button.click()
             return is_quiet() and not self._hurry_timers() and is_quiet()
 
         self.wait_for(is_at_rest)
