@@ -24,7 +24,7 @@ from gtosolver.spot.file import spot_to_table
 from gtosolver.spot.spot import Spot
 
 RunoutBlocks = dict[str, list[PackedNumbers]]
-_MOST_AT_16_BITS = 1 << 24
+_MOST_UNROUNDED, _MOST_AT_16_BITS = 1 << 16, 1 << 24  # numbers on a street
 # Levels of zstandard. A solver's exact state is large and mostly noise: an eighth less takes twice as long.
 _THOROUGH, _QUICK = 1, -7
 
@@ -109,5 +109,7 @@ class Entry:
         numbers = sum(
             records.tail_count(rows, depth, player) * len(deck.weights(player)) for player in PLAYERS
         )
-        is_large = numbers * len(self._play.runouts(depth)) > _MOST_AT_16_BITS
-        return CURVED if is_large and depth == deck.streets - 1 else "uint16"
+        numbers *= len(self._play.runouts(depth))
+        if numbers > _MOST_AT_16_BITS and depth == deck.streets - 1:
+            return CURVED
+        return "uint16" if numbers > _MOST_UNROUNDED else "float32"
