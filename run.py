@@ -126,7 +126,21 @@ def provide_environment(testing: bool) -> None:
     if not says(installed, pins):
         print("Installing GTO Desk's packages. This takes a few minutes the first time.", file=sys.stderr)
         requirement = ".[test]" if testing else "."
-        run([str(PYTHON), "-m", "pip", "install", "-q", "-c", "constraints.txt", "-e", requirement])
+        # Most modules are never imported, and compiling them all would double the wait.
+        run(
+            [
+                str(PYTHON),
+                "-m",
+                "pip",
+                "install",
+                "-q",
+                "--no-compile",
+                "-c",
+                "constraints.txt",
+                "-e",
+                requirement,
+            ]
+        )
         installed.write_text(pins)
 
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from shiboken6 import isValid
 
 from gtodesk.jobs import task
+from gtodesk.jobs.turns import Redraw
 from gtodesk.pages.reports.run_strip import RunStrip
 from gtodesk.window import opening
 from tests.walk import checks, moves
@@ -113,6 +114,9 @@ class Walk:
         def is_quiet():
             return self.is_idle() and checks.has_caught_up(self.window)
 
+        def is_drawn():
+            return not any(redraw.is_waiting for redraw in self.window.page().findChildren(Redraw))
+
         def is_at_rest():
             for study in self._endless():
                 if not study.solve.is_halting:
@@ -120,7 +124,7 @@ class Walk:
             for strip in self.window.findChildren(RunStrip):
                 if strip.pause_button.text() == "Resume":  # a paused batch would never end
                     strip.pause_button.click()
-            return is_quiet() and not self._hurry_timers() and is_quiet()
+            return is_quiet() and not self._hurry_timers() and is_quiet() and is_drawn()
 
         self.wait_for(is_at_rest)
 
