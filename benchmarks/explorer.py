@@ -39,6 +39,8 @@ class Bench:
     def __init__(self, window: MainWindow, study: Study) -> None:
         self.window, self.study, self.page = window, study, explorer_of(window)
         self.goals = Goals()
+        # Found once: searching at each poll would take the interpreter from the work that is timed.
+        self.panels = [panel for panel in self.page.findChildren(LivePanel) if panel is not self.page.charts]
 
     def time(self, name: str, act: Call, is_ready: Call = lambda: True, goal: float = VIEW_GOAL) -> None:
         """From the act until the node's EVs have come, every panel has caught up, and it is painted."""
@@ -48,9 +50,8 @@ class Bench:
 
     def _is_current(self) -> bool:
         view = self.page.focus.view
-        panels = [panel for panel in self.page.findChildren(LivePanel) if panel is not self.page.charts]
         is_here = view is not None and view.line == self.study.line and view.has_values
-        return is_here and not any(panel.is_behind for panel in panels)
+        return is_here and not any(panel.is_behind for panel in self.panels)
 
     def visit_every_view(self, where: str) -> None:
         page = self.page
