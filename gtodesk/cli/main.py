@@ -1,6 +1,8 @@
 """The `gtodesk` command: picks the subcommand or the window, and turns bad input into exit code 2."""
 
+import atexit
 import difflib
+import gc
 import importlib
 import io
 import multiprocessing
@@ -41,6 +43,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
                 stream.reconfigure(errors="replace")
             else:
                 stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    if arguments is None and sys.argv[1:] and sys.argv[1] in COMMANDS:
+        # Searching numba's objects for cycles, as they load and at exit, is much of a short command's time.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     try:
         _run(list(sys.argv[1:] if arguments is None else arguments))
     except InputError as error:
