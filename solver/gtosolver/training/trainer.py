@@ -1,6 +1,7 @@
 """One drill under way: it deals the hands, brings missed ones back, and works ahead of the player."""
 
 import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -22,6 +23,7 @@ from gtosolver.training.results import Miss, starting_board
 
 REPEAT_SHARE = 0.25
 _MOST_DEALS = 300
+_FEWEST_DEALS, _PATIENCE_SECONDS = 20, 10  # in a very narrow drill, each deal takes many tries
 _MOST_MISFITS = 12
 _HANDS_ON_A_FLOP = 25  # against a model, where each flop must be solved first
 
@@ -85,7 +87,10 @@ class Trainer:
     def _fresh(self, watch: Watch) -> Hand:
         boards, seats = dict(self.source.weights), self._seats
         misfits: set[tuple[str, int]] = set()
-        for _ in range(_MOST_DEALS):
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        for deals in range(_MOST_DEALS):
+            if deals >= _FEWEST_DEALS + len(misfits) and time.monotonic() > deadline:
+                break
             board = self._board(boards)
             seat = int(self._rng.choice([each for each in seats if (board, each) not in misfits]))
             try:
