@@ -83,6 +83,7 @@ def seconds_until_drawn(window: MainWindow, act: Call, is_wanted: Callable[[Node
     act()
     run_until(has_arrived)
     page = explorer_of(window)
+    run_until(page.grid.updatesEnabled)
     for part in (page.strip.steps, page.grid.map):
         part.repaint()
     return time.perf_counter() - began

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractButton, QSplitter, QStackedLayout, QStackedWidget, QWidget
 
+from gtodesk.jobs.turns import Redraw
 from gtodesk.pages.explorer import keys
 from gtodesk.pages.explorer.blockers_panel import BlockersPanel
 from gtodesk.pages.explorer.charts import ChartsPanel
@@ -55,6 +56,7 @@ class ExplorerPage(QWidget):
         self.solve_here_button = button("Solve from here", self.menu.solve_from_here, tip=_SOLVE_HERE)
         self._mode = Mode.HANDS
         self._bodies = QStackedWidget()
+        self._paint_body = Redraw(self, partial(self._bodies.setUpdatesEnabled, True))
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self.waiting)
         self._stack.addWidget(self._arrange())
@@ -129,7 +131,11 @@ class ExplorerPage(QWidget):
 
     def _follow(self) -> None:
         view, mode = self.focus.view, self.mode
-        had_keys = self._bodies.currentIndex() != list(Mode).index(mode) and self._has_keys()
+        switches = self._bodies.currentIndex() != list(Mode).index(mode)
+        had_keys = switches and self._has_keys()
+        if switches or self._stack.currentIndex() != (view is not None):
+            self._bodies.setUpdatesEnabled(False)  # filling a view and painting it are too much for one turn
+            self._paint_body.ask()
         self._stack.setCurrentIndex(view is not None)
         self._bodies.setCurrentIndex(list(Mode).index(mode))
         self.toolbar.mode.set_value(mode)
