@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from gtosolver.arrays import AnyArray
+from gtosolver.engine.kernels.jit import without_dispatch
 from gtosolver.engine.kernels.records import CARD_ROWS, LANES, PLANES, Plan, Street, Work
 from gtosolver.engine.kernels.tasks import run_tasks
 from gtosolver.engine.layout.buffers import zero_rows
@@ -39,6 +40,7 @@ class Crew:
         self._scratch = [_scratch(plans, stride) for _ in range(threads)]
         self._pool = ThreadPoolExecutor(max(1, threads - 1), "gtosolver-kernel")
         self._tickets = np.zeros(1, np.int64)
+        self._kernel = without_dispatch(run_tasks)
         self._aborted = False
 
     def run(self, street: Street, tasks: AnyArray, step: AnyArray, threads: int) -> None:
@@ -46,9 +48,11 @@ class Crew:
         self._tickets[0] = 0
         self._raise_if_aborted()
         own, *others = self._scratch[: max(1, min(threads, len(tasks)))]
-        helpers = [self._pool.submit(run_tasks, street, tasks, self._tickets, work, step) for work in others]
+        helpers = [
+            self._pool.submit(self._kernel, street, tasks, self._tickets, work, step) for work in others
+        ]
         try:
-            run_tasks(street, tasks, self._tickets, own, step)
+            self._kernel(street, tasks, self._tickets, own, step)
         finally:
             for helper in helpers:
                 if not helper.cancel():  # one that has not woken yet would find nothing left

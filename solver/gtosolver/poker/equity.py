@@ -23,6 +23,12 @@ def can_meet(deck: Deck) -> Bools:
     return meet
 
 
+def ever_meet(deck: Deck) -> bool:
+    """Whether any two hands share no card. The first hand nearly always tells, so it needs no table."""
+    oop, ip = (_card_masks(deck.hands(player)) for player in PLAYERS)
+    return any(((hand & ip) == 0).any() for hand in oop)
+
+
 def matchups(deck: Deck, player: int, opponent_reach: Floats) -> Floats:
     """The opposing reach that each of the player's hands does not block. Takes (k, hands) stacks too."""
     meetings = _meetings(deck)

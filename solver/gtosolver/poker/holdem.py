@@ -11,7 +11,7 @@ from gtosolver.errors import InputError
 from gtosolver.poker import strength
 from gtosolver.poker.cards import CARD_COUNT, COMBO_CARDS, COMBO_NAMES, card_name, cards_text, unblocked
 from gtosolver.poker.deck import IP, PLAYER_KEYS, PLAYERS, Deck, Runout
-from gtosolver.poker.equity import can_meet
+from gtosolver.poker.equity import ever_meet
 from gtosolver.poker.ranges import Range
 
 _FULL_BOARD = 5
@@ -29,7 +29,7 @@ class HoldemDeck(Deck):
         check_board(self.board)
         for player in PLAYERS:
             check_range(self.ranges[player], self.board, player)
-        if not can_meet(self).any():
+        if not ever_meet(self):
             raise InputError(
                 "The two ranges can never meet: each OOP hand shares a card with each IP hand. "
                 "Add hands to one of them.",

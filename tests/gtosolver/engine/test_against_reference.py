@@ -11,6 +11,7 @@ import pytest
 from gtosolver.engine.solver import Solver
 from gtosolver.engine.symmetry import Symmetry
 from gtosolver.spot.file import spot_from_table
+from gtosolver.spot.tree import NodeKind
 from tests.support.random_spots import random_spot
 from tests.support.reference import Reference
 
@@ -82,6 +83,13 @@ def test_both_solvers_find_the_same_game_value(kind, seed):
 )
 def test_trees_without_a_fold_a_call_or_a_check(removed):
     with Solver(spot_from_table(SMALL | SIZES | {"edits": {"remove": [removed]}})) as solver:
+        assert_agrees(iterated(solver, 7))
+
+
+def test_called_all_ins_share_the_rivers_spare_lanes():
+    with Solver(spot_from_table(SMALL | SIZES)) as solver:
+        (group,) = solver.average.layout.streets[-1].groups
+        assert {entry.kind for entry in group.entries} == {NodeKind.DECISION, NodeKind.SHOWDOWN}
         assert_agrees(iterated(solver, 7))
 
 

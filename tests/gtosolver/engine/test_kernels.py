@@ -12,9 +12,12 @@ import numpy as np
 import pytest
 from llvmlite import binding
 
-from gtosolver.engine import warmup
+from gtosolver.engine import crew, warmup
 from gtosolver.engine.kernels import transpose
 from gtosolver.engine.kernels.pointers import as_pointers
+from gtosolver.engine.kernels.tasks import run_tasks
+from gtosolver.engine.solver import Solver
+from tests.support.random_spots import random_spot
 
 SPOTS = Path(__file__).parents[2] / "data" / "spots"
 SOLVE = """
@@ -59,6 +62,20 @@ def test_a_cpu_without_half_floats_solves_in_float32(tmp_path):
 def test_avx2_alone_solves_in_half_floats(tmp_path):
     settings = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx,+avx2,+f16c,+fma"}
     assert solve_in_new_process(**settings, GTODESK_CACHE=str(tmp_path)) == ("half", 0)
+
+
+@pytest.mark.parametrize("kind", ["river", "flop", "toy"])
+def test_every_pass_gives_the_kernel_the_same_types(kind, monkeypatch):
+    """The crew calls the compiled code directly, where nothing would notice another type."""
+    monkeypatch.setattr(crew, "without_dispatch", lambda kernel: kernel)
+    with Solver(random_spot(7, kind, symmetric=True, locked=True), precision="half") as solver:
+        solver.iterate()
+        solver.blend(0, solver.best_response(0), 0.5)
+        solver.widen()
+        solver.iterate()
+        solver.measure()
+        solver.action_values((), 1, solver.average.copy())
+    assert len(run_tasks.signatures) == 1
 
 
 @pytest.mark.parametrize("width", [8, 16])

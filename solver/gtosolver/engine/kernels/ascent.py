@@ -72,16 +72,16 @@ def _merge(street: Street, group_index: int, board: int, tile: int, value: Rows,
     boards, group, own = street.boards, street.plan.groups[group_index], street.sources.own
     nodes, count = street.plan.merges + group.first_merge, group.last_merge - group.first_merge
     tiles_before = boards.sides[2 * board + step.player].tiles_before
-    regret_at, share_at = tile_rows(street, group_index, step.player, tiles_before + tile)
+    regret_at, share_at, ahead = tile_rows(street, group_index, step.player, tiles_before + tile)
     rest = (boards.locks, boards.lock_starts + board * boards.locked_nodes, tile, value)
     if step.mode == LEARN and own.wide:
-        merge_and_learn(nodes, count, singles(own.data) + regret_at, *rest, step)
+        merge_and_learn(nodes, count, singles(own.data) + regret_at, ahead, *rest, step)
     elif step.mode == LEARN:
-        merge_and_learn(nodes, count, halves(own.data) + regret_at, *rest, step)
+        merge_and_learn(nodes, count, halves(own.data) + regret_at, ahead, *rest, step)
     elif step.mode == FOLLOW and own.wide:
-        merge_by_strategy(nodes, count, singles(own.data) + share_at, value)
+        merge_by_strategy(nodes, count, singles(own.data) + share_at, ahead, value)
     elif step.mode == FOLLOW:
-        merge_by_strategy(nodes, count, fractions(own.data) + share_at, value)
+        merge_by_strategy(nodes, count, fractions(own.data) + share_at, ahead, value)
     else:
         merge_best(nodes, count, *rest)
         if step.mode == RECORD_RESPONSE and own.wide:

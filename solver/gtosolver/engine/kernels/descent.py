@@ -2,7 +2,7 @@
 
 from gtosolver.engine.kernels.jit import inline, subroutine
 from gtosolver.engine.kernels.pointers import Rows, fractions, halves, singles
-from gtosolver.engine.kernels.reach import split_by_regrets, split_by_strategy, update_average
+from gtosolver.engine.kernels.reach import split_by_regrets, split_by_strategy
 from gtosolver.engine.kernels.records import (
     AVERAGED,
     BLENDED,
@@ -10,7 +10,6 @@ from gtosolver.engine.kernels.records import (
     LANES,
     LEARN,
     PLANES,
-    Boards,
     Buffer,
     Record,
     Street,
@@ -19,42 +18,29 @@ from gtosolver.engine.kernels.records import (
 )
 from gtosolver.engine.kernels.transpose import gather
 
+_LEAST_AHEAD = 64  # rows
+
 
 @inline
-def tile_rows(street: Street, group: int, player: int, tile: int) -> tuple[int, int]:
-    """Where a tile, counted over all boards, starts in the player's regrets and in a stored strategy."""
+def tile_rows(street: Street, group: int, player: int, tile: int) -> tuple[int, int, int]:
+    """Where a tile, counted over all boards, starts in the player's regrets and in a stored strategy.
+
+    Third is how far ahead to prefetch. A tile's rows are not used in order, so that is a whole tile or more.
+    """
     extent, tiles = street.plan.extents[2 * group + player], street.boards.tiles[player]
     return (
         extent.regrets_before * tiles + extent.regrets * tile,
         extent.shares_before * tiles + extent.shares * tile,
+        max(extent.regrets, _LEAST_AHEAD),
     )
 
 
 @inline
-def _follow(nodes: Buffer, count: int, table: Table, at: int, reach: Rows) -> None:
+def _follow(nodes: Buffer, count: int, table: Table, at: int, ahead: int, reach: Rows) -> None:
     if table.wide:
-        split_by_strategy(nodes, count, singles(table.data) + at, reach)
+        split_by_strategy(nodes, count, singles(table.data) + at, ahead, reach)
     else:
-        split_by_strategy(nodes, count, fractions(table.data) + at, reach)
-
-
-@inline
-def _learn_from(
-    nodes: Buffer,
-    count: int,
-    regrets: Rows,
-    shares: Rows,
-    boards: Boards,
-    board: int,
-    tile: int,
-    work: Work,
-    step: Record,
-) -> None:
-    reaches = (work.reach, work.reach + AVERAGED * work.plane)
-    lock_starts = boards.lock_starts + board * boards.locked_nodes
-    split_by_regrets(nodes, count, regrets, shares, boards.locks, lock_starts, tile, *reaches)
-    if step.averaging:
-        update_average(nodes, count, shares, *reaches, step)
+        split_by_strategy(nodes, count, fractions(table.data) + at, ahead, reach)
 
 
 @inline
@@ -63,16 +49,18 @@ def _split(street: Street, group_index: int, board: int, tile: int, work: Work, 
     group = plan.groups[group_index]
     nodes, count = plan.splits + group.first_split, group.last_split - group.first_split
     tiles_before = boards.sides[2 * board + opponent].tiles_before
-    regret_at, share_at = tile_rows(street, group_index, opponent, tiles_before + tile)
-    regrets, shares, rest = sources.their_regrets.data, sources.theirs.data, (boards, board, tile, work, step)
+    regret_at, share_at, ahead = tile_rows(street, group_index, opponent, tiles_before + tile)
+    regrets, shares = sources.their_regrets.data, sources.theirs.data
+    lock_starts = boards.lock_starts + board * boards.locked_nodes
+    rest = (ahead, boards.locks, lock_starts, tile, work.reach, work.reach + AVERAGED * work.plane, step)
     if step.mode != LEARN:
-        _follow(nodes, count, sources.theirs, share_at, work.reach)
+        _follow(nodes, count, sources.theirs, share_at, ahead, work.reach)
     elif sources.theirs.wide:
-        _learn_from(nodes, count, singles(regrets) + regret_at, singles(shares) + share_at, *rest)
+        split_by_regrets(nodes, count, singles(regrets) + regret_at, singles(shares) + share_at, *rest)
     else:
-        _learn_from(nodes, count, halves(regrets) + regret_at, fractions(shares) + share_at, *rest)
+        split_by_regrets(nodes, count, halves(regrets) + regret_at, fractions(shares) + share_at, *rest)
     if step.planes == PLANES:
-        _follow(nodes, count, sources.blended, share_at, work.reach + BLENDED * work.plane)
+        _follow(nodes, count, sources.blended, share_at, ahead, work.reach + BLENDED * work.plane)
 
 
 @inline

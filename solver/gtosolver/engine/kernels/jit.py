@@ -26,6 +26,15 @@ def kernel(function: _Function) -> _Function:
     return cast(_Function, dispatcher)
 
 
+def without_dispatch(function: _Function) -> _Function:
+    """A kernel as its first call compiled it, if it has had one. All calls must pass the same types.
+
+    Working out the types of its thirty arrays costs as much as a twentieth of a pass over a river.
+    """
+    compiled = next(iter(cast(Any, function).overloads.values()), None)
+    return cast(_Function, compiled.entry_point) if compiled else function
+
+
 def subroutine(function: _Function) -> _Function:
     """Compile a function that only kernels call. Unless told, it would inherit `forceinline` from them."""
     return cast(_Function, numba.njit(**_OPTIONS, no_cpython_wrapper=True, forceinline=False)(function))

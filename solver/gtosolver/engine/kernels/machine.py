@@ -38,6 +38,21 @@ def keep_loops_rolled(_: Any) -> Any:
 
 
 @primitive
+def pointers_never_overlap(_: Any) -> Any:
+    """Promise that of the calling function's pointer arguments, none reaches what another writes.
+
+    Without that, each store makes LLVM load and convert again what it already holds in registers.
+    """
+
+    def emit(_: Any, builder: Any, __: Any, ___: Any) -> None:
+        for argument in builder.function.args:
+            if isinstance(argument.type, ir.PointerType):
+                argument.add_attribute("noalias")
+
+    return types.void(), emit
+
+
+@primitive
 def take_ticket(_: Any, counter: Any) -> Any:
     """Add one to the int64 at `counter`, atomically, and return what it held."""
 

@@ -5,12 +5,18 @@ one number fewer than the actions, and however the numbers are rounded the share
 """
 
 from gtosolver.engine.kernels.jit import inline
-from gtosolver.engine.kernels.pointers import Rows, certainty
+from gtosolver.engine.kernels.machine import prefetch
+from gtosolver.engine.kernels.pointers import Rows, certainty, rows_per_line
 from gtosolver.engine.kernels.records import FREE, Buffer
 from gtosolver.engine.kernels.vector import Vector, maximum, splat
 
 LEAST_REGRET = 1e-18  # with no positive regret, the actions mix evenly
-AHEAD = 64  # prefetch distance in the tables, in rows
+
+
+@inline
+def prefetch_rows(rows: Rows, count: int) -> None:
+    for row in range(0, count, rows_per_line(rows)):
+        prefetch(rows + row)
 
 
 @inline

@@ -170,3 +170,11 @@ capped: Callable[[Rows, Vector], Vector] = primitive(_capped)
 
 certainty: Callable[[Rows], Vector] = primitive(_certainty)
 """The number that stands for a share of 1 in these rows."""
+
+
+def _rows_per_line(_: Any, rows: Any) -> Any:
+    return types.intp(rows), lambda *_: ir.IntType(64)(1 if rows.item == SINGLES else 2)
+
+
+rows_per_line: Callable[[Rows], int] = primitive(_rows_per_line)
+"""How many of these rows fill a cache line."""

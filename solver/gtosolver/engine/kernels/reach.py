@@ -5,9 +5,11 @@ In learning, two reaches flow side by side. `average_reach` is that of the avera
 (see `discounting`). So their sum is the reach of the regrets' play, times one plus the lean.
 """
 
+from typing import NamedTuple
+
 from gtosolver.engine.kernels.jit import inline, subroutine
-from gtosolver.engine.kernels.machine import prefetch
-from gtosolver.engine.kernels.play import AHEAD, find_lock, positive, stored_share
+from gtosolver.engine.kernels.machine import pointers_never_overlap
+from gtosolver.engine.kernels.play import find_lock, positive, prefetch_rows, stored_share
 from gtosolver.engine.kernels.pointers import Rows, capped, certainty
 from gtosolver.engine.kernels.records import FREE, Buffer, Record
 from gtosolver.engine.kernels.vector import Vector, if_greater, maximum, splat
@@ -16,17 +18,37 @@ from gtosolver.engine.kernels.vector import Vector, if_greater, maximum, splat
 LEAST_REACH = 1e-12
 
 
+class _Flow(NamedTuple):
+    """What all nodes of a tile share."""
+
+    reach: Rows
+    average_reach: Rows
+    locks: Rows
+    averaging: int
+    inertia: Vector
+    dither: Vector
+    ahead: int
+
+
 @inline
-def _split(
-    actions: int,
-    node: Record,
-    regrets: Rows,
-    shares: Rows,
-    locks: Rows,
-    lock: int,
-    reach: Rows,
-    average_reach: Rows,
-) -> None:
+def _average(actions: int, first: int, shares: Rows, flow: _Flow) -> None:
+    """Store the mix of the average's reach and this iteration's, as shares.
+
+    The average's own reach stands for the weight of all earlier iterations, so that needs no storing.
+    """
+    reach, average_reach, total = flow.reach + first, flow.average_reach + first, splat(-0.0)
+    for action in range(actions - 1, -1, -1):
+        total += average_reach[action] * flow.inertia + reach[action]
+    from_here = splat(-0.0)
+    for action in range(actions - 1, 0, -1):
+        from_here += average_reach[action] * flow.inertia + reach[action]
+        # A reciprocal would leave a crumb for a first action that a lock forbids.
+        shares[action - 1] = capped(shares, from_here / total * certainty(shares) + flow.dither)
+
+
+@inline
+def _split(actions: int, lock: int, node: Record, regrets: Rows, shares: Rows, flow: _Flow) -> None:
+    reach, average_reach, locks = flow.reach, flow.average_reach, flow.locks
     first, whole, total = node.first, certainty(shares), positive(regrets[0])
     for action in range(1, actions):
         total += positive(regrets[action])
@@ -42,9 +64,10 @@ def _split(
         average_reach[first + action] = averaged
         reach[first + action] = leaving - averaged
         from_here = later
-    prefetch(regrets + AHEAD)
-    prefetch(regrets + (AHEAD + actions - 1))
-    prefetch(shares + AHEAD)
+    if flow.averaging:
+        _average(actions, first, shares, flow)
+    prefetch_rows(regrets + flow.ahead, actions)
+    prefetch_rows(shares + flow.ahead, actions - 1)
 
 
 @subroutine
@@ -53,62 +76,38 @@ def split_by_regrets(
     count: int,
     regrets: Rows,
     shares: Rows,
+    ahead: int,
     locks: Rows,
     lock_starts: Buffer,
     tile: int,
     reach: Rows,
     average_reach: Rows,
+    step: Record,
 ) -> None:
+    pointers_never_overlap()
+    flow = _Flow(reach, average_reach, locks, step.averaging, splat(step.inertia), splat(step.dither), ahead)
     for i in range(count):
         node = nodes[i]
-        actions, tables = node.actions, (node, regrets + node.regret, shares + node.share, locks)
-        if node.lock == FREE and actions == 2:  # a constant count unrolls the loops
-            _split(2, *tables, FREE, reach, average_reach)
-        elif node.lock == FREE and actions == 3:
-            _split(3, *tables, FREE, reach, average_reach)
+        free_actions = node.actions if node.lock == FREE else 0
+        rest = (node, regrets + node.regret, shares + node.share, flow)
+        if free_actions == 2:  # a constant count unrolls the loops
+            _split(2, FREE, *rest)
+        elif free_actions == 3:
+            _split(3, FREE, *rest)
+        elif free_actions == 4:
+            _split(4, FREE, *rest)
+        elif free_actions == 5:
+            _split(5, FREE, *rest)
         else:
-            _split(actions, *tables, find_lock(lock_starts, node.lock, tile, actions), reach, average_reach)
-
-
-@inline
-def _average(
-    actions: int, shares: Rows, reach: Rows, average_reach: Rows, inertia: Vector, dither: Vector
-) -> None:
-    total = splat(-0.0)
-    for action in range(actions - 1, -1, -1):
-        total += average_reach[action] * inertia + reach[action]
-    from_here = splat(-0.0)
-    for action in range(actions - 1, 0, -1):
-        from_here += average_reach[action] * inertia + reach[action]
-        # A reciprocal would leave a crumb for a first action that a lock forbids.
-        shares[action - 1] = capped(shares, from_here / total * certainty(shares) + dither)
+            _split(node.actions, find_lock(lock_starts, node.lock, tile, node.actions), *rest)
 
 
 @subroutine
-def update_average(
-    nodes: Buffer, count: int, shares: Rows, reach: Rows, average_reach: Rows, step: Record
-) -> None:
-    """After `split_by_regrets`: store the mix of the average's reach and this iteration's, as shares.
-
-    The average's own reach stands for the weight of all earlier iterations, so that needs no storing.
-    """
-    rates = (splat(step.inertia), splat(step.dither))
-    for i in range(count):
-        node = nodes[i]
-        rows = (shares + node.share, reach + node.first, average_reach + node.first)
-        if node.actions == 2:
-            _average(2, *rows, *rates)
-        elif node.actions == 3:
-            _average(3, *rows, *rates)
-        else:
-            _average(node.actions, *rows, *rates)
-
-
-@subroutine
-def split_by_strategy(nodes: Buffer, count: int, shares: Rows, reach: Rows) -> None:
+def split_by_strategy(nodes: Buffer, count: int, shares: Rows, ahead: int, reach: Rows) -> None:
+    pointers_never_overlap()
     for i in range(count):
         node = nodes[i]
         actions, first, stored, arriving = node.actions, node.first, shares + node.share, reach[node.reach]
-        prefetch(stored + AHEAD)
+        prefetch_rows(stored + ahead, actions - 1)
         for action in range(actions):
             reach[first + action] = arriving * stored_share(stored, action, actions)

@@ -7,7 +7,7 @@ go in, and their summed value comes out.
 """
 
 from gtosolver.engine.kernels.jit import inline, subroutine
-from gtosolver.engine.kernels.machine import keep_loops_rolled
+from gtosolver.engine.kernels.machine import keep_loops_rolled, pointers_never_overlap
 from gtosolver.engine.kernels.pointers import Rows
 from gtosolver.engine.kernels.records import CARD_ROWS, LANES, TOTAL, Buffer, Record
 from gtosolver.engine.kernels.vector import Vector, splat
@@ -43,6 +43,7 @@ def sweep_own(
 
     `by_card` ends with the sums over all of the opponent's `count` hands.
     """
+    pointers_never_overlap()
     keep_loops_rolled()
     total = splat(0.0)
     for card in range(CARD_ROWS):
@@ -80,6 +81,7 @@ def own_values(
 @subroutine
 def finish_own(mine: Buffer, swept: Rows, reach: Rows, by_card: Rows, payoffs: Rows, spare: Rows) -> None:
     """Put a tile's values for folding and for calling in the two tiles of `spare`."""
+    pointers_never_overlap()
     for hand in range(LANES):
         folding, calling = own_values(mine[hand], swept[hand], reach, by_card, payoffs)
         spare[hand] = folding
@@ -100,6 +102,7 @@ def sweep_theirs(
     out: Rows,
 ) -> None:
     """Set `out` to each hand's value against the opponent's folds and calls together."""
+    pointers_never_overlap()
     keep_loops_rolled()
     fold, lose, half_pot = payoffs[FOLD], payoffs[LOSE], payoffs[HALF_POT]
     total = splat(0.0)

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from gtosolver.engine.kernels.jit import inline, subroutine
-from gtosolver.engine.kernels.machine import prefetch
-from gtosolver.engine.kernels.play import AHEAD, find_lock, positive, stored_share
+from gtosolver.engine.kernels.machine import pointers_never_overlap
+from gtosolver.engine.kernels.play import find_lock, positive, prefetch_rows, stored_share
 from gtosolver.engine.kernels.pointers import Rows, certainty
 from gtosolver.engine.kernels.records import FREE, LARGEST_REGRET, Buffer, Record
 from gtosolver.engine.kernels.vector import Vector, if_greater, maximum, minimum, splat
@@ -14,6 +14,7 @@ class _Rates(NamedTuple):
     keep: Vector
     keep_more: Vector  # of a positive regret
     foresight: Vector
+    ahead: int
 
 
 @inline
@@ -43,8 +44,7 @@ def _learn(actions: int, regrets: Rows, values: Rows, locks: Rows, lock: int, ra
         regrets[action] = maximum(minimum(new, splat(LARGEST_REGRET)), splat(-LARGEST_REGRET))
         total += positive(new)
         weighted += positive(new) * value
-    for action in range(0, actions, 2):
-        prefetch(regrets + (action + 2 * AHEAD))
+    prefetch_rows(regrets + rates.ahead, actions)
     return _unless_locked(mean + rates.foresight * (weighted / total - mean), actions, values, locks, lock)
 
 
@@ -53,22 +53,32 @@ def merge_and_learn(
     nodes: Buffer,
     count: int,
     regrets: Rows,
+    ahead: int,
     locks: Rows,
     lock_starts: Buffer,
     tile: int,
     value: Rows,
     step: Record,
 ) -> None:
+    pointers_never_overlap()
     rates = _Rates(
-        splat(step.keep_negative), splat(step.keep_positive - step.keep_negative), splat(step.foresight)
+        splat(step.keep_negative),
+        splat(step.keep_positive - step.keep_negative),
+        splat(step.foresight),
+        ahead,
     )
     for i in range(count):
         node = nodes[i]
         actions, rows = node.actions, (regrets + node.regret, value + node.first, locks)
-        if node.lock == FREE and actions == 2:  # a constant count unrolls the loops
+        free_actions = actions if node.lock == FREE else 0
+        if free_actions == 2:  # a constant count unrolls the loops
             mean = _learn(2, *rows, FREE, rates)
-        elif node.lock == FREE and actions == 3:
+        elif free_actions == 3:
             mean = _learn(3, *rows, FREE, rates)
+        elif free_actions == 4:
+            mean = _learn(4, *rows, FREE, rates)
+        elif free_actions == 5:
+            mean = _learn(5, *rows, FREE, rates)
         elif actions == 1:
             mean = value[node.first]
         else:
@@ -77,11 +87,12 @@ def merge_and_learn(
 
 
 @subroutine
-def merge_by_strategy(nodes: Buffer, count: int, shares: Rows, value: Rows) -> None:
+def merge_by_strategy(nodes: Buffer, count: int, shares: Rows, ahead: int, value: Rows) -> None:
+    pointers_never_overlap()
     for i in range(count):
         node = nodes[i]
         actions, first, stored, mean = node.actions, node.first, shares + node.share, value[node.addend]
-        prefetch(stored + AHEAD)
+        prefetch_rows(stored + ahead, actions - 1)
         for action in range(actions):
             mean += stored_share(stored, action, actions) * value[first + action]
         value[node.target] = mean
@@ -90,6 +101,7 @@ def merge_by_strategy(nodes: Buffer, count: int, shares: Rows, value: Rows) -> N
 @subroutine
 def merge_best(nodes: Buffer, count: int, locks: Rows, lock_starts: Buffer, tile: int, value: Rows) -> None:
     """Take each hand's best action, unless a lock binds it."""
+    pointers_never_overlap()
     for i in range(count):
         node = nodes[i]
         actions, values = node.actions, value + node.first
@@ -105,6 +117,7 @@ def record_best(
     nodes: Buffer, count: int, shares: Rows, locks: Rows, lock_starts: Buffer, tile: int, value: Rows
 ) -> None:
     """Store the play that `merge_best` chose: of equal actions, the first."""
+    pointers_never_overlap()
     whole = certainty(shares)
     for i in range(count):
         node = nodes[i]

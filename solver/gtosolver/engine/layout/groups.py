@@ -53,13 +53,19 @@ def _shape(entry: Node) -> _Shape:
     return lanes[0], lanes[1], lanes[2]
 
 
+def _spare_lanes(shape: _Shape) -> int:
+    """The lanes left over in a group's batches. Lone showdowns fit a batch of either kind."""
+    batches = max(tiles_for(shape[0]) + tiles_for(shape[1]), tiles_for(sum(shape)))
+    return batches * LANES - sum(shape)
+
+
 def pack_river(entries: Sequence[Node]) -> list[Group]:
-    """Fill each group with the largest subtrees that still fit. Called all-ins get groups of their own."""
+    """Fill each group with the largest subtrees that still fit. Called all-ins take lanes that are left."""
     waiting: dict[_Shape, list[Node]] = {}
     for entry in reversed(entries):
         if entry.kind is NodeKind.DECISION:
             waiting.setdefault(_shape(entry), []).append(entry)
-    groups = []
+    packed: list[tuple[list[Node], int]] = []
     while waiting:
         members: list[Node] = []
         used = (0, 0, 0)
@@ -72,6 +78,11 @@ def pack_river(entries: Sequence[Node]) -> list[Group]:
                 used = grown
             if not waiting[shape]:
                 del waiting[shape]
-        groups.append(Group(tuple(members)))
-    all_ins = tuple(entry for entry in entries if entry.kind is NodeKind.SHOWDOWN)
-    return groups + [Group(all_ins[i : i + LANES], all_in=True) for i in range(0, len(all_ins), LANES)]
+        packed.append((members, min(LANES - len(members), _spare_lanes(used))))
+    all_ins = [entry for entry in entries if entry.kind is NodeKind.SHOWDOWN]
+    if len(all_ins) % LANES <= sum(room for _, room in packed):  # which saves a whole sweep
+        for members, room in packed:
+            members += [all_ins.pop() for _ in range(min(room, len(all_ins) % LANES))]
+    return [Group(tuple(members)) for members, _ in packed] + [
+        Group(tuple(all_ins[i : i + LANES]), all_in=True) for i in range(0, len(all_ins), LANES)
+    ]

@@ -68,7 +68,7 @@ class _GroupPlanner:
     def enter(self, entry: Node, reach: int) -> int:
         value = self._take_values(1)
         if entry.kind is NodeKind.SHOWDOWN:
-            self.own_lanes.append(_Lane(reach, DUMP_ROW, value, 0.0, *self.payoffs.showdown(entry)))
+            self.showdowns.append(_Lane(reach, ZERO_ROW, value, 0.0, *self.payoffs.showdown(entry)))
         else:
             self._visit(entry, reach, value, 0)
         return value
