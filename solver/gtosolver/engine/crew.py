@@ -1,6 +1,7 @@
 """The threads that run the kernel, each with its own scratch."""
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from gtosolver.engine.kernels.tasks import run_tasks
 from gtosolver.engine.layout.buffers import zero_rows
 from gtosolver.errors import Cancelled
 
-_PAST_ALL_TASKS = 1 << 62
+_PAST_ALL_TASKS = 1 << 40
 
 
 def _scratch(plans: list[Plan], stride: int) -> Work:
@@ -39,20 +40,19 @@ class Crew:
     def __init__(self, threads: int, plans: list[Plan], stride: int) -> None:
         self._scratch = [_scratch(plans, stride) for _ in range(threads)]
         self._pool = ThreadPoolExecutor(max(1, threads - 1), "gtosolver-kernel")
-        self._tickets = np.zeros(1, np.int64)
+        self._tickets = np.zeros(threads, np.int64)
         self._kernel = without_dispatch(run_tasks)
         self._aborted = False
 
     def run(self, street: Street, tasks: AnyArray, step: AnyArray, threads: int) -> None:
         """Run all tasks on at most that many threads, and return when they are done."""
-        self._tickets[0] = 0
+        self._tickets[:] = 0
         self._raise_if_aborted()
         own, *others = self._scratch[: max(1, min(threads, len(tasks)))]
-        helpers = [
-            self._pool.submit(self._kernel, street, tasks, self._tickets, work, step) for work in others
-        ]
+        kernel = partial(self._kernel, street, tasks, step, self._tickets[: 1 + len(others)])
+        helpers = [self._pool.submit(kernel, thread, work) for thread, work in enumerate(others, 1)]
         try:
-            self._kernel(street, tasks, self._tickets, own, step)
+            kernel(0, own)
         finally:
             for helper in helpers:
                 if not helper.cancel():  # one that has not woken yet would find nothing left
@@ -62,7 +62,7 @@ class Crew:
     def abort(self) -> None:
         """From any thread: let the tasks under way finish, and start no more, ever."""
         self._aborted = True
-        self._tickets[0] = _PAST_ALL_TASKS
+        self._tickets[:] = _PAST_ALL_TASKS
 
     def close(self) -> None:
         self._pool.shutdown()

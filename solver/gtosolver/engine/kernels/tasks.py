@@ -70,12 +70,19 @@ def _run_task(street: Street, task: Record, work: Work, step: Record) -> None:
 
 
 @kernel
-def run_tasks(street: Street, tasks: Buffer, tickets: Buffer, work: Work, steps: Buffer) -> None:
-    """Run `tasks[ticket]` for each ticket drawn from the counter `tickets[0]`, by the step `steps[0]`."""
+def run_tasks(street: Street, tasks: Buffer, steps: Buffer, tickets: Buffer, thread: int, work: Work) -> None:
+    """Run tasks by the step `steps[0]`. They are dealt round to the threads, and `tickets` counts each pile.
+
+    A thread starts on its own pile, whose tables are still in its cache, and then helps with the others.
+    """
     mode = swap_denormal_mode(FLUSH_DENORMALS)
-    on_street, scratch, counter = as_pointers(street), as_pointers(work), as_pointers(tickets)
-    ticket = take_ticket(counter)
-    while ticket < len(tasks):
-        _run_task(on_street, tasks[ticket], scratch, steps[0])
-        ticket = take_ticket(counter)
+    on_street, scratch, counters = as_pointers(street), as_pointers(work), as_pointers(tickets)
+    piles, emptied = len(tickets), 0
+    while emptied < piles:
+        pile = (thread + emptied) % piles
+        task = pile + take_ticket(counters + pile) * piles
+        if task < len(tasks):
+            _run_task(on_street, tasks[task], scratch, steps[0])
+        else:
+            emptied += 1
     swap_denormal_mode(mode)
