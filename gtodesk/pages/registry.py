@@ -1,8 +1,8 @@
 """The pages of the window, in the order of the navigation rail.
 
 A page is a widget, imported and built on the first visit. A page of a study is made as `Page(desk, study)`,
-once for each tab, and any other as `Page(desk)`. The window calls `confirm_close()`, and for a page of no
-study `save(ask)`, where a page has them.
+once for each tab, and any other as `Page(desk)`. Where a page has them, the window calls `confirm_close()`,
+and for a page of no study uses `save(ask)` and `history`, of which a signal `history_changed` tells.
 """
 
 import pkgutil

@@ -42,15 +42,26 @@ class Document(Generic[_Value]):
         self.title, self.path = title, None
         self.edit(value)
 
-    def can_step(self, step: int) -> bool:
-        return 0 <= self._place + step < len(self._history)
+    @property
+    def undo_label(self) -> str | None:
+        """None if there is nothing to take back, as in a `Draft`. A game's edits have no names."""
+        return "" if self._place > 0 else None
 
-    def step(self, step: int) -> None:
-        """-1 undoes an edit, and 1 redoes it."""
-        if self.can_step(step):
-            self._place += step
-            self.changed.emit()
+    @property
+    def redo_label(self) -> str | None:
+        return "" if self._place + 1 < len(self._history) else None
+
+    def undo(self) -> None:
+        self._go_to(self._place - 1)
+
+    def redo(self) -> None:
+        self._go_to(self._place + 1)
 
     def mark_saved(self, path: Path) -> None:
         self.title, self.path, self._saved = path.stem, path, self.value
         self.changed.emit()
+
+    def _go_to(self, place: int) -> None:
+        if 0 <= place < len(self._history):
+            self._place = place
+            self.changed.emit()

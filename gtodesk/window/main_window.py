@@ -120,6 +120,7 @@ class MainWindow(QMainWindow):
         desk.page_requested.connect(self.show_page)
         desk.paste_requested.connect(self.opener.paste)
         desk.announced.connect(self.toast.show_message)
+        self.pages.history_changed.connect(self._refresh)
         self.rail.chosen.connect(self.show_page)
         self.top_bar.new_requested.connect(self.opener.new)
         self.top_bar.tabs.tabCloseRequested.connect(self._close_tab)
@@ -164,7 +165,7 @@ class MainWindow(QMainWindow):
     def _refresh(self) -> None:
         study = self.desk.current if self._entry.of_study else None
         self.top_bar.tabs.refresh()
-        self.menus.refresh(study, None if self._entry.of_study else getattr(self.page(), "save", None))
+        self.menus.refresh(study, None if self._entry.of_study else self.page())
         self.run_bar.refresh(study)
         self.run_bar.setVisible(study is not None)
         self.notice.refresh(study, shows_results=self.page_key == "explore")

@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QMenuBar
+from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from gtodesk.state.desk import Desk
+from gtodesk.state.document import Document
+from gtodesk.state.draft import Draft
 from gtodesk.state.preferences import preferences
 from gtodesk.state.recent import clear_recent, recent_paths
 from gtodesk.state.study import Study
@@ -37,16 +40,15 @@ class Menus(QObject):
         super().__init__(bar)
         self._desk, self._opener, self._saver = desk, opener, saver
         self._save_page: SavePage | None = None
+        self._history: Draft | Document[Any] | None = None
         titles = ("&File", "&Edit", "&Solve", "&View", "&Help")
         self.all = self.file, self.edit, self.solve, self.view, self.help = [
             bar.addMenu(title) for title in titles
         ]
         self._fill_file()
-        self._undo = add_command(
-            self.edit, "Undo", self._on_study(lambda study: study.draft.undo()), "Ctrl+Z"
-        )
+        self._undo = add_command(self.edit, "Undo", lambda: self._history and self._history.undo(), "Ctrl+Z")
         self._redo = add_command(
-            self.edit, "Redo", self._on_study(lambda study: study.draft.redo()), "Ctrl+Shift+Z", "Ctrl+Y"
+            self.edit, "Redo", lambda: self._history and self._history.redo(), "Ctrl+Shift+Z", "Ctrl+Y"
         )
         self._undo.setIconText("Undo")
         self._redo.setIconText("Redo")
@@ -54,14 +56,15 @@ class Menus(QObject):
         self._show_preferences()
         preferences.changed.connect(self._show_preferences)
 
-    def refresh(self, study: Study | None, save_page: SavePage | None) -> None:
-        """`study` is None on a page of no study, which may then use the same keys for itself."""
+    def refresh(self, study: Study | None, page: QWidget | None) -> None:
+        """Follow the study on show, or else the page of no study."""
         for action in self._study_commands:
             action.setEnabled(study is not None)
-        self._save_page = save_page
+        self._save_page = getattr(page, "save", None)
         for action in self._save_commands:
-            action.setEnabled(study is not None or save_page is not None)
-        labels = (study.draft.undo_label, study.draft.redo_label) if study else (None, None)
+            action.setEnabled(study is not None or self._save_page is not None)
+        history = self._history = study.draft if study else getattr(page, "history", None)
+        labels = (history.undo_label, history.redo_label) if history else (None, None)
         for action, label in zip((self._undo, self._redo), labels, strict=True):
             action.setEnabled(label is not None)
             action.setText(literal(f"{action.iconText()}: {label}" if label else action.iconText()))

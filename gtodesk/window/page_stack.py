@@ -1,6 +1,6 @@
 """Builds pages on their first visit, shows one, and drops those of closed studies."""
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QStackedWidget, QWidget
 
 from gtodesk.pages.registry import PageEntry
@@ -24,6 +24,8 @@ class _Holder(QWidget):
 
 
 class PageStack(QStackedWidget):
+    history_changed = Signal()
+
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk
@@ -55,6 +57,8 @@ class PageStack(QStackedWidget):
             page = entry.load()(self._desk, study) if entry.of_study else entry.load()(self._desk)
             for field in (*page.findChildren(QLineEdit), *page.findChildren(QPlainTextEdit)):
                 field.setAcceptDrops(False)  # a file dropped there is opened, not typed in as a path
+            if hasattr(page, "history_changed"):
+                page.history_changed.connect(self.history_changed)
             holder = _Holder()
             self._pages[key] = (page, scrolled(holder))
             self.addWidget(self._pages[key][1])

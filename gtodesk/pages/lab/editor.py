@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QMenu, QPushButton
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMenu
 
 from gtodesk.jobs.task import Latest
 from gtodesk.pages.lab.sheet_view import SheetView
@@ -14,7 +14,7 @@ from gtodesk.state.desk import Desk
 from gtodesk.state.document import Document
 from gtodesk.state.recent import add_recent
 from gtodesk.widgets import dialogs
-from gtodesk.widgets.basics import ElidedLabel, Panel, button, row
+from gtodesk.widgets.basics import ElidedLabel, Panel, button, menu_button, row
 from gtodesk.widgets.exports import file_stem
 from gtodesk.widgets.notice import Notice
 from gtosolver.errors import InputError
@@ -44,6 +44,10 @@ class Editor(Panel, Generic[_Value]):
         self.document: Document[_Value] = Document(self.read(resource_path("games", name)), title)
         self.table, self.notice = SheetView(table_name), Notice()
         self._title = ElidedLabel(role="heading")
+        self.undo_button = button("Undo", self.document.undo, "quiet")
+        self.redo_button = button("Redo", self.document.redo, "quiet")
+        self.header.addWidget(self._title, 1)
+        self.header.addLayout(row(self.undo_button, self.redo_button, spacing=0))
         self.examples, self.file = self._menu("Examples"), self._menu("File")
         self._add_commands()
         self.table.edited.connect(lambda *edit: self.change(self.with_text, *edit))
@@ -76,9 +80,8 @@ class Editor(Panel, Generic[_Value]):
         document = self.document
         self._title.setText(document.title + " •" * document.is_modified)
         self.table.set_sheet(self.shown())
-        for step, action in self._steps.items():
-            action.setEnabled(document.can_step(step))
-            self.step_buttons[step].setEnabled(document.can_step(step))
+        self.undo_button.setEnabled(document.undo_label is not None)
+        self.redo_button.setEnabled(document.redo_label is not None)
 
     def change(self, make: Callable[..., _Value], *arguments: object) -> None:
         try:
@@ -140,9 +143,8 @@ class Editor(Panel, Generic[_Value]):
         )
 
     def _menu(self, text: str) -> QMenu:
-        menu, opener = QMenu(self), QPushButton(f"{text}  ")
-        opener.setMenu(menu)
-        self.header.addWidget(opener)
+        menu = QMenu(self)
+        self.header.addWidget(menu_button(text, menu))
         return menu
 
     def _add_commands(self) -> None:
@@ -156,22 +158,6 @@ class Editor(Panel, Generic[_Value]):
         self.file.addAction(
             "Paste a whole table", lambda: self._paste(-1, -1, QGuiApplication.clipboard().text())
         )
-        self._steps = {
-            -1: self._command("Undo", partial(self.document.step, -1), "Ctrl+Z"),
-            1: self._command("Redo", partial(self.document.step, 1), "Ctrl+Shift+Z", "Ctrl+Y"),
-        }
-        self.step_buttons = {
-            step: button(each.text(), each.trigger, "quiet") for step, each in self._steps.items()
-        }
-        self.header.insertWidget(0, self._title, 1)
-        self.header.insertLayout(1, row(*self.step_buttons.values(), spacing=0))
-
-    def _command(self, text: str, command: Callable[[], object], *keys: str) -> QAction:
-        action = QAction(text, self)
-        action.setShortcuts([QKeySequence(key) for key in keys])
-        action.triggered.connect(lambda: self.isVisible() and command())
-        self.addAction(action)
-        return action
 
     def _choose_file(self) -> None:
         if path := dialogs.open_path(self, "Open", f"{self.OPEN_FILTER};;All files (*)"):

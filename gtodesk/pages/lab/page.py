@@ -1,5 +1,6 @@
 """The page: a tab for each kind of small game."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from gtodesk.pages.lab.matrix_tab import MatrixTab
@@ -7,6 +8,7 @@ from gtodesk.pages.lab.nuts_or_air_tab import NutsOrAirTab
 from gtodesk.pages.lab.skill_tab import SkillTab
 from gtodesk.pages.lab.zero_one_tab import ZeroOneTab
 from gtodesk.state.desk import Desk
+from gtodesk.state.document import Document
 from gtodesk.widgets.basics import column
 from gtosolver.games.lessons import LabGame
 from gtosolver.games.sheet import Sheet
@@ -15,6 +17,8 @@ from gtosolver.games.toys.zero_one import ZeroOne
 
 
 class LabPage(QWidget):
+    history_changed = Signal()
+
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk
@@ -33,6 +37,14 @@ class LabPage(QWidget):
         self.setContentsMargins(10, 4, 10, 10)
         desk.game_requested.connect(self.open)
         desk.game_recovered.connect(self._recover)
+        self.tabs.currentChanged.connect(self._announce_history)
+        self.matrix.editor.document.changed.connect(self._announce_history)
+        self.skill.editor.document.changed.connect(self._announce_history)
+
+    @property
+    def history(self) -> Document[Sheet] | Document[SkillFile] | None:
+        tab = self.tabs.currentWidget()
+        return tab.editor.document if isinstance(tab, MatrixTab | SkillTab) else None
 
     def open(self, game: LabGame, title: str, opponent: tuple[str, ...] = ()) -> None:
         if isinstance(game, Sheet):
@@ -56,6 +68,9 @@ class LabPage(QWidget):
 
     def confirm_close(self) -> bool:
         return self.matrix.editor.confirm_close() and self.skill.editor.confirm_close()
+
+    def _announce_history(self) -> None:
+        self.history_changed.emit()
 
     def _recover(self, game: Sheet | SkillFile, title: str) -> None:
         if isinstance(game, Sheet):

@@ -26,6 +26,32 @@ def test_the_file_menu_saves_the_game_on_show_which_ends_its_autosave(qtbot, win
     qtbot.waitUntil(lambda: not autosaves())
 
 
+def test_the_edit_menu_and_its_keys_follow_the_game_on_show(qtbot, window):
+    def enabled():
+        return [action.isEnabled() for action in window.menus.edit.actions()]
+
+    draft = window.desk.current.draft
+    draft.set("pot", 31)
+    window.show_page("lab")
+    lab = window.page()
+    editor = lab.matrix.editor
+    before = editor.table.sheet.text(0, 0)
+    assert enabled() == [False, False]
+    editor.table.edited.emit(0, 0, "60%")
+    assert enabled() == [True, False]
+    for other in (lab.skill, lab.zero_one):
+        lab.tabs.setCurrentWidget(other)
+        assert enabled() == [False, False]
+    lab.tabs.setCurrentWidget(lab.matrix)
+    window.menus.edit.actions()[0].trigger()
+    assert (editor.table.sheet.text(0, 0), enabled()) == (before, [False, True])
+    editor.table.setFocus()
+    press(qtbot, window, "Ctrl+Shift+Z")
+    assert editor.table.sheet.text(0, 0) == "60%"
+    press(qtbot, window, "Ctrl+Z")
+    assert (editor.table.sheet.text(0, 0), draft.get("pot")) == (before, 31)
+
+
 def test_edited_games_come_back_after_a_crash_with_their_mistakes(qtbot, window):
     lab = window.page("lab")
     for tab in (lab.matrix, lab.skill):

@@ -9,7 +9,7 @@ from gtosolver.games.matrix.game import load_game
 from gtosolver.games.skill.file import load_skill_file
 from gtosolver.poker.deck import IP
 from tests.support.lab import cells, paste, settle, type_cell
-from tests.support.window import click, press, view_of, wait_for_end
+from tests.support.window import click, view_of, wait_for_end
 
 
 @pytest.fixture
@@ -45,7 +45,7 @@ def test_a_table_is_pasted_edited_saved_and_undone(qtbot, lab, answers, tmp_path
     answers.give(tmp_path / "game.csv")
     lab.save(ask=False)
     assert load_game(tmp_path / "game.csv").table(0).tolist() == [[-1.5, 1], [0, -1]]
-    press(qtbot, lab, "Ctrl+Z")
+    click(qtbot, editor.undo_button)
     assert (editor.table.sheet.cells[1], editor.document.is_modified) == (("0", "0"), True)
 
 
