@@ -2,6 +2,7 @@ import csv
 import json
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
 from gtosolver.poker.cards import cards_text
@@ -49,12 +50,16 @@ def test_solve_from_here_opens_the_street_with_the_ranges_that_reach_it(turn, qt
     assert spot.deck.weights(1).sum() == pytest.approx(reach.sum() / reach.max(), abs=1e-3)
 
 
-def test_walking_past_a_sessions_cut_solves_the_street_and_says_so(qtbot, window, tmp_path):
-    with solve(spot_of(TURN), threads=1) as solution:
-        save_session(Session(spot_to_table(solution.spot), solution), tmp_path / "cut.gto", keep="turn")
-    window.opener.open(tmp_path / "cut.gto")
+def cut_at_the_turn(qtbot, window, path, table):
+    with solve(spot_of(table), threads=1) as solution:
+        save_session(Session(spot_to_table(solution.spot), solution), path, keep="turn")
+    window.opener.open(path)
     qtbot.waitUntil(lambda: window.desk.current.solve is not None)
-    explorer = Explorer(qtbot, window, window.desk.current)
+    return Explorer(qtbot, window, window.desk.current)
+
+
+def test_walking_past_a_sessions_cut_solves_the_street_and_says_so(qtbot, window, tmp_path):
+    explorer = cut_at_the_turn(qtbot, window, tmp_path / "cut.gto", TURN)
     assert not explorer.page.notice.isVisible()
     explorer.go("x x")
     assert explorer.rows(explorer.page.runouts)["2d"]["EV"] == "–"
@@ -63,3 +68,18 @@ def test_walking_past_a_sessions_cut_solves_the_street_and_says_so(qtbot, window
     qtbot.waitUntil(lambda: explorer.view.origin is Origin.RESOLVED and explorer.view.has_values)
     assert "saved accuracy does not cover" in explorer.page.notice.text()
     assert explorer.view.frequencies.sum() == pytest.approx(1)
+
+
+def test_two_warnings_at_once_are_both_shown_whole(qtbot, window, tmp_path):
+    rare_bet = {"line": "", "play": {"x": 0.9996, "b50": 0.0004}}
+    explorer = cut_at_the_turn(qtbot, window, tmp_path / "cut.gto", {**TURN, "lock": [rare_bet]})
+    explorer.study.set_line("b50 c 2d")
+    qtbot.waitUntil(lambda: explorer.view.origin is Origin.RESOLVED)
+    notice = explorer.page.notice
+    needed = notice.fontMetrics().boundingRect(notice.rect(), Qt.TextFlag.TextWordWrap, notice.text())
+    assert notice.rect().contains(needed)
+    assert "unreliable" in notice.text()
+    assert "saved accuracy" in notice.text()
+    assert "does not cover this result" in notice.toolTip()
+    window.resize(1920, 1080)
+    qtbot.waitUntil(lambda: "does not cover this result" in notice.text())
