@@ -34,8 +34,9 @@ def processor_facts() -> dict[str, str]:
         features = binding.get_host_cpu_features()
     except RuntimeError:  # LLVM cannot tell on every system
         features = {}
+    cores = usable_cores()
     facts = {
-        "CPU": f"{binding.get_host_cpu_name()}, {usable_cores()} threads",
+        "CPU": f"{binding.get_host_cpu_name()}, {cores} thread{'s' * (cores != 1)}",
         "CPU features": ", ".join(name.upper() for name in _FEATURES if features.get(name)) or "unknown",
     }
     return facts | {

@@ -20,9 +20,11 @@ from PySide6.QtWidgets import (
 from gtodesk.state.preferences import preferences
 from gtodesk.theme.style import wear_theme
 from gtodesk.widgets.basics import Label, Panel, button, column, literal, row
+from gtosolver.errors import InputError
 
 _LONGEST_MESSAGE = 700
 _WIDTH = 540
+_DETAILS_HEIGHT = 250
 
 
 class Question(QDialog):
@@ -85,11 +87,20 @@ def tell(parent: QWidget | None, title: str, text: str, details: str = "") -> No
 def notice(parent: QWidget | None, title: str, text: str, details: str) -> Question:
     if not details:
         return Question(parent, title, text, ["OK"])
-    question = Question(parent, title, text, ["OK", "Copy"], QPlainTextEdit(details, readOnly=True))
+    box = QPlainTextEdit(details, readOnly=True)
+    box.setMinimumHeight(_DETAILS_HEIGHT)
+    question = Question(parent, title, text, ["OK", "Copy"], box)
     copy = question.buttons["Copy"]
     copy.clicked.disconnect()  # The dialog stays open.
     copy.clicked.connect(lambda: QGuiApplication.clipboard().setText(details))
     return question
+
+
+def tell_failure(parent: QWidget, title: str, error: Exception, assurance: str = "") -> None:
+    """Show a failure that the user can mend. Any other is a fault of ours, and goes to the exception hook."""
+    if not isinstance(error, InputError | OSError):
+        raise error
+    tell(parent, title, f"{error}\n\n{assurance}".strip())
 
 
 def tell_all(parent: QWidget | None, title: str, messages: Sequence[str]) -> None:

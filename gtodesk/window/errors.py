@@ -33,40 +33,45 @@ class ErrorReporter:
     def report(
         self, kind: type[BaseException], error: BaseException | None, trace: TracebackType | None
     ) -> None:
-        details = "".join(traceback.format_exception(kind, error, trace))
-        if isinstance(error, InputError | OSError):
-            if isinstance(error, OSError):
-                _log(details)
+        if isinstance(error, InputError):
             self._tell("That did not work", str(error))
+            return
+        details = "".join(traceback.format_exception(kind, error, trace))
+        details += "\n" + facts_text(software_facts())
+        if isinstance(error, OSError):
+            _log(details)
+            self._tell("That did not work", str(error), details)
             return
         place = "".join(traceback.format_tb(trace)[-1:]) + kind.__name__
         if place in self._seen:
             return
         self._seen.add(place)
-        details += "\n" + facts_text(software_facts())
-        _log(details)
         text = (
             "This is a fault in GTO Desk, not in what you entered. Your work is still open, and it would be "
-            f"wise to save it. The details below are also in {log_path()}"
+            "wise to save it."
         )
+        if _log(details):
+            text += f" The details below are also in {log_path()}"
         self._tell("Something went wrong", text, details)
 
     def _tell(self, title: str, text: str, details: str = "") -> None:
-        self._post(lambda: dialogs.tell(QApplication.activeWindow(), title, text, details))
+        self._post(lambda: dialogs.tell(_lasting_window(), title, text, details))
 
 
-def tell_failure(parent: QWidget, title: str, error: Exception, assurance: str = "") -> None:
-    """Show a failure that the user can mend. Any other is a fault of ours, and goes to the exception hook."""
-    if not isinstance(error, InputError | OSError):
-        raise error
-    dialogs.tell(parent, title, f"{error}\n\n{assurance}".strip())
+def _lasting_window() -> QWidget | None:
+    """Not a progress dialog, which would take the message with it when its work ends."""
+    window = QApplication.activeWindow()
+    while window is not None and window.parentWidget() is not None:
+        window = window.parentWidget()
+    return window
 
 
 def log_path() -> Path:
     return data_folder() / "errors.log"
 
 
-def _log(details: str) -> None:
+def _log(details: str) -> bool:
+    """Whether the log could be written."""
     if sys.stderr is not None:
         sys.stderr.write(details)
     with contextlib.suppress(OSError):
@@ -75,3 +80,5 @@ def _log(details: str) -> None:
         is_full = path.exists() and path.stat().st_size > _LARGEST_LOG
         with path.open("w" if is_full else "a", encoding="utf-8", errors="replace") as log:
             log.write(f"{time.strftime('%Y-%m-%d %H:%M:%S')}\n{details}\n")
+        return True
+    return False

@@ -15,7 +15,6 @@ from gtodesk.state.starters import first_example
 from gtodesk.state.study import Study
 from gtodesk.widgets import dialogs
 from gtodesk.widgets.progress import ProgressDialog
-from gtodesk.window.errors import tell_failure
 from gtosolver.formats.imported import Imported
 from gtosolver.formats.opening import open_text
 from gtosolver.session.session import Session
@@ -51,7 +50,7 @@ class Opener(QObject):
             f"Opening {path.name}",
             lambda _: storage.read_file(path, name),
             partial(self._opened, path),
-            partial(tell_failure, self._window, f"Could not open {path.name}"),
+            partial(dialogs.tell_failure, self._window, f"Could not open {path.name}"),
         )
 
     def paste(self) -> None:
@@ -61,7 +60,7 @@ class Opener(QObject):
             "Reading the clipboard",
             lambda _: open_text(text),
             self._add_imported,
-            partial(tell_failure, self._window, "The clipboard holds no spot"),
+            partial(dialogs.tell_failure, self._window, "The clipboard holds no spot"),
         )
 
     def drop_example(self) -> None:

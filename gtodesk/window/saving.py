@@ -13,7 +13,6 @@ from gtodesk.state.recent import add_recent
 from gtodesk.state.study import Contents, Depth, Study
 from gtodesk.widgets import dialogs
 from gtodesk.widgets.progress import ProgressDialog
-from gtodesk.window.errors import tell_failure
 from gtodesk.window.save_depth import ask_depth
 from gtosolver.files import safe_name, write_text
 from gtosolver.formats.pio_export import pio_script
@@ -108,7 +107,7 @@ class Saver(QObject):
         self._saving.add(study)
         write = storage.prepare_save(study, path, depth)
         failed = partial(
-            tell_failure,
+            dialogs.tell_failure,
             self._window,
             f"Could not save {path.name}",
             assurance="Your work is still open here.",
@@ -131,7 +130,7 @@ class Saver(QObject):
             if warnings:
                 dialogs.tell_all(self._window, f"Notes on {path.name}", warnings)
 
-        failed = partial(tell_failure, self._window, f"Could not export {path.name}")
+        failed = partial(dialogs.tell_failure, self._window, f"Could not export {path.name}")
         ProgressDialog(self._window, f"Exporting {path.name}", write, written, failed)
 
 

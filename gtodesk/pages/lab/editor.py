@@ -107,7 +107,7 @@ class Editor(Panel, Generic[_Value]):
         return is_agreed
 
     def open_file(self, path: Path, title: str) -> None:
-        failed = partial(self._tell, f"Could not open {path.name}")
+        failed = partial(dialogs.tell_failure, self, f"Could not open {path.name}")
         self._reader.run(lambda _: self.read(path), lambda value: self.open(value, title), failed)
 
     def save(self, ask: bool = False) -> bool:
@@ -120,7 +120,7 @@ class Editor(Panel, Generic[_Value]):
         try:
             self.write(path)
         except InputError as error:
-            self._tell(f"Could not save {path.name}", error)
+            dialogs.tell_failure(self, f"Could not save {path.name}", error)
             return False
         self.document.mark_saved(path)
         add_recent(path)
@@ -167,14 +167,9 @@ class Editor(Panel, Generic[_Value]):
         self._reader.run(
             lambda _: parse_pasted(text),
             partial(self.change, self.with_pasted, row, column),
-            partial(self._tell, "Could not paste"),
+            partial(dialogs.tell_failure, self, "Could not paste"),
         )
 
     def _visit(self, error: CellError) -> None:
         self.table.go_to(error.row, error.column)
         self.table.setFocus()
-
-    def _tell(self, title: str, error: Exception) -> None:
-        if not isinstance(error, InputError):
-            raise error
-        dialogs.tell(self, title, str(error))

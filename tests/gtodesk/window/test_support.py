@@ -9,6 +9,7 @@ from importlib import metadata
 import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QDialog
 
 from gtodesk.widgets import dialogs
 from gtodesk.window import autosaver
@@ -59,6 +60,31 @@ def test_a_fault_is_shown_and_logged_and_the_work_stays(qtbot, told, window, mon
     assert window.desk.current.draft.get("pot") == 31
     qtbot.waitUntil(lambda: any(data_folder().glob("recovery/*/*.inputs")))
     assert open_session(next(data_folder().glob("recovery/*/*.inputs"))).inputs["pot"] == 31
+
+
+def test_a_system_error_that_nothing_expected_has_details_too(qtbot, told):
+    ErrorReporter().report(PermissionError, PermissionError(13, "Access is denied"), None)
+    qtbot.waitUntil(lambda: bool(told))
+    assert "PermissionError" in told[0]
+    assert told[0] in log_path().read_text("utf-8")
+
+
+def test_a_fault_names_no_log_that_could_not_be_written(qtbot, answers):
+    log_path().mkdir(parents=True)
+    ErrorReporter().report(KeyError, KeyError("lost"), None)
+    qtbot.waitUntil(lambda: bool(answers.asked))
+    assert answers.asked[0][1].endswith("wise to save it.")
+
+
+def test_a_fault_is_not_told_on_a_dialog_that_may_close(qtbot, blank_pages, window, monkeypatch):
+    parents = []
+    monkeypatch.setattr(dialogs, "tell", lambda parent, *_: parents.append(parent))
+    (passing := QDialog(window)).show()
+    passing.activateWindow()
+    qtbot.waitUntil(passing.isActiveWindow)
+    ErrorReporter().report(KeyError, KeyError("lost"), None)
+    qtbot.waitUntil(lambda: bool(parents))
+    assert parents == [window]
 
 
 def test_details_are_copied_and_the_dialog_stays_open(qtbot):
