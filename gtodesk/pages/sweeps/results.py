@@ -10,14 +10,14 @@ from gtodesk.drawing.labels import Labels
 from gtodesk.drawing.sweeps import SweepChart
 from gtodesk.drawing.tables import TableFigure
 from gtodesk.state.preferences import preferences
-from gtodesk.widgets.basics import Label, column, row, splitter
+from gtodesk.widgets.basics import Label, column, literal, row, splitter
 from gtodesk.widgets.exports import ExportButton
 from gtodesk.widgets.figure_view import FigureView
 from gtodesk.widgets.segmented import Segmented
 from gtodesk.widgets.table_view import TableView
 from gtosolver.exploit.sweep_results import SweepResult
 from gtosolver.exploit.sweeps import best_points
-from gtosolver.poker.deck import IP, OOP
+from gtosolver.poker.deck import IP, OOP, PLAYERS
 
 _MOST_NAMED = 6
 
@@ -50,6 +50,8 @@ class SweepResults(QWidget):
 
     def show_result(self, result: SweepResult) -> None:
         player, money = self.player.value(), preferences.money(result.spot)
+        for each in PLAYERS:
+            self.player.button(each).setText(literal(f"{result.spot.names[each][:24]}'s EV"))
         self.evs.set_figure(SweepChart(result, player, money))
         self.frequencies.set_figure(SweepChart(result, player, money, of_frequencies=True))
         title = f"Sweep of {result.subject}"

@@ -113,3 +113,9 @@ def test_close_points_are_not_called_until_solved_further(qtbot, window, sweeps)
     assert "a guide and not a proof" in page.results.verdict.text()
     window.desk.current.draft.set("pot", 120)
     assert "inputs have changed" in page.notice.text()
+
+
+def test_the_choice_of_player_uses_the_names_in_the_charts(qtbot, sweeps):
+    page = sweeps({**RIVER, "names": ["BB", "BTN"]}, Varied.STACK, "100, 200")
+    assert len(run(qtbot, page).column("BB EV")) == 2
+    assert [page.results.player.button(each).text() for each in (0, 1)] == ["BB's EV", "BTN's EV"]
