@@ -3,8 +3,8 @@
 from collections import defaultdict
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QDialog, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem, QWidget
 
 from gtodesk.pages.locks.book import LockBook, typed_fields
 from gtodesk.pages.locks.editor import LockEditor
@@ -20,6 +20,8 @@ LOCKS_AND_MODELS = (
 )
 _PLACES = Qt.ItemDataRole.UserRole
 _MOST_UNFOLDED = 4  # a shift can make hundreds of locks on one line
+_WIDEST_SHARES = (0.35, 0.15, 0.25)  # of the line, the player and the hands
+_GAP = 12
 
 
 class LockList(QWidget):
@@ -41,11 +43,9 @@ class LockList(QWidget):
         self.rows.setUniformRowHeights(True)
         self.rows.setIndentation(14)
         self.rows.setMinimumHeight(50)
-        self.rows.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.rows.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Fixed)
-        self.rows.setColumnWidth(1, 64)
         self.rows.itemSelectionChanged.connect(self._enable)
         self.rows.itemClicked.connect(lambda item: self.picked.emit(item.data(0, _PLACES)[0]))
+        self.rows.itemExpanded.connect(self._fit_columns)
         self.rows.itemActivated.connect(self._edit)
         layout = column(self.notice, self.rows, self.buttons)
         layout.setStretch(1, 1)
@@ -55,6 +55,9 @@ class LockList(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_columns()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Delete:
@@ -75,7 +78,14 @@ class LockList(QWidget):
             items = lines[line]
             self.rows.addTopLevelItems(items if len(items) <= _MOST_UNFOLDED else [_folder(items)])
         self._show_problems({place: entry.problem for place, entry in enumerate(sheet.entries)})
+        self._fit_columns()
         self._enable()
+
+    def _fit_columns(self) -> None:
+        """The play gets all the room that the other columns do not need."""
+        for index, share in enumerate(_WIDEST_SHARES):
+            needed = max(self.rows.sizeHintForColumn(index), self.rows.header().sectionSizeHint(index))
+            self.rows.setColumnWidth(index, min(needed + _GAP, round(share * self.width())))
 
     def _show_problems(self, problems: dict[int, str]) -> None:
         places = [place for place, problem in problems.items() if problem]

@@ -198,3 +198,11 @@ def test_the_grid_stays_under_the_pointer_when_the_first_stroke_changes_the_inpu
     qtbot.wait(20)
     assert "inputs have changed" in window.notice.text()
     assert (grid.mapTo(window, grid.rect().topLeft()), grid.size()) == before
+
+
+def test_the_list_has_room_for_a_play_of_three_actions(locking):
+    lock = {"line": "b50", "hands": "99", "play": {"f": 0.25, "c": 0.5, "a300": 0.25}}
+    rows = locking({**RIVER, "lock": [lock]})[1].list.rows
+    assert rows.topLevelItem(0).text(3) == "Fold 25%, Call 50%, All-in 300 25%"
+    assert all(rows.columnWidth(index) >= rows.sizeHintForColumn(index) for index in range(4))
+    assert rows.horizontalScrollBar().maximum() == 0
