@@ -3,6 +3,7 @@
 import sys
 import time
 
+from PySide6.QtCore import qInstallMessageHandler
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication
 
@@ -41,6 +42,7 @@ def check_everything() -> dict[str, str]:
     application = app.make_application()
     faults: list[BaseException] = []
     sys.excepthook = lambda _, error, __: faults.append(error)  # No one is there to close a dialog.
+    qInstallMessageHandler(lambda _, __, text: _pass_on(text))
     window = app.open_window()
     try:
         found = {"Fonts": _fonts(), "Solve": _solve(window, faults), "Pages": _pages(window)}
@@ -48,9 +50,16 @@ def check_everything() -> dict[str, str]:
     finally:
         window.close_without_asking()
         sys.excepthook = sys.__excepthook__
+        qInstallMessageHandler(None)
         if faults:
             raise faults[0]
     return found | {"Exploit": _exploit(), "Bundled": _bundled_files()}
+
+
+def _pass_on(text: str) -> None:
+    """What an unseen window cannot do is no fault, though Qt's words read like one."""
+    if not text.startswith("This plugin does not support"):
+        print(text, file=sys.stderr)
 
 
 def _fonts() -> str:
