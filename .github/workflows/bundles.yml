@@ -29,10 +29,10 @@ jobs:
         run: python -c "import run; print(*{p[0] for p in (run.QT_LIBRARIES | run.X11_LIBRARIES).values()})" | { sudo apt-get update && xargs sudo apt-get install -y; }
       - run: python packaging/make_bundle.py
       - run: python packaging/smoke_test.py
+      # A step of its own, since PowerShell would go on past its failure.
+      - run: python -m pip install -c constraints.txt -e . build
       - name: Check the wheel and the git URL
-        run: |
-          python -m pip install -c constraints.txt -e . build
-          python .ci/check_wheel.py --git ${{ runner.os != 'Windows' && '--read-only' || '' }}
+        run: python .ci/check_wheel.py --git ${{ runner.os != 'Windows' && '--read-only' || '' }}
       - uses: actions/upload-artifact@v4
         with:
           name: gtodesk-${{ runner.os }}

@@ -1,5 +1,6 @@
 """The menus, and when each of their commands applies."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -24,6 +25,8 @@ SavePage = Callable[[bool], object]
 """Saves what a page of no study holds. True asks where."""
 
 _UNIT_NAMES = {Units.CHIPS: "Chips", Units.BIG_BLINDS: "Big blinds", Units.POT: "Percent of pot"}
+# On macOS Qt's Ctrl is Cmd, and the system keeps Cmd+Tab. There its Meta is the Control key.
+_CONTROL = "Meta" if sys.platform == "darwin" else "Ctrl"
 
 
 def add_command(menu: QMenu, text: str, command: Callable[[], object], *keys: str) -> QAction:
@@ -122,8 +125,8 @@ class Menus(QObject):
         colour_blind = add_command(menu, "Colour-blind palette", _toggle_palette)
         self._checks[colour_blind] = ("colour_blind", True)
         menu.addSeparator()
-        add_command(menu, "Next tab", partial(self._step_tab, 1), "Ctrl+Tab", "Ctrl+PgDown")
-        add_command(menu, "Previous tab", partial(self._step_tab, -1), "Ctrl+Shift+Tab", "Ctrl+PgUp")
+        add_command(menu, "Next tab", partial(self._step_tab, 1), f"{_CONTROL}+Tab", "Ctrl+PgDown")
+        add_command(menu, "Previous tab", partial(self._step_tab, -1), f"{_CONTROL}+Shift+Tab", "Ctrl+PgUp")
         menu.addSeparator()
 
     def _add_choice(self, text: str, setting: str, value: object) -> QAction:
