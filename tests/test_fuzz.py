@@ -1,19 +1,34 @@
 """A very short run of the fuzzer, and the inputs with which it once found a fault."""
 
 import json
+import re
 
+import numpy as np
 import pytest
 
+from gtodesk.state import autosave
 from gtodesk.state.preferences import preferences
+from gtosolver.batch.folder import open_batch
 from gtosolver.errors import InputError
 from gtosolver.paths import data_folder
+from gtosolver.session.save import save_session
+from gtosolver.session.session import Extra, Session
 from gtosolver.spot.file import parse_spot, spot_text
-from tests.fuzz import seeds
+from tests.fuzz import batches, extras, seeds
 from tests.fuzz.targets import TARGETS, accepts, make_case
 from tests.support.solved import RIVER, spot_of
 
 SPOT, MODEL = seeds.SPOTS[1], seeds.SKILL_MODELS[0]
-SLOW = ("upi", "sessions", "resealed-sessions", "hand-histories", "pio")
+SLOW = (
+    "upi",
+    "sessions",
+    "resealed-sessions",
+    "hand-histories",
+    "pio",
+    "pio-saves",
+    "batches",
+    "trainer-results",
+)
 
 
 @pytest.mark.parametrize("name", TARGETS)
@@ -23,6 +38,13 @@ def test_spoilt_input_is_read_or_refused(name, tmp_path):
         assert accepts(name, tmp_path / "case.txt") in (True, False)
 
 
+def changed(seed, old, new):
+    text = json.dumps(seed)
+    assert old in text
+    return text.replace(old, new, 1)
+
+
+MATRIX, SKILL = extras.GAMES
 FOUND = {
     "a dotted key without end": ("spots", "a." * 20_000 + "a = 1\n" + SPOT, "nest too deeply"),
     "a hexadecimal pot": ("spots", SPOT.replace("180", "0x" + "f" * 5000), "over 100 digits"),
@@ -32,6 +54,14 @@ FOUND = {
     "a rate too small for a float": ("skill-models", MODEL.replace("55%", f"0.{'0' * 400}1"), "certain"),
     "a long number in the library": ("library", f'{{"version": {"9" * 5000}}}', "damaged"),
     "a long name": ("range-libraries", f"[Userdefined]\n.{'a' * 9000} {{ZZ}}", "ZZ"),
+    "a frequency of 7": ("sweeps", changed(extras.SWEEPS[0], "[0.5, 0.5]", "[7, 0.5]"), "damaged"),
+    "a vast EV": ("findings", changed(extras.FINDINGS[0], '"ev": ', '"ev": 1e300, "was": '), "damaged"),
+    "a number for a cell": ("recovery", changed(MATRIX, '"60%"', "0.5"), "damaged"),
+    "a number for a name": ("recovery", changed(MATRIX, '"b"', "1"), "damaged"),
+    "a missing cell": ("recovery", changed(MATRIX, ', "60%"', ""), "damaged"),
+    "no rows": ("recovery", changed(MATRIX, '["a", "b"]', "[]"), "damaged"),
+    "a missing factor": ("recovery", changed(SKILL, ', "0.5"', ""), "damaged"),
+    "no model": ("recovery", changed(SKILL, '"current"', '"current": null, "was"'), "damaged"),
 }
 
 
@@ -56,3 +86,60 @@ def test_wild_preferences_mean_the_defaults(text):
 def test_a_title_with_a_byte_order_mark_reads_back_the_same():
     spot = spot_of(RIVER, title="\ufeffA")
     assert parse_spot(spot_text(spot)) == spot
+
+
+def batch_with(name, contents, tmp_path):
+    (tmp_path / "case").write_bytes(batches.case_of(name, contents))
+    return tmp_path / "case"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"frequencies":[0.8', '"frequencies":[7.8', "not from"),
+        ('"reached":1.0', '"reached":-1', "not from"),
+        ('"pairs":33.0', '"pairs":Infinity', "not from"),
+        ('"equity":[', '"equity":[0.5,', "one equity"),
+        ('"best_response":[8.535082208479501', '"best_response":[NaN', "not from"),
+        ('"seconds":1.842625861000215', '"seconds":1e999', "not from"),
+    ],
+)
+def test_a_flop_with_an_impossible_figure_counts_as_failed(old, new, cause, tmp_path):
+    text = (batches.FOLDER / batches.RESULT).read_text().replace(old, new, 1)
+    folder = batches.folder_of(batch_with(batches.RESULT, text.encode(), tmp_path))
+    results = open_batch(folder / "sizes-1").results()
+    assert list(results.solved) == ["Th9h8h"]
+    assert "AsKs2s.json is damaged" in results.failed["AsKs2s"]
+    assert cause in results.failed["AsKs2s"]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "change", "cause"),
+    [
+        (batches.with_member, lambda data: data.replace(b"}", b" ", 1), "Delete it"),
+        (batches.with_array, lambda sums: sums[:1], "wrong shape"),
+        (batches.with_array, lambda sums: np.full(sums.shape, 1e308), "wrong shape or type"),
+        (batches.with_array, lambda sums: np.full_like(sums, np.inf), "not finite"),
+        (batches.with_array, np.negative, "frequency"),
+    ],
+)
+def test_impossible_sums_of_hands_are_refused(spoil, change, cause, tmp_path):
+    with pytest.raises(InputError, match=f"AsKs2s.npz is damaged.*{cause}"):
+        batches.read_batch(batch_with(batches.HANDS, spoil("oop", change), tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("origin", "cause"),
+    [
+        (None, "damaged"),
+        (3, "damaged"),
+        ({"title": "A", "checkpoint": False}, "damaged"),
+        ({"title": "A", "path": "\ud800\0", "checkpoint": False}, "NUL"),
+        ({"title": 1, "path": "\ud800", "checkpoint": False}, "ud800|Cannot read"),
+    ],
+)
+def test_inputs_come_back_though_the_note_of_their_origin_is_damaged(origin, cause, tmp_path):
+    save_session(Session(RIVER, extras=(Extra("origin", origin),) if origin else ()), tmp_path / "a.inputs")
+    recovered = autosave.recover(tmp_path / "a.inputs")
+    assert (recovered.session.inputs, recovered.path, type(recovered.title)) == (RIVER, None, str)
+    assert re.search(f"but not its solve.*({cause})", recovered.problem)

@@ -2,12 +2,13 @@
 
 import json
 import tracemalloc
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
 
 from gtodesk.pictures.size import Size
-from gtodesk.state.library import MAX_LIBRARY_BYTES, Library
+from gtodesk.state.library import Library
 from gtosolver.engine.memory import TooLargeError
 from gtosolver.errors import InputError
 from gtosolver.files import read_text
@@ -15,11 +16,14 @@ from gtosolver.formats import libraries
 from gtosolver.games.sheet import check_size
 from gtosolver.nested import parse_json, parse_toml
 from gtosolver.poker.ranges import Range
-from gtosolver.session.container import MAX_JSON_BYTES
+from gtosolver.session import container
+from gtosolver.session.load import open_session
+from gtosolver.session.save import save_session
+from gtosolver.session.session import Session
 from gtosolver.solution.live import solve
-from gtosolver.spot.checks import MAX_WAGERS
-from gtosolver.spot.size import MAX_LISTED_LINES, listable_tree
+from gtosolver.spot.size import listable_tree, tree_size
 from gtosolver.spot.sizes import parse_sizes
+from gtosolver.spot.tree import BettingTree
 from gtosolver.upi.interpreter import Interpreter
 from tests.support.solved import FLOP, RIVER, TOY, spot_of
 
@@ -72,27 +76,62 @@ def test_a_limit_is_where_the_manual_says(row, attempt, tmp_path, monkeypatch):
         attempt(documented(row) + 1)
 
 
-@pytest.mark.parametrize(
-    ("row", "limit"),
-    [
-        ("The library of ranges", MAX_LIBRARY_BYTES),
-        ("A session's index", MAX_JSON_BYTES),
-        ("A folder of ranges", libraries.MAX_FILES),
-        ("Raises on one street", MAX_WAGERS),
-        ("Lines that can be listed", MAX_LISTED_LINES),
-    ],
-)
-def test_the_manual_has_the_limits_that_are_too_costly_to_reach(row, limit):
-    assert documented(row) == limit
+def test_too_large_a_library_is_refused_and_left_alone(tmp_path):
+    limit, path = documented("The library of ranges"), tmp_path / "ranges.json"
+    with path.open("wb") as file:
+        file.truncate(limit + 1)
+    with pytest.raises(InputError, match=f"too large: the limit is {limit // 10**6} MB"):
+        Library(path, str).save(("New",), "AA")
+    assert path.stat().st_size == limit + 1
+
+
+def test_a_library_cannot_grow_beyond_what_can_be_read_back(tmp_path):
+    limit, library = documented("The library of ranges"), Library(tmp_path / "ranges.json", str)
+    library.save(("Old",), "AA")
+    with pytest.raises(InputError, match=f"too large: the limit is {limit // 10**6} MB"):
+        library.add_all("New", [((f"{number}",), "A" * 200_000) for number in range(limit // 200_000)])
+    assert library.items() == {("Old",): "AA"}
+
+
+def test_too_large_an_index_is_neither_written_nor_read(tmp_path):
+    limit, path = documented("A session's index"), tmp_path / "a.gto"
+    save_session(Session(RIVER), path)
+    with pytest.raises(InputError, match=f"notes and results exceed {limit // 10**6} MB"):
+        save_session(Session(RIVER, notes={"": "é" * (limit // len(r"\u00e9"))}), path)
+    assert open_session(path).inputs == RIVER
+    with path.open("wb") as file:
+        container.Writer(file).seal(container.pack(b"{}".ljust(limit + 1)))
+    with pytest.raises(InputError, match=f"index .* limit of {limit // 10**6} MB"):
+        open_session(path)
 
 
 def test_too_many_files_are_refused_before_any_is_read(tmp_path, monkeypatch):
-    monkeypatch.setattr(libraries, "MAX_FILES", 2)
+    limit = documented("A folder of ranges")
     monkeypatch.setattr(libraries, "read_text", None)
-    for name in "abc":
-        (tmp_path / name).touch()
-    with pytest.raises(InputError, match="too many files"):
+    for number in range(limit + 1):
+        (tmp_path / f"{number}.txt").touch()
+    with pytest.raises(InputError, match=f"too many files: the limit is {limit:,}"):
         libraries.read_library(tmp_path)
+
+
+def test_a_street_has_as_many_raises_as_the_manual_says():
+    def by_single_chips(stack):
+        return spot_of(RIVER, chip=1, stack=stack, river={"bet": "1c", "raise": "0.001%"})
+
+    limit = documented("Raises on one street")
+    assert max(len(line.split()) for line in BettingTree(by_single_chips(limit)).lines()) > limit
+    with pytest.raises(InputError, match=f"over {limit} raises on the river"):
+        by_single_chips(limit + 1)
+
+
+def test_a_tree_is_listed_up_to_the_lines_that_the_manual_says():
+    limit = documented("Lines that can be listed")
+    spots = (spot_of(VAST, stack=stack) for stack in range(60, 1000, 10))
+    fits, too_long = next(pair for pair in pairwise(spots) if tree_size(pair[1]).lines > limit)
+    assert limit / 2 < tree_size(fits).lines <= limit
+    assert listable_tree(fits).spot == fits
+    with pytest.raises(InputError, match=f"{tree_size(too_long).lines:,} lines, and at most {limit:,} can"):
+        listable_tree(too_long)
 
 
 def test_a_vast_tree_is_refused_without_being_built():

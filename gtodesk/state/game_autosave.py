@@ -8,10 +8,11 @@ from typing import Any
 
 from gtosolver.errors import InputError
 from gtosolver.files import read_text, write_text
-from gtosolver.games.sheet import Sheet
+from gtosolver.games.sheet import Sheet, check_size
 from gtosolver.games.skill.file import SkillFile
 from gtosolver.games.skill.model import SkillSheet
 from gtosolver.nested import parse_json
+from gtosolver.spot.fields import as_list, as_text
 
 SUFFIX = ".game"
 _VERSION = 1
@@ -37,9 +38,26 @@ def recover_game(path: Path) -> tuple[Game, str]:
 
 
 def _sheet(kept: Any) -> Sheet:
-    return Sheet(tuple(kept["rows"]), tuple(kept["columns"]), tuple(map(tuple, kept["cells"])))
+    rows, columns, cells = _texts(kept["rows"]), _texts(kept["columns"]), tuple(map(_texts, kept["cells"]))
+    check_size(len(rows), len(columns))
+    if [len(line) for line in cells] != [len(columns)] * len(rows):
+        raise ValueError("the table is ragged")
+    return Sheet(rows, columns, cells)
 
 
 def _skill(kept: Any) -> SkillFile:
-    sheets = (kept["current"], kept["before"])
-    return SkillFile(*(each and SkillSheet(_sheet(each["rates"]), tuple(each["factors"])) for each in sheets))
+    before = kept["before"]
+    return SkillFile(_skill_sheet(kept["current"]), None if before is None else _skill_sheet(before))
+
+
+def _skill_sheet(kept: Any) -> SkillSheet:
+    rates, factors = _sheet(kept["rates"]), _texts(kept["factors"])
+    if rates.shape != (len(factors), len(factors)):
+        raise ValueError("the table is not square")
+    return SkillSheet(rates, factors)
+
+
+def _texts(kept: Any) -> tuple[str, ...]:
+    if not as_list(kept):
+        raise ValueError("the table is empty")
+    return tuple(map(as_text, kept))

@@ -100,8 +100,12 @@ class Library:
             items = self.items()
             yield items
             entries = [{"path": place, "value": value} for place, value in items.items()]
+            text = json.dumps({"version": FORMAT_VERSION, "items": entries}, indent=1)
+            if len(text) > MAX_LIBRARY_BYTES:  # It could never be read again.
+                limit = f"{MAX_LIBRARY_BYTES / 1e6:g} MB"
+                raise InputError(f"The library would grow too large: the limit is {limit}.")
             make_folders(self.file.parent)
-            write_text(self.file, json.dumps({"version": FORMAT_VERSION, "items": entries}, indent=1))
+            write_text(self.file, text)
 
 
 def range_library() -> Library:

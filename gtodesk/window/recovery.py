@@ -108,13 +108,20 @@ class Recovery(QObject):
         try:
             game, title = game_autosave.recover_game(path)
         except InputError as error:
-            dialogs.tell(self._window, "Part of the work was lost", str(error))
+            self._give_up([path], error)
         else:
             self._desk.show_page("lab")
             self._desk.game_recovered.emit(game, title)
 
     def _recover(self, path: Path) -> None:
-        Task(self, lambda _: autosave.recover(path), partial(self._reopen, path))
+        give_up = partial(self._give_up, [path, path.with_suffix(autosave.CHECKPOINT)])
+        Task(self, lambda _: autosave.recover(path), partial(self._reopen, path), give_up)
+
+    def _give_up(self, paths: list[Path], error: Exception) -> None:
+        where = autosave.set_aside(paths)
+        if not isinstance(error, InputError):
+            raise error
+        dialogs.tell(self._window, "Part of the work was lost", f"{error}{where}")
 
     def _reopen(self, path: Path, recovered: autosave.Recovered) -> None:
         study = storage.study_of_session(self._desk, recovered.session, recovered.title)
@@ -124,7 +131,7 @@ class Recovery(QObject):
         self._desk.add(study)
         self.restored.emit()
         if recovered.problem:
-            dialogs.tell(self._window, "Part of the work was lost", recovered.problem)
+            self._give_up([path.with_suffix(autosave.CHECKPOINT)], InputError(recovered.problem))
 
     def _discard(self) -> None:
         for folder, lock in self._left_behind.items():

@@ -60,6 +60,10 @@ def decode_text(data: bytes, name: str = "This") -> str:
 def _check_name(path: AnyPath) -> None:
     if "\0" in str(path):
         raise InputError("A file's name cannot hold a NUL character.")
+    try:
+        os.fsencode(path)
+    except UnicodeEncodeError:
+        raise InputError(f"This system cannot spell the file name {str(path)!a}.") from None
 
 
 @contextmanager

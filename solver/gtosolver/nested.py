@@ -12,6 +12,7 @@ from typing import Any
 
 MAX_NESTING = 32
 MAX_JSON_NESTING = 2 * MAX_NESTING  # A session holds a spot file's table a few levels down.
+LARGEST_FIGURE = 1e100  # so that sums and products of stored figures cannot overflow
 
 _LARGEST_INTEGER = 10**100
 # tomllib's time and memory grow with the square of a dotted key's length.
@@ -30,10 +31,15 @@ def parse_json(text: str | bytes) -> Any:
     return _parse(json.loads, text, MAX_JSON_NESTING)
 
 
-def finite(value: Any) -> float:
-    if not math.isfinite(value):
-        raise ValueError(value)
+def finite(value: Any, low: float = -LARGEST_FIGURE, high: float = LARGEST_FIGURE) -> float:
+    if not low <= value <= high:
+        raise ValueError(f"{value} is not from {low:g} to {high:g}")
     return float(value)
+
+
+def finite_share(value: Any) -> float:
+    """A share that was summed in single precision, so may be a little off. Null is undefined."""
+    return math.nan if value is None else finite(value, -0.001, 1.001)
 
 
 def _parse(loads: Callable[[Any], Any], text: str | bytes, deepest: int) -> Any:

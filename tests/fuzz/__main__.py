@@ -81,7 +81,7 @@ def main():
     names = options.readers or list(TARGETS)
     if unknown := set(names) - set(TARGETS):
         parser.error(f"no such reader: {', '.join(unknown)}")
-    if {"upi", "sessions", "resealed-sessions"} & set(names):
+    if {"upi", "sessions", "resealed-sessions", "trainer-results"} & set(names):
         warmup.load_kernels()  # Compiling would count against a case.
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
     signal.signal(signal.SIGPROF, interrupt)

@@ -1,6 +1,7 @@
 """Seeded ways to spoil a good input: as text, as bytes, and as parsed data."""
 
 import copy
+import json
 import re
 
 _NUMBERS = (
@@ -104,6 +105,12 @@ def spoil_data(random, data, values=_VALUES):
             case _:
                 parent[key] = copy.deepcopy(random.choice(values))
     return holder[0]
+
+
+def spoil_json(texts, random):
+    if random.random() < 0.5:
+        return saved(random, spoil_text(random, texts))
+    return json.dumps(spoil_data(random, json.loads(random.choice(texts)))).encode()
 
 
 def spoil_toml_data(random, table):

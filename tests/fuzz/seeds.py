@@ -1,8 +1,10 @@
 """Good inputs for the fuzzer to spoil, which between them use each part of each grammar."""
 
 import re
+import struct
 from pathlib import Path
 
+from gtosolver.formats.pio import SAVE_MARK
 from gtosolver.formats.pio_export import pio_script
 from gtosolver.paths import resource_path
 from gtosolver.poker.dialects import Dialect
@@ -35,10 +37,13 @@ RANGES = [
 CARDS = ["QsJh2h", "Qs Jh 2h 10d, Ac", "Q♠ J♥ 2♥", "[qs jh 2h]"]
 SIZES = ["33%, 75, 2.5x, allin", "40c 2.5bb to 9bb", "e, 2e, 2e75%, a", "allin<300%, 60% 2r, to 40c"]
 LINES = ["x b50 c Ah x b100 a250 c", "b50 a300 f", "x x 10d b50 f"]
+DRILL_LINES = ["x b50 c * x", "b50 c Ah", "x x b50"]
+SWEEP_VALUES = ["25, 33%, 50; 75", "0 to 10 by 2.5", "150 to 50, 200"]
 SPOTS = [*_spots(), *_texts(DATA / "locks", "*.toml")]
 PIO_SCRIPT = pio_script(spot_of(TURN, chip=1)).text
 _SHORT_SCRIPT = re.sub(r"(?m)^(set_range \w+) .*", r"\1 AA,KQs:0.5,76s", PIO_SCRIPT)
 PIO = [sample("pio-config.txt"), sample("pio-config.txt") + _SHORT_SCRIPT, _SHORT_SCRIPT]
+PIO_SAVE_HEADER = SAVE_MARK + struct.pack("<IQ8x", 3, 16)
 TEXAS = [sample("texassolver.txt")]
 DESKTOP_POSTFLOP = [sample("desktop-postflop.json")]
 HANDS = [
@@ -51,6 +56,7 @@ GAMES = [
     'sep=;\n;a;"b"\na;0,5;1/2\nb;-1;55%\n',
     "A title\n\ta\tb\nc\t(1)\t$2\nd\t1 000\t3-\n\nA note",
 ]
+PASTED = [*GAMES[-2:], "1\t2\n3,5\t-4\n", "1,5\n2\n", "55% 1/2\n3 4"]
 SKILL_MODELS = _texts(resource_path("games"), "elo.toml")
 FLOPS = ["# A list\nAsKd2c\nQh Jh 10h:0.5\n7c7d2s, 3\n", "AsKd2c\nTh9h8h\n2c2d2h\n"]
 RANGE_LIBRARIES = [
@@ -62,6 +68,8 @@ LIBRARY = {
     "version": 1,
     "items": [{"path": ["Open"], "value": None}, {"path": ["Open", "BTN"], "value": "22+"}],
 }
+_PRESET = {"flop": {"bet": ["33%", 75], "ip_raise": "3x"}, "turn": {"donk": ""}, "rules": {"max_raises": 2}}
+PRESETS = {"version": 1, "items": [{"path": ["Mine"], "value": _PRESET}]}
 PREFERENCES = {
     **{"version": 1, "units": "POT", "dark": False, "colour_blind": True, "target": 0.5, "threads": 2},
     **{"recent": ["a.gto", "b.toml"], "folder": "spots", "geometry": "AdnQywAD", "setup.side": 0.3},

@@ -3,6 +3,7 @@
 import json
 import logging
 import math
+import shutil
 import tomllib
 import warnings
 from collections.abc import Callable
@@ -17,15 +18,20 @@ import numpy as np
 import tomli_w
 
 from gtodesk.state import recent
+from gtodesk.state.draft import Draft
+from gtodesk.state.draft_sizes import preset_changes, preset_text
 from gtodesk.state.library import Library
 from gtodesk.state.preferences import Preferences
 from gtosolver.batch.flop_lists import read_flops
 from gtosolver.engine.memory import estimate_memory
 from gtosolver.errors import InputError
+from gtosolver.exploit.sweep_values import parse_values
 from gtosolver.files import read_text
 from gtosolver.formats.libraries import read_library
 from gtosolver.formats.opening import open_any, spot_names
 from gtosolver.games.matrix.game import load_game
+from gtosolver.games.sheet import Sheet
+from gtosolver.games.sheet_csv import parse_pasted
 from gtosolver.games.skill.file import load_skill_file
 from gtosolver.poker.cards import cards_text, parse_cards
 from gtosolver.poker.ranges import Range
@@ -33,9 +39,10 @@ from gtosolver.spot.file import parse_spot, spot_from_table, spot_text
 from gtosolver.spot.lines import locate
 from gtosolver.spot.sizes import parse_sizes
 from gtosolver.spot.tree import BettingTree
+from gtosolver.training.drill import line_pattern
 from gtosolver.upi.interpreter import Interpreter
-from tests.fuzz import seeds, sessions
-from tests.fuzz.mutations import saved, spoil_data, spoil_text, spoil_toml_data
+from tests.fuzz import batches, extras, seeds, sessions, training
+from tests.fuzz.mutations import saved, spoil_bytes, spoil_json, spoil_text, spoil_toml_data
 from tests.support.solved import FLOP, TURN, spot_of
 
 # A spoilt path could name any file, and a spoilt count could make a wait endless by right.
@@ -49,12 +56,6 @@ class Target(NamedTuple):
 
 def _text(texts, random):
     return saved(random, spoil_text(random, texts))
-
-
-def _json(texts, random):
-    if random.random() < 0.5:
-        return _text(texts, random)
-    return json.dumps(spoil_data(random, json.loads(random.choice(texts)))).encode()
 
 
 def _toml(texts, random):
@@ -140,12 +141,46 @@ def _read_preferences(path):
         recent.add_recent(path)
 
 
+def _read_presets(path):
+    for preset in filter(None, Library(path, dict).items().values()):
+        assert preset_text(preset), "the preset has no summary"
+        (draft := Draft(FLOP)).update(preset_changes(preset))
+        assert draft.spot or draft.errors, "the preset spoils the spot without a word"
+
+
+def _pio_save(random):
+    header = seeds.PIO_SAVE_HEADER
+    header = spoil_bytes(random, header) if random.random() < 0.3 else header
+    return header + _text(seeds.PIO, random)
+
+
+def _read_pio_save(path):
+    _read_spot(Path(shutil.copy(path, path.with_name("AsKd2c.cfr"))))
+
+
+def _read_pasted(path):
+    pasted = parse_pasted(read_text(path))
+    sheet = pasted if isinstance(pasted, Sheet) else Sheet((), (), ()).with_cells(pasted)
+    assert [len(line) for line in sheet.cells] == [len(sheet.columns)] * len(sheet.rows), (
+        "the table is ragged"
+    )
+
+
+def _read_sweep_values(path):
+    assert all(map(math.isfinite, parse_values(read_text(path)))), "a value is not finite"
+
+
+def _read_drill_line(path):
+    pattern = line_pattern(_tree(), read_text(path))
+    assert line_pattern(_tree(), " ".join(pattern)) == pattern, "the line is written otherwise"
+
+
 TARGETS = {
     "spots": Target(partial(_toml, seeds.SPOTS), _read_spot),
     "resealed-sessions": Target(sessions.resealed_session, sessions.read_session),
     "pio": Target(partial(_text, seeds.PIO), _read_spot),
     "texassolver": Target(partial(_text, seeds.TEXAS), _read_spot),
-    "desktop-postflop": Target(partial(_json, seeds.DESKTOP_POSTFLOP), _read_spot),
+    "desktop-postflop": Target(partial(spoil_json, seeds.DESKTOP_POSTFLOP), _read_spot),
     "hand-histories": Target(partial(_text, seeds.HANDS), _read_spot),
     "upi": Target(partial(_text, seeds.UPI), _run_upi),
     "ranges": Target(partial(_text, seeds.RANGES), _read_range),
@@ -153,12 +188,22 @@ TARGETS = {
     "skill-models": Target(partial(_toml, seeds.SKILL_MODELS), _read_skill_model),
     "flop-lists": Target(partial(_text, seeds.FLOPS), _read_flops),
     "range-libraries": Target(partial(_text, seeds.RANGE_LIBRARIES), read_library),
-    "library": Target(partial(_json, [json.dumps(seeds.LIBRARY)]), _read_own_library),
-    "preferences": Target(partial(_json, [json.dumps(seeds.PREFERENCES)]), _read_preferences),
+    "library": Target(partial(spoil_json, [json.dumps(seeds.LIBRARY)]), _read_own_library),
+    "preferences": Target(partial(spoil_json, [json.dumps(seeds.PREFERENCES)]), _read_preferences),
     "sizes": Target(partial(_text, seeds.SIZES), _read_sizes),
     "lines": Target(partial(_text, seeds.LINES), _read_line),
     "cards": Target(partial(_text, seeds.CARDS), _read_cards),
     "sessions": Target(sessions.damaged_session, sessions.read_session),
+    "batches": Target(batches.spoilt_batch, batches.read_batch),
+    "trainer-results": Target(training.spoilt_results, training.read_results),
+    "sweeps": Target(partial(extras.spoilt, extras.SWEEPS), extras.read_sweep),
+    "findings": Target(partial(extras.spoilt, extras.FINDINGS), extras.read_findings),
+    "recovery": Target(extras.spoilt_recovery, extras.read_recovery),
+    "size-presets": Target(partial(spoil_json, [json.dumps(seeds.PRESETS)]), _read_presets),
+    "pio-saves": Target(_pio_save, _read_pio_save),
+    "pasted-cells": Target(partial(_text, seeds.PASTED), _read_pasted),
+    "sweep-values": Target(partial(_text, seeds.SWEEP_VALUES), _read_sweep_values),
+    "drill-lines": Target(partial(_text, seeds.DRILL_LINES), _read_drill_line),
 }
 
 

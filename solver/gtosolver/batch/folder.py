@@ -19,7 +19,8 @@ from gtosolver.batch.manifests import parsing, read_manifest, write_manifest
 from gtosolver.batch.plan import Plan
 from gtosolver.errors import InputError
 from gtosolver.files import AnyPath, atomic_write, make_folders, read_text, write_text
-from gtosolver.nested import parse_json, plain
+from gtosolver.nested import LARGEST_FIGURE, finite, finite_share, parse_json, plain
+from gtosolver.poker.deck import PLAYERS
 from gtosolver.session import records
 from gtosolver.session.session import SUFFIX
 from gtosolver.spot.file import spot_from_table, spot_to_table
@@ -165,8 +166,8 @@ def open_batch(path: AnyPath) -> Batch:
         raise InputError(f"{folder} is not the folder of a batch: it has no {MANIFEST}.")
     with read_manifest(folder / MANIFEST) as entry:
         flops = tuple(Flop(parse_flop(name), float(weight)) for name, weight in entry["flops"].items())
-        if not all(0 < flop.weight < math.inf for flop in flops):
-            raise ValueError("a flop's weight is not above 0")
+        if not all(0 < flop.weight <= LARGEST_FIGURE for flop in flops):
+            raise ValueError("a flop's weight is not above 0, or is far too large")
         plan = Plan(spot_from_table(entry["spot"]), flops, float(entry["target"]), entry["keep"])
         if "toy" in entry["spot"] or plan.spot.first_street:
             raise ValueError("its spot does not start on the flop")
@@ -184,14 +185,24 @@ def _node_entry(figures: Floats) -> dict[str, object]:
 
 
 def _read_result(entry: Any) -> FlopResult:
-    nodes = {
-        line: np.array([it["pairs"], it["reached"], *it["equity"], *it["ev"], *it["frequencies"]], float)
-        for line, it in entry["nodes"].items()
-    }
+    nodes = {line: _read_node(node) for line, node in entry["nodes"].items()}
     if not nodes[""][PAIRS] > 0:
         raise ValueError("no hands meet on its flop")
     accuracy = records.read_accuracy(entry["accuracy"])
-    return FlopResult(accuracy, float(entry["seconds"]), int(entry["session_bytes"]), nodes)
+    for figure in (*accuracy.ev, *accuracy.best_response, accuracy.exploitability_percent):
+        finite(figure)
+    return FlopResult(accuracy, finite(entry["seconds"], 0), int(finite(entry["session_bytes"], 0)), nodes)
+
+
+def _read_node(entry: Any) -> Floats:
+    """Equities and EVs get no closer bounds: on a rare line, they divide one rounding by another."""
+    if not len(entry["equity"]) == len(entry["ev"]) == len(PLAYERS):
+        raise ValueError("it lacks one equity and one EV for each player")
+    means = [math.nan if mean is None else finite(mean) for mean in (*entry["equity"], *entry["ev"])]
+    shares = map(finite_share, entry["frequencies"])
+    figures = np.array([finite(entry["pairs"], 0), finite_share(entry["reached"]), *means, *shares])
+    figures[np.abs(figures) < 1 / LARGEST_FIGURE] = 0  # or dividing by one would overflow
+    return figures
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

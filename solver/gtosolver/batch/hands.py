@@ -1,19 +1,16 @@
 """A player's hands at one node, averaged over flops: the 13x13 grid and the hand categories."""
 
-import zipfile
-import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from gtosolver.arrays import Floats, ratio
+from gtosolver.arrays import AnyArray, Floats, ratio
 from gtosolver.batch import figures
 from gtosolver.batch.figures import GROUP_NAMES, hands_key
 from gtosolver.batch.flops import Flop
 from gtosolver.batch.folder import Batch
-from gtosolver.batch.manifests import parsing
 from gtosolver.batch.report import Report
 from gtosolver.errors import InputError
 from gtosolver.files import open_to_read
@@ -94,10 +91,25 @@ def averaged_hands(
 def _add_sums(sums: Floats, batch: Batch, flop: Flop, key: str, share: float) -> None:
     """Groups are matched by name, so that files outlive a change to the categories."""
     path = batch.hands_path(flop)
-    try:
-        with open_to_read(path) as file, parsing(path), np.load(file, allow_pickle=False) as arrays:
-            names, stored = arrays["groups"].tolist(), arrays[key]
+    with open_to_read(path) as file:
+        try:
+            with np.load(file, allow_pickle=False) as arrays:
+                names, stored = arrays["groups"].tolist(), arrays[key]
+            _check_sums(stored, (len(sums), len(names)))
             known = [index for index, name in enumerate(names) if name in _PLACES]
-            sums[:, [_PLACES[names[index]] for index in known]] += share * stored[:, known]
-    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
-        raise InputError(f"{path} is damaged. Delete it, and run the batch again.") from error
+            if not known:
+                raise ValueError("it names no group of hands")
+        except Exception as error:  # NumPy passes on the errors of zipfile, its codecs and Python's parser.
+            raise InputError(f"{path} is damaged ({error}). Delete it, and run the batch again.") from error
+    sums[:, [_PLACES[names[index]] for index in known]] += share * stored[:, known].astype(float)
+
+
+def _check_sums(stored: AnyArray, shape: tuple[int, int]) -> None:
+    if stored.shape != shape or stored.dtype != "<f4":
+        raise ValueError("its sums have the wrong shape or type")
+    if not np.isfinite(stored).all():
+        raise ValueError("a sum is not finite")
+    weights, played = np.abs(stored[figures.WEIGHT].astype(float)), stored[figures.STRATEGY :]
+    margin = 1e-3 * weights + 1e-9  # for rounding
+    if ((played < -margin) | (played > weights + margin)).any():
+        raise ValueError("a frequency is not from 0 to 1")

@@ -121,6 +121,9 @@ class Reader:
 
     def read_json(self, block: Block) -> Any:
         with self.parsing():
+            if block.size > MAX_JSON_BYTES:
+                limit = f"{MAX_JSON_BYTES / 1e6:g} MB"
+                raise self.damaged(f"its index claims an impossible size, over the limit of {limit}")
             return parse_json(self.read(block, MAX_JSON_BYTES))
 
     def packed(self, block: Block) -> Packed:

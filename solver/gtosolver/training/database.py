@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from gtosolver.errors import InputError
+from gtosolver.nested import LARGEST_FIGURE
 
 _Result = TypeVar("_Result")
 _APPLICATION_ID = 0x47544F44  # "GTOD"
@@ -33,6 +34,23 @@ _STEPS = (
 )
 VERSION = len(_STEPS)
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+# SQLite lets a cell hold any type, and its own check does not look at values.
+_TEXTS = {
+    "sources": ("key", "title", "coalesce(path, '')"),
+    "decisions": ("street", "category", "draw", "kind", "grade"),
+    "misses": ("board", "line", "hand"),
+}
+_LARGE, _SMALL = LARGEST_FIGURE, 1 / LARGEST_FIGURE
+_RULES = (
+    *((table, f"typeof({cell}) = 'text'") for table, cells in _TEXTS.items() for cell in cells),
+    ("decisions", "street != ''"),
+    ("decisions", f"loss BETWEEN {-_LARGE} AND {_LARGE}"),
+    ("decisions", f"starting_pot BETWEEN {_SMALL} AND {_LARGE}"),
+    ("decisions", f"coalesce(nullif(big_blind, 0), 1) BETWEEN {_SMALL} AND {_LARGE}"),
+    ("misses", "seat IN (0, 1)"),
+    ("misses", f"owed BETWEEN 1 AND {_LARGE}"),
+)
 
 
 class _Damaged(Exception):
@@ -86,12 +104,14 @@ class Database:
             )
         if not self._is_checked and connection.execute("PRAGMA quick_check").fetchone() != ("ok",):
             raise _Damaged("it fails SQLite's check")
-        self._is_checked = True
         if is_empty or version < VERSION:
             for statement in itertools.chain(*_STEPS[0 if is_empty else version :]):
                 connection.execute(statement)
             connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
             connection.execute(f"PRAGMA user_version = {VERSION}")
+        if not self._is_checked:
+            _check_cells(connection)
+        self._is_checked = True
 
     def _move_aside(self) -> None:
         names = (self.path.with_stem(f"{self.path.stem}-damaged-{number}") for number in itertools.count(1))
@@ -100,6 +120,13 @@ class Database:
         if (journal := Path(f"{self.path}-journal")).exists():
             journal.rename(f"{aside}-journal")
         self.set_aside.append(aside)
+
+
+def _check_cells(connection: sqlite3.Connection) -> None:
+    for table in _TEXTS:
+        rules = " AND ".join(rule for name, rule in _RULES if name == table)
+        if connection.execute(f"SELECT 1 FROM {table} WHERE ({rules}) IS NOT 1").fetchone():
+            raise _Damaged(f"its {table} hold an impossible value")
 
 
 def _pragma(connection: sqlite3.Connection, name: str) -> int:

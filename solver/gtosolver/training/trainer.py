@@ -15,7 +15,7 @@ from gtosolver.solution.play import Play
 from gtosolver.solution.reports.categories import category_members
 from gtosolver.spot.lines import locate
 from gtosolver.spot.tree import BettingTree
-from gtosolver.training.dealing import Arrival, NothingToDeal, category_hands, draw, draw_arrival
+from gtosolver.training.dealing import Arrival, NothingToDeal, category_hands, draw, draw_arrival, has_choice
 from gtosolver.training.drill import Drill, Scope, follow_line, follows
 from gtosolver.training.games import Games
 from gtosolver.training.hand import Hand
@@ -140,7 +140,13 @@ class Trainer:
 
     def _replay(self, play: Play, miss: Miss) -> Hand | None:
         """The same cards at the same decision, against a newly drawn opposing hand."""
-        position, names = locate(play.tree, miss.line), play.spot.deck.hand_names(miss.seat)
+        try:
+            position = locate(play.tree, miss.line)
+        except InputError:
+            return None  # One bad record must not stop the drill.
+        if not has_choice(position, miss.seat):
+            return None
+        names = play.spot.deck.hand_names(miss.seat)
         held = (np.array(names) == miss.hand) & category_hands(position, miss.seat, self.drill.category)
         if position.node.street < self.drill.street or not held.any():
             return None

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from gtosolver.engine.memory import estimate_memory
-from gtosolver.errors import InputError
+from gtosolver.errors import InputError, malformed_as
 from gtosolver.formats.pio_script import Script
 from gtosolver.poker.cards import COMBO_NAMES
 from gtosolver.poker.deck import PLAYER_KEYS
@@ -92,10 +92,12 @@ class Commands:
     def do_load_tree(self, path: str, how: str = "auto") -> None:
         arguments.choice(how, ("full", "fast", "auto"))
         session = open_session(path)
+        with malformed_as(lambda _: InputError(f"{path} is damaged: its tree info is not a list of lines.")):
+            info = [str(line) for extra in session.extras if extra.name == _INFO for line in extra.data]
         spot = session.solution.spot if session.solution else spot_from_table(session.inputs)
         source = as_play(session.solution) if session.solution else spot
         self._replace_game(Game(source, partial(self._output.announce, spot), self._threads), session)
-        self._info = [str(line) for extra in session.extras if extra.name == _INFO for line in extra.data]
+        self._info = info
 
     def do_dump_tree(self, path: str, how: str = "full") -> None:
         keep = list(_KEEPS.values())[arguments.choice(how, list(_KEEPS))]

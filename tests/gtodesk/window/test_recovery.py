@@ -9,6 +9,8 @@ from gtodesk.window import autosaver
 from gtodesk.window.main_window import MainWindow
 from gtosolver.paths import data_folder
 from gtosolver.session.load import open_session
+from gtosolver.session.save import save_session
+from gtosolver.session.session import Extra, Session
 from tests.support.window import RIVER, click, open_table, solve, start_endless
 
 pytestmark = pytest.mark.usefixtures("blank_pages")
@@ -94,3 +96,20 @@ def test_work_stays_on_offer_until_it_is_discarded(qtbot, window, next_run):
     window.close_without_asking()
     click(qtbot, next_run(crashed=False).recovery.notice.buttons[1])
     assert autosaves() == []
+
+
+@pytest.mark.parametrize("names", [["a.game"], ["a.inputs", "a.checkpoint"], ["whole.checkpoint"]])
+def test_what_cannot_be_restored_is_kept(qtbot, answers, next_run, names):
+    (dead := data_folder() / "recovery" / "dead").mkdir(parents=True)
+    for name in names:
+        (dead / name).write_text('{"version": 2}')
+    if "whole.checkpoint" in names:
+        origin = Extra("origin", {"title": "A", "path": "", "checkpoint": True})
+        save_session(Session(RIVER, extras=(origin,)), dead / "whole.inputs")
+    window = next_run(crashed=False)
+    click(qtbot, window.recovery.notice.buttons[0])
+    qtbot.waitUntil(lambda: bool(answers.asked))
+    window.close_without_asking()
+    (folder,) = (data_folder() / "unrecovered").iterdir()
+    assert f"is kept in {folder}" in answers.asked[0][1]
+    assert {it.name: it.read_text() for it in folder.iterdir()} == dict.fromkeys(names, '{"version": 2}')

@@ -111,6 +111,13 @@ def test_bad_text_is_refused_by_name(text, message):
         parse(text)
 
 
+def test_long_gaps_in_a_tag_are_read_without_backtracking():
+    assert parse("[ 50 % ]AA[ / 50 ]".replace(" ", " " * 30_000)) == parse("AA:0.5")
+    for start in ("[", "[50"):
+        with pytest.raises(InputError, match=re.escape(f'Cannot read "{start}" at character 1')):
+            parse(start + " " * 199_000 + "AA")
+
+
 @pytest.mark.parametrize(
     "text", ["TT+,A5s-A3s,AhQh:0.5", "22+,AT+,KQs", "99-66:0.25,AKo", "Ks8s+", "AA,KsKh", "A2s+,AJo+"]
 )

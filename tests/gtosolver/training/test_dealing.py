@@ -1,4 +1,5 @@
 from collections import Counter
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -93,6 +94,19 @@ def test_trivial_decisions_are_skipped_on_request(river_file):
         return sum(is_trivial(hand.view, hand.holdings[IP]) for hand in (trainer.deal() for _ in range(40)))
 
     assert trivial(True) == 0 < trivial(False)
+
+
+@pytest.mark.parametrize(("seconds_a_deal", "deals"), [(0, 300), (0.25, 41), (60, 20)])
+def test_a_drill_of_trivial_decisions_is_given_up_in_time(river_file, monkeypatch, seconds_a_deal, deals):
+    """After ten seconds, but never before the 20th deal or after the 300th."""
+    judged = []
+    clock = SimpleNamespace(monotonic=lambda: len(judged) * seconds_a_deal)
+    monkeypatch.setattr("gtosolver.training.trainer.time", clock)
+    monkeypatch.setattr("gtosolver.training.hand.is_trivial", lambda *_: judged.append(1) or True)
+    trainer = trainer_of(river_file, seat=OOP, scope=Scope.DECISION, skips_trivial=True)
+    with pytest.raises(InputError, match="Nearly every decision of this drill is trivial"):
+        trainer.deal()
+    assert len(judged) == deals
 
 
 @pytest.mark.parametrize(

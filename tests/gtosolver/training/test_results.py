@@ -12,7 +12,7 @@ import pytest
 from gtosolver.errors import InputError
 from gtosolver.poker.deck import IP
 from gtosolver.training.leaks import Grouping, Stake, read_record
-from gtosolver.training.results import Results
+from gtosolver.training.results import Miss, Results
 from gtosolver.training.sources import locate_source, open_source
 from gtosolver.training.trainer import REPEAT_SHARE
 from tests.support.solved import DATA
@@ -86,6 +86,40 @@ def test_a_damaged_file_is_set_aside_and_never_overwritten(results, damage):
         results.path.write_bytes(damaged)
         assert read_record(Results(results.path), Stake.POTS) is None
     assert [path.read_bytes() for path in results.path.parent.glob("*-damaged-*")] == [damaged] * 2
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "sources SET title = x'78'",
+        "sources SET path = x'78'",
+        "decisions SET street = ''",
+        "decisions SET kind = x'78'",
+        "decisions SET loss = 1e999 WHERE id = 3",
+        "decisions SET loss = '1,5' WHERE id = 3",
+        "decisions SET starting_pot = 1e-320",
+        "decisions SET big_blind = 'x'",
+        "misses SET owed = ' '",
+        "misses SET owed = 0",
+        "misses SET owed = 1e308",
+        "misses SET line = CAST(line AS BLOB)",
+    ],
+)
+def test_a_file_with_an_impossible_value_is_set_aside_whole(results, change):
+    with closing(sqlite3.connect(results.path)) as connection, connection:
+        connection.execute(f"UPDATE {change}")
+    damaged = results.path.read_bytes()
+    assert read_record(results, Stake.POTS) is None
+    assert [path.read_bytes() for path in results.set_aside] == [damaged]
+
+
+@pytest.mark.parametrize("line", ["b51", "b50 f", "b50 c", ""])
+def test_a_miss_that_is_no_decision_of_the_player_is_passed_over(river_file, line):
+    due = [Miss("Ks8d5c3h2d", IP, line, "9h9d", 2)]
+    trainer = trainer_of(river_file, seat=IP, misses=lambda: due)
+    assert not any(trainer.deal().is_repeat for _ in range(20))
+    due[0] = due[0]._replace(line="b50")
+    assert any(trainer.deal().is_repeat for _ in range(20))
 
 
 def test_a_newer_file_is_refused_and_left_alone(results):

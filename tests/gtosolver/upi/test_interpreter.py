@@ -3,6 +3,8 @@ import pytest
 
 from gtosolver.formats.pio_export import pio_script
 from gtosolver.poker.cards import COMBO_NAMES
+from gtosolver.session.save import save_session
+from gtosolver.session.session import Extra, Session
 from gtosolver.upi.interpreter import Interpreter
 from tests.support.solved import FLOP, TURN, spot_of
 
@@ -113,6 +115,13 @@ def test_a_dumped_tree_loads_again(upi, tmp_path, how):
     np.testing.assert_allclose(upi.numbers("calc_ev IP r:0:c"), evs, atol=1e-3)
     assert np.isfinite(upi.numbers("show_strategy r:0:c:c:2d")).all()
     assert upi("go 5 steps", "wait_for_solver")[-1] == "wait_for_solver ok!"
+
+
+def test_a_file_with_damaged_info_leaves_the_tree_as_it_was(upi, tmp_path):
+    save_session(Session(FLOP, extras=(Extra("upi.info", 3),)), path := tmp_path / "a.gto")
+    board = upi("show_board_no_iso")
+    assert "tree info is not a list" in upi(f'load_tree "{path}"')[0]
+    assert upi("show_board_no_iso") == board
 
 
 def test_a_script_file_runs_until_its_first_error(upi, tmp_path):

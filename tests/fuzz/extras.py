@@ -1,0 +1,105 @@
+"""Readers of what is stored beside a solve: sweeps, exploit results, and the files kept against a crash."""
+
+import json
+from dataclasses import asdict, astuple
+
+import numpy as np
+
+from gtodesk.state import autosave, game_autosave
+from gtosolver.errors import InputError, malformed_as
+from gtosolver.exploit.findings_json import findings_from_json, findings_to_json
+from gtosolver.exploit.sweep_json import sweep_from_json, sweep_to_json
+from gtosolver.games.matrix.game import MatrixGame
+from gtosolver.games.sheet import Sheet
+from gtosolver.games.sheet_csv import sheet_text
+from gtosolver.nested import parse_json
+from gtosolver.poker.deck import PLAYERS
+from gtosolver.session.save import save_session
+from gtosolver.session.session import Extra, Session
+from tests.fuzz.mutations import spoil_data, spoil_json
+from tests.support.solved import DATA, RIVER
+
+_SWEEP = json.loads((DATA / "sweep-1.json").read_text("utf-8"))
+SWEEPS = [
+    _SWEEP,
+    _SWEEP | {"axis": _SWEEP["axis"] | {"varied": "weight", "hands": "Air"}, "points": _SWEEP["points"][:1]},
+    _SWEEP | {"axis": _SWEEP["axis"] | {"varied": "stack"}, "points": _SWEEP["points"][:1]},
+]
+FINDINGS = [json.loads((DATA / "findings-1.json").read_text("utf-8"))]
+ORIGIN = {"name": "origin", "data": {"title": "A", "path": "gone.gto", "checkpoint": False}}
+SHEET = asdict(Sheet(("a", "b"), ("a", "b"), (("50%", "60%"), ("40%", "50%"))))
+_SKILL = {"rates": SHEET, "factors": ["1", "0.5"]}
+GAMES = [
+    {"version": 1, "title": "A", "matrix": SHEET},
+    {"version": 1, "title": "A", "skill": {"current": _SKILL, "before": _SKILL}},
+]
+
+
+def spoilt(seeds, random):
+    return json.dumps(spoil_data(random, random.choice(seeds))).encode()
+
+
+def _load(path):
+    """As a session's index gives it."""
+    with malformed_as(InputError):
+        return parse_json(path.read_bytes())
+
+
+def read_sweep(path):
+    result = sweep_from_json(_load(path))
+    assert sweep_from_json(sweep_to_json(result)).values == result.values, "the sweep is written otherwise"
+    assert all(map(result.value_text, result.missing)), "a value has no text"
+    for player in PLAYERS if result.points else ():
+        assert len(result.table(player)) == len(result.points), "a point has no row"
+        assert np.isfinite(np.square(result.estimates(player))).all(), "an EV is too large to work with"
+        result.worth_solving_further(player)
+    for series in result.series:
+        assert not (np.abs(series.frequencies - 0.5) > 1.5).any(), "a frequency is not from 0 to 1"
+    for value in result.missing:
+        result.axis.spot_at(result.spot, value)
+
+
+def read_findings(path):
+    findings = findings_from_json(_load(path))
+    assert findings_from_json(findings_to_json(findings)) == findings, "the findings are written otherwise"
+    findings.carried_to(findings.spot, findings.hero)
+    for response in findings.responses:
+        answer = response.answer
+        money = [answer.gain, answer.secured, *(it for point in response.points for it in astuple(point)[1:])]
+        assert np.isfinite(np.square(money)).all(), "an EV is too large to work with"
+
+
+def spoilt_recovery(random):
+    if random.random() < 0.3:
+        return json.dumps({"extras": spoil_data(random, [ORIGIN])}).encode()
+    return spoil_json([json.dumps(game) for game in GAMES], random)
+
+
+def read_recovery(path):
+    if path.read_bytes().startswith(b'{"extras"'):
+        _recover_study(path)
+    else:
+        _recover_game(path)
+
+
+def _recover_study(path):
+    with malformed_as(InputError):
+        extras = tuple(Extra(str(it["name"]), it["data"]) for it in _load(path)["extras"])
+        save_session(Session(RIVER, extras=extras), inputs := path.with_suffix(autosave.INPUTS))
+    try:
+        recovered = autosave.recover(inputs)
+    except InputError as error:
+        raise AssertionError("the inputs are whole, but were not brought back") from error
+    assert recovered.session.inputs == RIVER, "the inputs came back otherwise"
+    assert isinstance(recovered.title, str), "the title is not text"
+
+
+def _recover_game(path):
+    game, _ = game_autosave.recover_game(path)
+    if isinstance(game, Sheet):
+        assert sheet_text(game.with_text(0, 0, "1")), "the game cannot be saved"
+        MatrixGame.from_sheet(game)
+    else:
+        for sheet in (game.current, game.before or game.current):
+            assert sheet_text(sheet.table()), "the model cannot be shown"
+            assert sheet.model().win_rates(0).shape == sheet.rates.shape, "the model is not square"
