@@ -29,7 +29,11 @@ def prefetch(_: Any, pointer: Any) -> Any:
 
 @primitive
 def keep_loops_rolled(_: Any) -> Any:
-    """Stop LLVM unrolling the calling function's loops. On short loops that only adds branches."""
+    """Stop LLVM unrolling the calling function's loops. On short loops that only adds branches.
+
+    An `inline` function needs this to be unrolled *fully*: numba optimises it alone first, and a loop that
+    LLVM has partly unrolled for an unknown count is never unrolled again for a caller's constant.
+    """
 
     def emit(_: Any, builder: Any, __: Any, ___: Any) -> None:
         builder.function.attributes.add("optsize")

@@ -5,7 +5,7 @@ one number fewer than the actions, and however the numbers are rounded the share
 """
 
 from gtosolver.engine.kernels.jit import inline
-from gtosolver.engine.kernels.machine import prefetch
+from gtosolver.engine.kernels.machine import keep_loops_rolled, prefetch
 from gtosolver.engine.kernels.pointers import Rows, certainty, rows_per_line
 from gtosolver.engine.kernels.records import FREE, Buffer
 from gtosolver.engine.kernels.vector import Vector, maximum, splat
@@ -15,8 +15,10 @@ LEAST_REGRET = 1e-18  # with no positive regret, the actions mix evenly
 
 @inline
 def prefetch_rows(rows: Rows, count: int) -> None:
-    for row in range(0, count, rows_per_line(rows)):
-        prefetch(rows + row)
+    keep_loops_rolled()
+    for row in range(count):
+        if row % rows_per_line(rows) == 0:
+            prefetch(rows + row)
 
 
 @inline

@@ -8,7 +8,7 @@ In learning, two reaches flow side by side. `average_reach` is that of the avera
 from typing import NamedTuple
 
 from gtosolver.engine.kernels.jit import inline, subroutine
-from gtosolver.engine.kernels.machine import pointers_never_overlap
+from gtosolver.engine.kernels.machine import keep_loops_rolled, pointers_never_overlap
 from gtosolver.engine.kernels.play import find_lock, positive, prefetch_rows, stored_share
 from gtosolver.engine.kernels.pointers import Rows, capped, certainty
 from gtosolver.engine.kernels.records import FREE, Buffer, Record
@@ -36,6 +36,7 @@ def _average(actions: int, first: int, shares: Rows, flow: _Flow) -> None:
 
     The average's own reach stands for the weight of all earlier iterations, so that needs no storing.
     """
+    keep_loops_rolled()
     reach, average_reach, total = flow.reach + first, flow.average_reach + first, splat(-0.0)
     for action in range(actions - 1, -1, -1):
         total += average_reach[action] * flow.inertia + reach[action]
@@ -48,6 +49,7 @@ def _average(actions: int, first: int, shares: Rows, flow: _Flow) -> None:
 
 @inline
 def _split(actions: int, lock: int, node: Record, regrets: Rows, shares: Rows, flow: _Flow) -> None:
+    keep_loops_rolled()
     reach, average_reach, locks = flow.reach, flow.average_reach, flow.locks
     first, whole, total = node.first, certainty(shares), positive(regrets[0])
     for action in range(1, actions):
@@ -102,12 +104,24 @@ def split_by_regrets(
             _split(node.actions, find_lock(lock_starts, node.lock, tile, node.actions), *rest)
 
 
+@inline
+def _follow(actions: int, node: Record, stored: Rows, ahead: int, reach: Rows) -> None:
+    keep_loops_rolled()
+    first, arriving = node.first, reach[node.reach]
+    prefetch_rows(stored + ahead, actions - 1)
+    for action in range(actions):
+        reach[first + action] = arriving * stored_share(stored, action, actions)
+
+
 @subroutine
 def split_by_strategy(nodes: Buffer, count: int, shares: Rows, ahead: int, reach: Rows) -> None:
     pointers_never_overlap()
     for i in range(count):
         node = nodes[i]
-        actions, first, stored, arriving = node.actions, node.first, shares + node.share, reach[node.reach]
-        prefetch_rows(stored + ahead, actions - 1)
-        for action in range(actions):
-            reach[first + action] = arriving * stored_share(stored, action, actions)
+        rest = (node, shares + node.share, ahead, reach)
+        if node.actions == 2:
+            _follow(2, *rest)
+        elif node.actions == 3:
+            _follow(3, *rest)
+        else:
+            _follow(node.actions, *rest)

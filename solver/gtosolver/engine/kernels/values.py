@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from gtosolver.engine.kernels.jit import inline, subroutine
-from gtosolver.engine.kernels.machine import pointers_never_overlap
+from gtosolver.engine.kernels.machine import keep_loops_rolled, pointers_never_overlap
 from gtosolver.engine.kernels.play import find_lock, positive, prefetch_rows, stored_share
 from gtosolver.engine.kernels.pointers import Rows, certainty
 from gtosolver.engine.kernels.records import FREE, LARGEST_REGRET, Buffer, Record
@@ -29,23 +29,27 @@ def _unless_locked(mean: Vector, actions: int, values: Rows, locks: Rows, lock: 
 
 
 @inline
-def _learn(actions: int, regrets: Rows, values: Rows, locks: Rows, lock: int, rates: _Rates) -> Vector:
+def _learn(
+    actions: int, lock: int, node: Record, regrets: Rows, value: Rows, locks: Rows, rates: _Rates
+) -> None:
     """Update a node's regrets. Its value looks ahead, part of the way, to the play that they now give."""
-    total = positive(regrets[0])
-    weighted = total * values[0]
-    for action in range(1, actions):
+    keep_loops_rolled()
+    values = value + node.first
+    total = weighted = splat(-0.0)
+    for action in range(actions):
         total += positive(regrets[action])
         weighted += positive(regrets[action]) * values[action]
     mean = weighted / total
     total = weighted = splat(-0.0)
     for action in range(actions):
-        old, value = regrets[action], values[action]
-        new = (old * rates.keep + (positive(old) * rates.keep_more + value)) - mean
+        old = regrets[action]
+        new = (old * rates.keep + (positive(old) * rates.keep_more + values[action])) - mean
         regrets[action] = maximum(minimum(new, splat(LARGEST_REGRET)), splat(-LARGEST_REGRET))
         total += positive(new)
-        weighted += positive(new) * value
+        weighted += positive(new) * values[action]
     prefetch_rows(regrets + rates.ahead, actions)
-    return _unless_locked(mean + rates.foresight * (weighted / total - mean), actions, values, locks, lock)
+    foreseen = mean + rates.foresight * (weighted / total - mean)
+    value[node.target] = _unless_locked(foreseen, actions, values, locks, lock) + value[node.addend]
 
 
 @subroutine
@@ -69,26 +73,26 @@ def merge_and_learn(
     )
     for i in range(count):
         node = nodes[i]
-        actions, rows = node.actions, (regrets + node.regret, value + node.first, locks)
+        actions, rest = node.actions, (node, regrets + node.regret, value, locks, rates)
         free_actions = actions if node.lock == FREE else 0
         if free_actions == 2:  # a constant count unrolls the loops
-            mean = _learn(2, *rows, FREE, rates)
+            _learn(2, FREE, *rest)
         elif free_actions == 3:
-            mean = _learn(3, *rows, FREE, rates)
+            _learn(3, FREE, *rest)
         elif free_actions == 4:
-            mean = _learn(4, *rows, FREE, rates)
+            _learn(4, FREE, *rest)
         elif free_actions == 5:
-            mean = _learn(5, *rows, FREE, rates)
+            _learn(5, FREE, *rest)
         elif actions == 1:
-            mean = value[node.first]
+            value[node.target] = value[node.first] + value[node.addend]
         else:
-            mean = _learn(actions, *rows, find_lock(lock_starts, node.lock, tile, actions), rates)
-        value[node.target] = mean + value[node.addend]
+            _learn(actions, find_lock(lock_starts, node.lock, tile, actions), *rest)
 
 
 @subroutine
 def merge_by_strategy(nodes: Buffer, count: int, shares: Rows, ahead: int, value: Rows) -> None:
     pointers_never_overlap()
+    keep_loops_rolled()
     for i in range(count):
         node = nodes[i]
         actions, first, stored, mean = node.actions, node.first, shares + node.share, value[node.addend]
@@ -102,6 +106,7 @@ def merge_by_strategy(nodes: Buffer, count: int, shares: Rows, ahead: int, value
 def merge_best(nodes: Buffer, count: int, locks: Rows, lock_starts: Buffer, tile: int, value: Rows) -> None:
     """Take each hand's best action, unless a lock binds it."""
     pointers_never_overlap()
+    keep_loops_rolled()
     for i in range(count):
         node = nodes[i]
         actions, values = node.actions, value + node.first

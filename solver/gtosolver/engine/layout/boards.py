@@ -53,13 +53,15 @@ class _Sorted:
         dead = dealt[:, hands[:, 0]] | dealt[:, hands[:, 1]]
         strengths = deck.strengths(player, runouts) if runouts.shape[1] == deck.streets - 1 else 0
         keys = np.full((len(runouts), tiles_for(n) * LANES), _DEAD << _INDEX_BITS | n)
-        np.copyto(keys[:, :n], strengths << _INDEX_BITS | np.arange(n), where=~dead)
+        # Hands with the same XOR share no card. So a sweep over ties seldom waits for a card's last sum.
+        tie_order = np.append(np.argsort(hands[:, 0] ^ hands[:, 1], kind="stable"), n)
+        np.copyto(keys[:, :n], strengths << _INDEX_BITS | np.argsort(tie_order[:n]), where=~dead)
         keys.sort(axis=1)
         columns = np.arange(keys.shape[1])
         self.count = n - dead.sum(axis=1)
         self.width = -(-self.count // LANES) * LANES
         self.strengths = keys >> _INDEX_BITS | boards << 33  # rises over all boards
-        order = keys & (1 << _INDEX_BITS) - 1
+        order = tie_order[keys & (1 << _INDEX_BITS) - 1]
         self.places = np.full((len(runouts), n + 1), zero_row, np.uint16)
         self.places[boards, order] = columns
         self.places[:, n] = zero_row
