@@ -1,6 +1,7 @@
 """How quick the real window is: launch, a live solve, clicks, reopening and refusing.
 
     python benchmarks/window.py [SPOT] [--target PCT] [--repeats N]
+    python benchmarks/window.py solver/benchmarks/flop-large.toml --clicks-for 120
 
 Without a display, set QT_QPA_PLATFORM=offscreen. Exits with 1 if a figure misses its goal.
 """
@@ -120,14 +121,28 @@ def click_onward(window: MainWindow, chance: random.Random) -> None:
     QTest.mouseClick(steps, Qt.MouseButton.LeftButton, pos=place)
 
 
+def time_clicks(window: MainWindow, goes_on: Callable[[], bool]) -> list[float]:
+    chance, clicks = random.Random(1), list[float]()
+    while goes_on() or not clicks:
+        run_until(seconds=SECONDS_BETWEEN_CLICKS, poll_milliseconds=50)
+        clicks.append(seconds_until_drawn(window, lambda: click_onward(window, chance), bool))
+    return clicks
+
+
+def click_for(window: MainWindow, spot: Spot, seconds: float) -> Figures:
+    """For a tree that takes too long to solve to the end."""
+    study, press_solve = start_solve(window, spot, target=0)
+    press_solve()
+    end = time.perf_counter() + seconds
+    clicks = time_clicks(window, lambda: is_solving(study) and time.perf_counter() < end)
+    return [(f"Slowest of {len(clicks)} clicks while solving", max(clicks), "s", 1)]
+
+
 def solve_with_clicks(window: MainWindow, spot: Spot, target: float) -> Figures:
     study, press_solve = start_solve(window, spot, target)
-    chance, clicks = random.Random(1), list[float]()
     with Pulse() as pulse:
         first = press_solve()
-        while is_solving(study) or not clicks:
-            run_until(seconds=SECONDS_BETWEEN_CLICKS, poll_milliseconds=50)
-            clicks.append(seconds_until_drawn(window, lambda: click_onward(window, chance), bool))
+        clicks = time_clicks(window, lambda: is_solving(study))
     return [
         ("First heatmap after Solve", first, "s", 3),
         (f"Slowest of {len(clicks)} clicks while solving", max(clicks), "s", 0.5),
@@ -191,9 +206,13 @@ def launch() -> Figures:
 
 def measure(options: argparse.Namespace, folder: Path) -> Iterator[Figures]:
     warmup.compile_in_child().wait()
+    spot = load_spot(options.spot)
+    if options.clicks_for:
+        with real_window() as window:
+            yield click_for(window, spot, options.clicks_for)
+        return
     yield launch()
     with real_window() as window:
-        spot = load_spot(options.spot)
         yield solve_with_clicks(window, spot, options.target)
         yield reopen(window, folder)
         if spot.first_street == 0:
@@ -207,6 +226,7 @@ def main() -> int:
     parser.add_argument("spot", nargs="?", type=Path, default=DEFAULT_SPOT)
     parser.add_argument("--target", type=float, default=0.1)
     parser.add_argument("--repeats", type=int, default=3, help="of the comparison with the command line")
+    parser.add_argument("--clicks-for", type=float, metavar="SECONDS", help="only time clicks, for this long")
     options, goals = parser.parse_args(), Goals()
     with empty_data_folder() as folder:
         for figure in itertools.chain.from_iterable(measure(options, folder)):
