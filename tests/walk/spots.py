@@ -14,6 +14,7 @@ SPOTS = [
     {**RIVER, "oop": "9s9d", "ip": "TsTd", "river": {}},
     {**TURN, "river": {}, "line": "x b50 c 2s", "hero": "AhKh"},
     {**TURN, "turn": {}, "river": {"bet": "allin"}},
+    {**TURN, "turn": {}, "lock": [{"line": "x x *", "play": {"x": 1}}], "line": "x x 2s"},
     FLOP,
 ]
 EDITS = {

@@ -95,8 +95,9 @@ class PricePanel(LivePanel):
         self.table.setVisible(bool(rows))
 
     def _rule(self) -> Rule | None:
-        """The one last asked about at this node."""
-        words = self.focus.view.node.words if self.focus.view else None
+        """The one last asked about at this node. A deal has the same words as the decision after it."""
+        view = self.focus.view
+        words = view.node.words if view and view.actions else None
         return next((rule for rule in reversed(self._shown) if rule.words == words), None)
 
     def _headline(self, view: NodeView, rule: Rule) -> str:

@@ -148,6 +148,15 @@ def test_numbers_for_typed_or_pinned_hands_on_one_runout_or_all(qtbot, locking):
     qtbot.waitUntil(lambda: not tools.isEnabled())
 
 
+@pytest.mark.parametrize("card", ["2d", "*"])
+def test_a_lock_on_a_streets_first_decision_leaves_the_deal_before_it_alone(qtbot, locking, card):
+    explorer, _ = locking({**TURN, "lock": [{"line": f"x x {card}", "play": {"x": 1}}]}, "x x 2d")
+    focus, tree = explorer.page.focus, explorer.study.solve.tree
+    assert focus.marks_at(locate(tree, "x x 2d")) == [Mark.LOCK]
+    assert focus.marks_at(locate(tree, "x x")) == []
+    assert focus.hand_map(explorer.go("x x")).marked is None
+
+
 def test_a_toy_range_is_shifted_and_painted_within_a_filter(qtbot, locking):
     explorer, panel = locking({**TOY, "toy": {"streets": 2, "oop": 10, "ip": 10}}, "b5")
     click(qtbot, panel.tools.tool.button(Tool.SHIFT))

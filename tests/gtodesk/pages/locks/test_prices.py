@@ -5,6 +5,7 @@ from gtodesk.state.units import Money, Units
 from gtosolver.exploit.appraisal import Estimate
 from gtosolver.solution.reports.csv_text import table_csv
 from tests.support.explorer import Explorer
+from tests.support.solved import TURN
 from tests.support.window import PATIENCE, click, view_of
 from tests.support.worked_spots import DRAWS, POLAR
 
@@ -33,6 +34,16 @@ def test_the_price_of_the_forced_check(qtbot, desk):
     qtbot.waitUntil(lambda: len(desk.studies) == 2, timeout=PATIENCE)
     view = view_of(desk.current)
     assert (view.frequencies[0], view.ranges[0].total_ev) == pytest.approx((1, 23.7879), abs=1e-3)
+
+
+def test_the_price_of_a_streets_first_decision_is_not_shown_at_the_deal_before_it(qtbot, desk):
+    explorer, panel = open_prices(qtbot, desk, TURN)
+    explorer.go("x x 2d")
+    qtbot.waitUntil(lambda: not panel.is_behind)
+    assert ask(qtbot, panel, panel.buttons[0, False]).startswith("Forcing “Check”")
+    panel.refresh(explorer.go("x x"))
+    assert panel.headline.text() == ""
+    assert panel.details.text().startswith("Nobody has a choice here.")
 
 
 def test_the_prices_of_a_toy_game(qtbot, desk):
