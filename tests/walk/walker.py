@@ -11,6 +11,7 @@ from shiboken6 import isValid
 
 from gtodesk.jobs import task
 from gtodesk.jobs.turns import Redraw
+from gtodesk.pages.explorer.reporter import Reporter
 from gtodesk.pages.reports.run_strip import RunStrip
 from gtodesk.window import opening
 from tests.walk import checks, moves
@@ -115,7 +116,9 @@ class Walk:
             return self.is_idle() and checks.has_caught_up(self.window)
 
         def is_drawn():
-            return not any(redraw.is_waiting for redraw in self.window.page().findChildren(Redraw))
+            page = self.window.page()
+            is_reporting = any(reporter.is_busy for reporter in page.findChildren(Reporter))
+            return not is_reporting and not any(redraw.is_waiting for redraw in page.findChildren(Redraw))
 
         def is_at_rest():
             for study in self._endless():

@@ -38,14 +38,22 @@ class Reporter(QObject):
         self._timer.timeout.connect(self.due)
         study.solve_replaced.connect(self.forget)
 
+    @property
+    def is_busy(self) -> bool:
+        return self._running is not None
+
     def request(self, key: Hashable, job: Callable[[Solution, Context], object]) -> None:
         """`key` says what the report is about. `report` is None until one about it has arrived."""
         solve = self._study.solve
         if key != self._key:
             self.forget()
-        if solve is None or solve.runner is None or solve.iteration == self._iteration:
+        if solve is None or solve.runner is None:
             return
-        if self._running is not None or (solve.is_working and time.monotonic() < self._next_at):
+        is_current = solve.iteration == self._iteration
+        if is_current and not solve.is_working:
+            return
+        # A working solve may be further on than it has said, and its last view may have come already.
+        if self.is_busy or (solve.is_working and (is_current or time.monotonic() < self._next_at)):
             self._timer.start()
             return
         context = self._running = Context(lambda *_: None)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF
@@ -8,6 +10,7 @@ from gtodesk.state.preferences import preferences
 from gtodesk.state.units import Units
 from gtodesk.window.solving import REPLACE
 from gtosolver.poker.cards import parse_cards
+from gtosolver.solution.progress import State
 from gtosolver.solution.reports.runouts import Grouping
 from tests.support.explorer import Explorer
 from tests.support.solved import RIVER, TURN
@@ -125,6 +128,19 @@ def test_ranges_and_blockers(turn):
     assert rows["9s"]["Blocks"] == "4.00"
     turn.go("b50")
     assert turn.rows(turn.page.blockers) == rows
+
+
+def test_a_report_catches_up_though_the_last_view_came_before_the_news_of_the_end(turn, qtbot):
+    solve, panel = turn.study.solve, turn.page.blockers
+    turn.press("Alt+4")
+    turn.rows(panel)
+    ended = replace(solve.progress, iteration=solve.iteration + 1)
+    solve.progress = replace(solve.progress, state=State.SOLVING)
+    solve.runner.submit(lambda solution: solution.solver.iterate())
+    qtbot.waitUntil(lambda: turn.view.values_iteration == ended.iteration and not panel.is_behind)
+    solve.progress = ended
+    solve.progressed.emit()
+    qtbot.waitUntil(lambda: panel.chart.view.iteration == ended.iteration)
 
 
 def test_two_tabs_stand_side_by_side(explore, qtbot, desk):
