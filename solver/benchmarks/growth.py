@@ -3,6 +3,7 @@
 python solver/benchmarks/growth.py
 
 The large tree takes about 5 GB. Times are CPU seconds on one thread, so a busy machine hardly moves them.
+Exits with 1 if a figure grows over half as much again as the number of lines.
 """
 
 import json
@@ -23,6 +24,7 @@ from gtosolver.spot.size import tree_size
 
 MORE_SIZES = {"flop": "25, 52, 100", "turn": "33, 55, 100", "river": "33, 70, 125"}
 _ITERATIONS = 3
+_MOST_OVER_PROPORTION = 1.5
 
 
 def measure(is_large: bool) -> dict[str, float]:
@@ -64,8 +66,11 @@ def main() -> None:
         json.loads(subprocess.check_output([sys.executable, __file__, tree])) for tree in ("usual", "large")
     )
     print(f"{'':36}{'usual':>10}{'large':>10}{'times':>8}")
-    for name in usual:
-        print(f"{name:36}{usual[name]:10,.2f}{large[name]:10,.2f}{large[name] / usual[name]:8.1f}")
+    growth = {name: large[name] / usual[name] for name in usual}
+    for name, times in growth.items():
+        print(f"{name:36}{usual[name]:10,.2f}{large[name]:10,.2f}{times:8.1f}")
+    if outgrown := [name for name in growth if growth[name] > _MOST_OVER_PROPORTION * growth["Lines"]]:
+        sys.exit(f"Out of proportion: {'; '.join(outgrown)}")
 
 
 if __name__ == "__main__":

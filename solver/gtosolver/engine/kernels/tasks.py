@@ -1,4 +1,4 @@
-"""The one kernel that Python calls: each thread takes tasks from a shared list until none is left."""
+"""The one kernel that Python calls: every thread runs it, and takes tasks until none is left."""
 
 from gtosolver.engine.kernels.ascent import go_up
 from gtosolver.engine.kernels.descent import go_down
