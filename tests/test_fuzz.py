@@ -14,7 +14,8 @@ from gtosolver.paths import data_folder
 from gtosolver.session.save import save_session
 from gtosolver.session.session import Extra, Session
 from gtosolver.spot.file import parse_spot, spot_text
-from tests.fuzz import batches, extras, seeds
+from gtosolver.training.results import Results
+from tests.fuzz import batches, extras, seeds, training
 from tests.fuzz.targets import TARGETS, accepts, make_case
 from tests.support.solved import RIVER, spot_of
 
@@ -86,6 +87,13 @@ def test_wild_preferences_mean_the_defaults(text):
 def test_a_title_with_a_byte_order_mark_reads_back_the_same():
     spot = spot_of(RIVER, title="\ufeffA")
     assert parse_spot(spot_text(spot)) == spot
+
+
+def test_reading_trainer_results_leaves_a_header_that_sqlite_would_mend(tmp_path):
+    whole = training.FILE.read_bytes()
+    (path := tmp_path / "trainer.sqlite").write_bytes(uncounted := whole[:24] + bytes(8) + whole[32:])
+    assert Results(path).known()
+    assert path.read_bytes() == uncounted
 
 
 def batch_with(name, contents, tmp_path):

@@ -81,10 +81,13 @@ class Database:
     def _run(self, job: Callable[[sqlite3.Connection], _Result]) -> _Result:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with closing(sqlite3.connect(self.path, isolation_level=None)) as connection, connection:
+            with closing(sqlite3.connect(self.path, isolation_level=None)) as connection:
                 connection.execute("BEGIN IMMEDIATE")
-                self._prepare(connection)
-                return job(connection)
+                has_migrated = self._prepare(connection)
+                result = job(connection)
+                if has_migrated or connection.total_changes:  # even an empty commit may rewrite the header
+                    connection.commit()
+                return result
         except UnicodeDecodeError as error:  # SQLite's own message, quoting a garbled schema
             raise _Damaged(error) from error
         except sqlite3.DatabaseError as error:
@@ -92,7 +95,8 @@ class Database:
                 raise _Damaged(error) from error
             raise
 
-    def _prepare(self, connection: sqlite3.Connection) -> None:
+    def _prepare(self, connection: sqlite3.Connection) -> bool:
+        """Check the file and bring it up to date. Returns whether that changed it."""
         version, owner = (_pragma(connection, name) for name in ("user_version", "application_id"))
         is_empty = connection.execute("SELECT 1 FROM sqlite_master").fetchone() is None
         if not is_empty and (owner != _APPLICATION_ID or version < 1):
@@ -104,7 +108,7 @@ class Database:
             )
         if not self._is_checked and connection.execute("PRAGMA quick_check").fetchone() != ("ok",):
             raise _Damaged("it fails SQLite's check")
-        if is_empty or version < VERSION:
+        if is_behind := is_empty or version < VERSION:
             for statement in itertools.chain(*_STEPS[0 if is_empty else version :]):
                 connection.execute(statement)
             connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
@@ -112,6 +116,7 @@ class Database:
         if not self._is_checked:
             _check_cells(connection)
         self._is_checked = True
+        return is_behind
 
     def _move_aside(self) -> None:
         names = (self.path.with_stem(f"{self.path.stem}-damaged-{number}") for number in itertools.count(1))
