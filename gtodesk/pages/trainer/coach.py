@@ -17,14 +17,13 @@ from gtodesk.widgets.notice import Notice
 from gtodesk.widgets.progress import ProgressDialog
 from gtosolver.errors import InputError
 from gtosolver.exploit.watch import Watch
-from gtosolver.session.load import open_session
 from gtosolver.solution.play import Play
 from gtosolver.training.drill import Drill, Opponent
 from gtosolver.training.games import Games
 from gtosolver.training.hand import Hand
 from gtosolver.training.opponents import copy_of
 from gtosolver.training.results import Miss, Results, starting_board
-from gtosolver.training.sources import Source
+from gtosolver.training.sources import Source, is_same_game, reopen_session
 from gtosolver.training.trainer import Trainer
 
 
@@ -78,8 +77,9 @@ class Coach(QObject):
         key, path = (board, hand.seat if games.opponent else None), games.source.files.get(board)
         study = self._study_of(self._shown.get(key))
         if study is None and games.opponent is None:
-            saved = (each for each in self._desk.studies if path and each.path == path and each.solve)
-            unchanged = (each for each in saved if not each.has_unsaved_strategy)
+            saved = (each for each in self._desk.studies if path and each.path == path)
+            same = (each for each in saved if each.solve and is_same_game(each.solve.spot, hand.spot))
+            unchanged = (each for each in same if not each.has_unsaved_strategy)
             study = self._study_of(self._lent) or next(unchanged, None)
 
         def show(study: Study) -> None:
@@ -109,7 +109,9 @@ class Coach(QObject):
                 lambda play: show(self._desk.open_solution(play, title)),
             )
         elif path is not None:
-            ProgressDialog(self._page, f"Opening {path.name}", lambda _: open_session(path), show_session)
+            ProgressDialog(
+                self._page, f"Opening {path.name}", lambda _: reopen_session(path, hand.spot), show_session
+            )
 
     def _study_of(self, solve: Solve | None) -> Study | None:
         return next((study for study in self._desk.studies if solve and study.solve is solve), None)

@@ -13,6 +13,7 @@ from gtosolver.errors import InputError
 from gtosolver.exploit.opponents import PRESETS
 from gtosolver.poker.deck import PLAYERS
 from gtosolver.session.load import open_session, open_solution
+from gtosolver.session.session import Session
 from gtosolver.solution.play import Play
 from gtosolver.solution.runner import Runner
 from gtosolver.spot.file import spot_to_table
@@ -109,6 +110,22 @@ def running_source(runner: Runner, title: str, models: tuple[Model, ...], path: 
     return Source(_key(spot), title, spot, models, {starting_board(spot): 1.0}, lambda _: game, {}, path)
 
 
+def is_same_game(one: Spot, other: Spot) -> bool:
+    return _key(one) == _key(other)
+
+
+def reopen_session(path: Path, drilled: Spot) -> Session:
+    """The session that a hand was dealt from, unless it has been saved over with another spot."""
+    session = open_session(path)
+    if session.solution is None or not is_same_game(session.solution.spot, drilled):
+        raise _saved_over(path)
+    return session
+
+
+def _saved_over(path: Path) -> InputError:
+    return InputError(f"{path.name} now holds another spot. Open it again to drill that one.")
+
+
 def _session_source(path: Path) -> Source:
     session = open_session(path)
     if session.solution is None:
@@ -139,10 +156,17 @@ def _of_files(
     files: Mapping[str, Path],
     path: Path,
 ) -> Source:
-    title = path.name if path.is_dir() else path.stem
-    return Source(
-        key, title, spot, models, weights, lambda board: OwnGame(open_solution(files[board])), files, path
-    )
+    is_batch = path.is_dir()
+
+    def open_game(board: str) -> Game:
+        """The file may have been saved over since it was chosen."""
+        play = open_solution(files[board])
+        if starting_board(play.spot) != board or not (is_batch or _key(play.spot) == key):
+            play.close()
+            raise _saved_over(files[board])
+        return OwnGame(play)
+
+    return Source(key, path.name if is_batch else path.stem, spot, models, weights, open_game, files, path)
 
 
 def _key(spot: Spot, *ignored: str) -> str:

@@ -11,12 +11,14 @@ import pytest
 
 from gtosolver.errors import InputError
 from gtosolver.poker.deck import IP
+from gtosolver.training.drill import Drill
+from gtosolver.training.games import Games
 from gtosolver.training.leaks import Grouping, Stake, read_record
 from gtosolver.training.results import Miss, Results
-from gtosolver.training.sources import locate_source, open_source
-from gtosolver.training.trainer import REPEAT_SHARE
-from tests.support.solved import DATA
-from tests.support.training import play_hand, trainer_of
+from gtosolver.training.sources import locate_source, open_source, reopen_session
+from gtosolver.training.trainer import REPEAT_SHARE, Trainer
+from tests.support.solved import DATA, RIVER
+from tests.support.training import play_hand, save_solved, trainer_of
 
 VERSION_1 = DATA / "training" / "1.sqlite"
 
@@ -141,6 +143,26 @@ def test_a_crash_in_the_middle_of_a_write_loses_nothing_earlier(results):
     subprocess.run([sys.executable, "-c", crash, results.path], check=False)
     assert results.path.read_bytes() != VERSION_1.read_bytes()
     assert Results(results.path).csv_text() == before
+
+
+@pytest.mark.parametrize("change", [{"board": "As8d5c3h2d"}, {"ip": "KJs,99"}])
+def test_a_session_that_was_saved_over_is_not_drilled_as_the_old_spot(river_file, tmp_path, change):
+    path = shutil.copy(river_file, tmp_path / "river.gto")
+    source = open_source(path)
+    save_solved(RIVER | change, path)
+    with Games(source) as games, pytest.raises(InputError, match=r"river\.gto now holds another spot"):
+        Trainer(games, Drill()).deal()
+    with pytest.raises(InputError, match="now holds another spot"):
+        reopen_session(path, source.spot)
+
+
+def test_a_session_that_was_solved_again_is_still_drilled(river_file, tmp_path):
+    path = shutil.copy(river_file, tmp_path / "river.gto")
+    source = open_source(path)
+    save_solved(RIVER | {"title": "Further"}, path, target=0.01)
+    with Games(source) as games:
+        assert Trainer(games, Drill()).deal().spot.title == "Further"
+    assert reopen_session(path, source.spot).solution.spot.title == "Further"
 
 
 def test_a_moved_session_is_known_again_and_another_is_not_taken_for_it(river_file, turn_file, tmp_path):
