@@ -2,7 +2,7 @@
 
 python solver/benchmarks/growth.py
 
-The large tree takes about 5 GB. Times are CPU seconds on one thread, so a busy machine hardly moves them.
+The large tree takes about 5 GB. Times are CPU seconds on one thread, with the system's for fresh memory.
 Exits with 1 if a figure grows over half as much again as the number of lines.
 """
 
