@@ -31,6 +31,7 @@ class Coach(QObject):
     """`notice` is about the results' file. A drill goes on whatever happens to that."""
 
     dismissed = Signal()  # the solutions of the drills under way are gone
+    failed = Signal(object)  # with the error that kept a hand from opening in the explorer
 
     def __init__(self, page: QWidget, desk: Desk) -> None:
         super().__init__(page)
@@ -107,10 +108,15 @@ class Coach(QObject):
                 "Opening the strategy",
                 copy,
                 lambda play: show(self._desk.open_solution(play, title)),
+                self.failed.emit,
             )
         elif path is not None:
             ProgressDialog(
-                self._page, f"Opening {path.name}", lambda _: reopen_session(path, hand.spot), show_session
+                self._page,
+                f"Opening {path.name}",
+                lambda _: reopen_session(path, hand.spot),
+                show_session,
+                self.failed.emit,
             )
 
     def _study_of(self, solve: Solve | None) -> Study | None:

@@ -42,6 +42,7 @@ class TrainerPage(QWidget):
         self.options.eased.connect(self._follow_manners)
         self.options.line.returnPressed.connect(self.start)
         self.tabs.currentChanged.connect(self._follow_tab)
+        self.coach.failed.connect(self.picker.tell)
         self.coach.dismissed.connect(self._refresh)
         desk.studies_changed.connect(self._follow_studies)
         self._follow_studies()

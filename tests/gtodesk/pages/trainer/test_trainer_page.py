@@ -191,6 +191,15 @@ def test_a_session_that_has_moved_is_located_again(user, files, tmp_path):
     assert [button.text() for button in page.notice.buttons if button.isVisible()] == ["Locate…"]
 
 
+def test_a_hand_of_a_session_that_was_saved_over_does_not_open_in_the_explorer(user, files, tmp_path):
+    page = user.open(path := shutil.copy(files["river"], tmp_path / "drilled.gto"))
+    user.start()
+    save_solved(TOY, path)
+    page.coach.explore(page.play.hand)
+    user.wait(lambda: "drilled.gto now holds another spot" in page.notice.text())
+    assert user.window.page_key == "trainer"
+
+
 def test_damaged_results_are_told_of_and_training_goes_on(user, files):
     path = Results().path
     path.parent.mkdir(parents=True, exist_ok=True)
