@@ -7,6 +7,8 @@ import argparse
 import subprocess
 import sys
 import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 from unittest import mock
@@ -25,13 +27,13 @@ from gtosolver.spot.file import load_spot
 LARGE = Path(__file__).with_name("flop-large.toml")
 
 
-def iteration_seconds(solvers: list[Solver], rounds: int) -> list[float]:
-    """The median for each solver. They take turns, so that a noisy machine slows them alike."""
-    times: list[list[float]] = [[] for _ in solvers]
+def median_seconds(jobs: list[Callable[[], object]], rounds: int) -> list[float]:
+    """The median for each job. They take turns, so that a noisy machine slows them alike."""
+    times: list[list[float]] = [[] for _ in jobs]
     for _ in range(rounds + 1):
-        for solver, own in zip(solvers, times, strict=True):
+        for job, own in zip(jobs, times, strict=True):
             began = time.perf_counter()
-            solver.iterate()
+            job()
             own.append(time.perf_counter() - began)
     return [median(own[1:]) for own in times]
 
@@ -55,13 +57,26 @@ def task_seconds(solver: Solver) -> list[list[float]]:
 
 def report_threads(path: Path) -> None:
     spot = load_spot(path)
-    with Solver(spot, threads=1) as one, Solver(spot, threads=2) as two:
-        alone, together = iteration_seconds([one, two], 15)
+    with (
+        Solver(spot, threads=1) as one,
+        Solver(spot, threads=2) as two,
+        Solver(spot, threads=1) as left,
+        Solver(spot, threads=1) as right,
+        ThreadPoolExecutor(1) as pool,
+    ):
+
+        def side_by_side() -> None:
+            """Two solves that share no work show what this machine's second core is worth."""
+            other = pool.submit(left.iterate)
+            right.iterate()
+            other.result()
+
+        alone, together, apart = median_seconds([one.iterate, two.iterate, side_by_side], 30)
         phases = task_seconds(one)
     total, longest = sum(map(sum, phases)), max(map(max, phases))
     print(
         f"{path.stem}: an iteration takes {alone:.4f} s on one thread and {together:.4f} s on two "
-        f"({alone / together:.2f} times); "
+        f"({alone / together:.2f} times, where two separate solves gain {2 * alone / apart:.2f}); "
         f"the longest of its {sum(map(len, phases))} tasks is {longest / total:.2%}"
     )
 
@@ -86,7 +101,7 @@ def stored_values(solver: Solver) -> int:
 def report_large_tree() -> None:
     with Solver(load_spot(STANDARD_SPOT)) as standard, Solver(load_spot(LARGE)) as large:
         solvers = [standard, large]
-        seconds = iteration_seconds(solvers, 4)
+        seconds = median_seconds([solver.iterate for solver in solvers], 4)
         costs = [each / stored_values(solver) * 1e9 for each, solver in zip(seconds, solvers, strict=True)]
     print(
         f"Per stored value and iteration: {costs[0]:.3f} ns on {STANDARD_SPOT.stem}, {costs[1]:.3f} ns on "
