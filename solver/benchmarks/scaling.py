@@ -14,7 +14,7 @@ from statistics import median
 from unittest import mock
 
 import psutil
-from measuring import SPOTS, STANDARD_SPOT
+from measuring import SPOTS, STANDARD_SPOT, timed
 
 from gtosolver.arrays import AnyArray
 from gtosolver.engine import warmup
@@ -32,9 +32,9 @@ def median_seconds(jobs: list[Callable[[], object]], rounds: int) -> list[float]
     times: list[list[float]] = [[] for _ in jobs]
     for _ in range(rounds + 1):
         for job, own in zip(jobs, times, strict=True):
-            began = time.perf_counter()
-            job()
-            own.append(time.perf_counter() - began)
+            with timed() as cost:
+                job()
+            own.append(cost.seconds)
     return [median(own[1:]) for own in times]
 
 
