@@ -1,7 +1,8 @@
 """How soon a tree's memory is known, and how soon one that cannot fit is refused with its cuts."""
 
-import time
 from contextlib import suppress
+
+from measuring import timed
 
 from gtosolver.engine.memory import TooLargeError, check_fits, estimate_memory, size_text
 from gtosolver.spot.file import spot_from_table
@@ -16,14 +17,14 @@ def main() -> None:
     for bets, raises in SIZES:
         streets = {street: {"bet": bets, "raise": raises} for street in STREET_KEYS}
         spot = spot_from_table({"board": "Kd8s3c", "pot": 6, "stack": 200, "oop": ".", "ip": ".", **streets})
-        start = time.perf_counter()
-        needed = estimate_memory(spot)
-        estimated = time.perf_counter()
-        with suppress(TooLargeError):
+        with timed() as estimating:
+            needed = estimate_memory(spot)
+        with timed() as checking, suppress(TooLargeError):
             check_fits(spot)
         print(
             f"bets {bets}; raises {raises}: {tree_size(spot).lines:,} lines, {size_text(needed)}, "
-            f"estimated in {estimated - start:.2f} s, checked in {time.perf_counter() - start:.2f} s"
+            f"estimated in {estimating.seconds:.2f} s, "
+            f"checked in {estimating.seconds + checking.seconds:.2f} s"
         )
 
 
