@@ -2,7 +2,7 @@
 
 python solver/benchmarks/growth.py
 
-The large tree takes about 5 GB. Times are CPU seconds on one thread, with the system's for fresh memory.
+The large tree takes about 5.5 GB. Times are CPU seconds on one thread, with the system's for fresh memory.
 Exits with 1 if a figure grows over half as much again as the number of lines.
 """
 
@@ -22,7 +22,7 @@ from gtosolver.solution.live import LiveSolution
 from gtosolver.spot.file import load_spot
 from gtosolver.spot.size import tree_size
 
-MORE_SIZES = {"flop": "25, 52, 100", "turn": "33, 55, 100", "river": "33, 70, 125"}
+MORE_SIZES = {"flop": "25, 52, 75, 100", "turn": "33, 55, 100", "river": "33, 70, 125"}
 _ITERATIONS = 3
 _MOST_OVER_PROPORTION = 1.5
 
