@@ -42,6 +42,7 @@ class StoredSolution(Play):
         self.checks = tuple(map(records.read_accuracy, entry["checks"]))
         self.accuracy = entry["accuracy"] and records.read_accuracy(entry["accuracy"])
         self.seconds = float(entry["seconds"])
+        self.is_equilibrium = self.accuracy is not None  # Only a solve is ever measured.
         if not 0 <= self.last_depth < self.spot.deck.streets or not 0 <= self._iteration <= _MOST_ITERATIONS:
             raise reader.damaged("its solve does not fit its spot")
 

@@ -28,6 +28,7 @@ class LiveSolution(TableSolution):
 
     def __init__(self, solver: Solver) -> None:
         super().__init__(solver, (solver.average, solver.average))
+        self.is_equilibrium = True
 
     @classmethod
     def start(

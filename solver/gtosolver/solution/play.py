@@ -38,6 +38,8 @@ class Play(ABC):
         """The last measurement, scheduled or not."""
         self.seconds = 0.0
         """The time spent solving."""
+        self.is_equilibrium = False
+        """False for play that is not meant to be one, such as an exploit or a model's."""
 
     @property
     def spot(self) -> Spot:
