@@ -36,11 +36,8 @@ class RunoutChart:
 
     @property
     def title(self) -> str:
-        grouping = self.grouping.value.lower()
-        if self._measure is Measure.STRATEGY:
-            return f"{self.labels.player(self.report.node.player or 0)} strategy by {grouping}"
-        subject = f"{self._measure.value} ({self.labels.unit(self._measure.kind)})"
-        return f"{self.labels.player(self.player)} {subject} by {grouping}"
+        unit = "" if self._measure is Measure.STRATEGY else f" ({self.labels.unit(self._measure.kind)})"
+        return f"{self._subject}{unit} by {self.grouping.value.lower()}"
 
     def paint(self, painter: QPainter, box: QRectF, theme: Theme) -> None:
         heading, geometry = rows_of(box, 16)[0], self._geometry(box)
@@ -51,7 +48,7 @@ class RunoutChart:
         if self._measure is Measure.STRATEGY:
             chart.draw_mixes(self._table)
         else:
-            chart.draw_values(self._table.column(self._measure.value), self._measure.kind, "All cards")
+            chart.draw_values(self._table.column(self._subject), self._measure.kind, "All cards")
         for index, bar in enumerate(bars):
             self._paint_name(
                 painter, QRectF(bar.x(), bar.bottom() + 2, bar.width(), _NAMES_HEIGHT), index, theme
@@ -76,11 +73,18 @@ class RunoutChart:
         return self.report.table(self.player, self.grouping)
 
     @property
+    def _subject(self) -> str:
+        """The player and the measure, as the table heads its column."""
+        measure = self._measure.value
+        return f"{self.labels.player(self.player)} {measure if measure.isupper() else measure.lower()}"
+
+    @property
     def _measure(self) -> Measure:
-        """After an all-in, or past a session's cut, equity is what there is to see."""
+        """For a player who is not to act, or past a session's cut, equity is what there is to see."""
         if self.measure not in (Measure.STRATEGY, Measure.COST):
             return self.measure
-        return Measure.STRATEGY if np.isfinite(self.report.frequencies).any() else Measure.EQUITY
+        has_strategy = self.player == self.report.actor and np.isfinite(self.report.frequencies).any()
+        return Measure.STRATEGY if has_strategy else Measure.EQUITY
 
     def _geometry(self, box: QRectF) -> GridGeometry:
         plot, count = box.adjusted(AXIS_WIDTH, 26, 0, -_NAMES_HEIGHT - 2), len(self._table) - 1

@@ -30,6 +30,7 @@ class RunoutsPanel(ReportPanel):
             Label(role="caption"),
         )
         self.grouping = Segmented([(grouping.value, grouping) for grouping in Grouping])
+        self.whose = ElidedLabel(role="heading")
         self._to_resolve: Deal | None = None
         self.picker.setFixedHeight(4 * 28)
         self.picker.card_clicked.connect(self._deal)
@@ -37,8 +38,9 @@ class RunoutsPanel(ReportPanel):
         self.table.row_picked.connect(self._deal_row)
         self.grouping.changed.connect(self.refresh_soon)
         left = column(row(self._heading, None, self._status), self.picker, self.notice, self.chart, spacing=8)
-        right = column(row(Label("Group by", "muted"), self.grouping, None), self.table)
-        self.arrange(left, right, [5400, 4600])
+        above = row(self.whose, Label("Group by", "muted"), self.grouping)
+        above.setStretch(0, 1)
+        self.arrange(left, column(above, self.table), [5400, 4600])
 
     def refresh(self, view: NodeView) -> None:
         deal = last_deal(view.position) if is_holdem(view.spot) else None
@@ -62,15 +64,17 @@ class RunoutsPanel(ReportPanel):
         self._status.setText(f"Iteration {report.iteration}" if report else "Reading every card…")
         if report is None:
             self.blank()
+            self.whose.setText("")
             self.notice.clear()
         else:
             self._show(report, view, None if is_due else board[-1])
 
     def _show(self, report: Runouts, view: NodeView, current: int | None) -> None:
         choices, labels = self.focus.choices, Labels.of(view)
-        player = (report.node.player or 0) if choices.player is None else choices.player
+        player = (report.actor or 0) if choices.player is None else choices.player
         chart = RunoutChart(report, labels, player, choices.measure, self.grouping.value(), current)
         self.chart.set_figure(chart, view)
+        self.whose.setText(labels.player(player) + ("" if player == report.actor else ", not to act"))
         self.table.ticked = () if current is None else {card_name(current)}
         self.table.set_figure(TableFigure(f"{labels.player(player)} runouts", chart.table(), labels), view)
         if report.origin is Origin.PENDING:

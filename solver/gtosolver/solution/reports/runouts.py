@@ -83,30 +83,31 @@ class Runouts:
         used = members.any(axis=1)
         return tuple(name for name, is_used in zip(names, used, strict=True) if is_used), members[used]
 
+    @property
+    def actor(self) -> int | None:
+        return self.node.player if self.node.actions else None
+
     def table(self, player: int, grouping: Grouping = Grouping.CARD) -> Table:
-        """The groups below a row for all cards. Values are the player's, and the strategy is the actor's."""
+        """One player's figures by group, below a row for all cards. Only the actor has a strategy."""
         names, members = self.members(grouping)
         weights = (np.vstack([np.ones(len(self.cards), bool), members]) * self.chance).T
 
         def means(values: Floats) -> Floats:
             return ratio(np.nan_to_num(values) @ weights, ~np.isnan(values) @ weights)
 
-        ev, equity, frequencies = means(self.ev[player]), means(self.equity[player]), means(self.frequencies)
-        whose = f"{self.spot.names[player]}: "
+        name, ev, equity = self.spot.names[player], means(self.ev[player]), means(self.equity[player])
+        actions = self.node.actions if player == self.actor else ()
+        frequencies = means(self.frequencies[: len(actions)])
         columns = [
             text_column(grouping.value, ("All", *names), Kind.CARDS),
-            *(
-                [Column("Strategy", Kind.MIX, frequencies.T, MEANINGS["Strategy"])]
-                if len(frequencies)
-                else []
-            ),
+            *([Column("Strategy", Kind.MIX, frequencies.T, MEANINGS["Strategy"])] if actions else []),
             Column("Chance", Kind.SHARE, weights.sum(axis=0), "How often it comes, given both ranges."),
-            Column("Equity", Kind.SHARE, equity, whose + MEANINGS["Equity"]),
-            Column("EV", Kind.MONEY, ev, whose + MEANINGS["EV"]),
-            Column("EQR", Kind.SHARE, ratio(ev, equity * self.pot), whose + MEANINGS["EQR"]),
-            *action_columns(self.node.actions, Kind.SHARE, frequencies, "{}", "{}: how often it is played."),
+            Column(f"{name} equity", Kind.SHARE, equity, MEANINGS["Equity"]),
+            Column(f"{name} EV", Kind.MONEY, ev, MEANINGS["EV"]),
+            Column(f"{name} EQR", Kind.SHARE, ratio(ev, equity * self.pot), MEANINGS["EQR"]),
+            *action_columns(actions, Kind.SHARE, frequencies, "{}", "{}: how often it is played."),
         ]
-        return Table(tuple(columns), self.node.actions, totals=1)
+        return Table(tuple(columns), actions, totals=1)
 
 
 def runouts(

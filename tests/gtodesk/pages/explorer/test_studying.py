@@ -98,7 +98,7 @@ def test_filters_dim_the_grid_and_narrow_the_table(turn, qtbot):
 def test_runouts_show_every_card_and_a_click_deals_it(turn, qtbot):
     panel, before = turn.page.runouts, turn.go("x x").ranges[0]
     rows = turn.rows(panel)
-    assert (len(rows), rows["All"]["EV"]) == (49, f"{before.total_ev:.2f}")
+    assert (len(rows), rows["All"]["<b>BB EV"]) == (49, f"{before.total_ev:.2f}")
     click(qtbot, panel.grouping.button(Grouping.SUIT))
     assert list(turn.rows(panel)) == ["All", "Spades", "Hearts", "Diamonds", "Clubs"]
     for grouping, group, cards in [(Grouping.RANK, "K", "K"), (Grouping.EFFECT, "Completes a flush", "h")]:
@@ -115,6 +115,17 @@ def test_runouts_show_every_card_and_a_click_deals_it(turn, qtbot):
     turn.rows(panel)
     turn.click_row(panel.table, "As")
     assert turn.study.line == "x x As"
+
+
+def test_runouts_show_the_chosen_player_and_nothing_of_the_other(turn, qtbot):
+    panel, before = turn.page.runouts, turn.go("x x").ranges[1]
+    assert "Check" in turn.rows(panel)["All"]
+    assert (panel.whose.text(), panel.chart.figure.title) == ("<b>BB", "<b>BB strategy by card")
+    click(qtbot, turn.page.toolbar.player.button(1))
+    name, total = turn.view.spot.names[1], turn.rows(panel)["All"]
+    assert (total[f"{name} EV"], "Check" in total) == (f"{before.total_ev:.2f}", False)
+    assert panel.whose.text() == f"{name}, not to act"
+    assert panel.chart.figure.title == f"{name} equity (%) by card"
 
 
 def test_ranges_and_blockers(turn):

@@ -5,6 +5,7 @@ from gtosolver.poker.cards import parse_cards
 from gtosolver.session.load import open_session
 from gtosolver.session.save import save_session
 from gtosolver.session.session import Session
+from gtosolver.solution.reports.csv_text import table_csv
 from gtosolver.solution.reports.runouts import Deal, Grouping, last_deal, runouts
 from gtosolver.solution.view import Origin
 from gtosolver.spot.file import spot_to_table
@@ -20,20 +21,31 @@ def report_at(solution, line, **options):
 def test_runouts_average_to_the_figures_before_the_deal(request, name, line, cards, player):
     solution = request.getfixturevalue(name)
     report, before = report_at(solution, line), solution.view(line).ranges[player]
+    whose = solution.spot.names[player]
     assert len(report.cards) == cards
     for grouping in Grouping:
         table = report.table(player, grouping)
         chances = table.column("Chance")[1:]
         assert chances.sum() == pytest.approx(1)
-        assert np.nansum(chances * table.column("EV")[1:]) == pytest.approx(before.total_ev, abs=1e-3)
-        assert table.column("Equity")[0] == pytest.approx(before.total_equity, abs=1e-6)
+        evs = table.column(f"{whose} EV")[1:]
+        assert np.nansum(chances * evs) == pytest.approx(before.total_ev, abs=1e-3)
+        assert table.column(f"{whose} equity")[0] == pytest.approx(before.total_equity, abs=1e-6)
 
 
 def test_a_cards_row_is_its_view_further_down_the_line(turn):
     table, view = report_at(turn, "x x 2c x").table(1), turn.view("x x Ah x")
     row = table.column("Card").tolist().index("Ah")
     assert table.column("Strategy")[row] == pytest.approx(view.frequencies)
-    assert table.column("EQR")[row] == pytest.approx(view.ranges[1].total_realisation)
+    assert table.column("IP EQR")[row] == pytest.approx(view.ranges[1].total_realisation)
+
+
+@pytest.mark.parametrize(("line", "actor"), [("x x", 0), ("x x 2c x", 1), ("x x 2c b50 f", None)])
+@pytest.mark.parametrize(("player", "name"), [(0, "OOP"), (1, "IP")])
+def test_a_table_holds_one_players_figures_and_names_them(turn, line, actor, player, name):
+    report = report_at(turn, line)
+    actions = [action.label for action in report.node.actions] if player == actor else []
+    headings = table_csv(report.table(player)).splitlines()[0].split(",")
+    assert headings == ["Card", "Chance", f"{name} equity", f"{name} EV", f"{name} EQR", *actions]
 
 
 def test_cards_of_interchangeable_suits_have_their_own_figures(flop):
@@ -65,5 +77,5 @@ def test_past_a_sessions_cut_cards_are_solved_only_on_request(turn, tmp_path):
     solution.close()
     assert (quick.origin, full.origin) == (Origin.PENDING, Origin.RESOLVED)
     assert np.isnan(quick.ev).all()
-    assert quick.table(0).column("Equity")[0] == pytest.approx(before.total_equity, abs=1e-6)
-    assert full.table(0).column("EV")[0] == pytest.approx(before.total_ev, abs=1)
+    assert quick.table(0).column("OOP equity")[0] == pytest.approx(before.total_equity, abs=1e-6)
+    assert full.table(0).column("OOP EV")[0] == pytest.approx(before.total_ev, abs=1)
