@@ -67,12 +67,14 @@ def _figure(value: float, form: str) -> str:
 
 
 def _print_node(view: NodeView) -> None:
-    names = view.spot.names
-    facts = {"Line": view.line or "(root)", "Pot": view.spot.amount_text(view.node.pot)}
+    names, node, amount = view.spot.names, view.node, view.spot.amount_text
+    facts = {"Line": view.line or "(root)", "Pot": amount(node.contested_pot)}
+    if node.uncalled and node.player is not None:
+        facts["Uncalled"] = f"{amount(node.uncalled)}, returned to {names[1 - node.player]}"
     for name, hands in zip(names, view.ranges, strict=True):
         ev, equity = _figure(hands.total_ev, "z.3f"), _figure(hands.total_equity, ".2%")
         facts[f"{name} "] = f"EV {ev}, equity {equity}, {hands.combos:,.1f} combos"
-    facts["Next"] = view.node.kind.value if view.actor is None else f"{names[view.actor]} acts"
+    facts["Next"] = node.kind.value if view.actor is None else f"{names[view.actor]} acts"
     for action, frequency in zip(view.actions, view.frequencies, strict=True):
         facts[f"  {action.word}"] = f"{_figure(frequency, '.1%'):>6}  {action.label}"
     print_facts(facts)

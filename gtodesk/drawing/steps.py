@@ -93,9 +93,12 @@ def _board(position: Position) -> tuple[int, ...]:
     return position.deck.board if isinstance(position.deck, HoldemDeck) else ()
 
 
-def _stakes(position: Position, labels: Labels) -> tuple[str, str]:
+def _stakes(position: Position, labels: Labels) -> tuple[str, ...]:
     node = position.node
-    return f"Pot {labels.chips(node.pot)}", f"Stack {labels.chips(labels.spot.stack - max(node.paid))}"
+    pot = f"Pot {labels.chips(node.contested_pot)}"
+    if node.is_terminal:
+        return (pot, f"{labels.chips(node.uncalled)} returned") if node.uncalled else (pot,)
+    return pot, f"Stack {labels.chips(labels.spot.stack - max(node.paid))}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,12 +157,12 @@ class StepPainter:
         for row, text in enumerate(lines):
             line = QRectF(step.box.x() + 4, step.card_box.y() + row * height, step.box.width() - 8, height)
             draw_text(self.painter, line, text, self.theme.text, 12, CENTRE, bold=True)
-        self._draw_stakes(step, _stakes(step.position, self.labels)[:1])
+        self._draw_stakes(step, _stakes(step.position, self.labels))
 
     def _draw_decision(self, step: StepBox, header: QRectF, frequencies: Sequence[float] | None) -> None:
         node, theme = step.position.node, self.theme
         assert node.player is not None
-        behind = self.labels.chips(self.labels.spot.stack - node.paid[node.player])
+        behind = self.labels.chips(node.behind(node.player))
         name = header.adjusted(0, 0, -text_width(behind, 11) - 4, 0)
         draw_text(
             self.painter, name, self.labels.player(node.player), theme.player(node.player), 11, bold=True

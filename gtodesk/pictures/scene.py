@@ -47,9 +47,8 @@ class Stakes:
 
     def _paint_amounts(self, painter: QPainter, box: QRectF, theme: Theme) -> None:
         node, chips = self.view.node, self.labels.chips
-        amounts = [("Pot", chips(node.pot), theme.muted)] + [
-            (self._stack_name(p), chips(self.view.spot.stack - node.paid[p]), theme.player(p))
-            for p in PLAYERS
+        amounts = [("Pot", chips(node.contested_pot), theme.muted)] + [
+            (self._stack_name(p), chips(node.behind(p)), theme.player(p)) for p in PLAYERS
         ]
         widths = [max(text_width(name, 12, True), text_width(text, 20, True)) for name, text, _ in amounts]
         widest_stack = (box.width() - widths[0] - 3 * _SPACING) / 2

@@ -107,7 +107,9 @@ class Steps(QWidget):
             return "Another rank ( [ and ] )" if target.turn[0] else "Another suit ( , and . )"
         if target.action is not None:
             return self._labels().explanation(position.node.actions[target.action])
-        pot = f"Pot {self._labels().chips(position.node.pot)}, bets included."
+        node, chips = position.node, self._labels().chips
+        bets = f"without the uncalled {chips(node.uncalled)}" if node.uncalled else "bets included"
+        pot = f"Pot {chips(node.contested_pot)}, {bets}."
         return "\n".join([pot, *filter(None, [self._focus.study.notes.get(position.line)])])
 
     def _labels(self) -> Labels:

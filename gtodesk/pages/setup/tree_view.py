@@ -51,7 +51,7 @@ class ActionRow(QTreeWidgetItem):
         opens_street = node.parent is not None and node.parent.kind is NodeKind.DEAL
         street = f"{STREET_KEYS[node.street].capitalize()}: " if opens_street else ""
         self.setText(0, f"{street}{labels.player(node.player)}  {labels.action(action)}")
-        self.setText(1, labels.chips(child.pot) if child else "")
+        self.setText(1, labels.chips(child.contested_pot) if child else "")
         self.setTextAlignment(1, RIGHT)
         self.setText(2, f"  {self._note()}")
         for column in range(3):
@@ -135,7 +135,8 @@ class TreeView(QTreeWidget):
         """The rows that are open, to export."""
         assert self.tree is not None
         labels, rows = Labels.for_spot(self.tree.spot), list(self._open_rows())
-        pots = np.array([self.tree.spot.money(row.next.pot) if row.next else np.nan for row in rows])
+        money = self.tree.spot.money
+        pots = np.array([money(row.next.contested_pot) if row.next else np.nan for row in rows])
         columns = (
             text_column("Line", [row.line for row in rows]),
             text_column("Action", [" ".join(row.text(0).split()) for row in rows]),

@@ -138,7 +138,7 @@ class _Scene:
         upper, lower = rows_of(plate.adjusted(8, 4, -8, -4), 17)
         who = "You" if is_own else self.opponent
         name = " · ".join(filter(None, (who, self.labels.player(player))))
-        behind = hand.spot.stack - node.paid[player]
+        behind = node.behind(player)
         draw_text(painter, upper, name, theme.muted, 12, CENTRE)
         draw_text(
             painter, lower, self.labels.chips(behind) if behind else "All-in", theme.text, 15, CENTRE, True

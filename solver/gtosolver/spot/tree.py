@@ -57,6 +57,20 @@ class Node:
         return self._state.to_call
 
     @property
+    def uncalled(self) -> int:
+        """The part of the last bet or raise that a fold hands back to its maker."""
+        return self.to_call if self.kind is NodeKind.FOLD else 0
+
+    @property
+    def contested_pot(self) -> int:
+        """The pot as a dealer counts it: bets included, until a fold hands one back."""
+        return self.pot - self.uncalled
+
+    def behind(self, player: int) -> int:
+        """The player's stack, with any bet that was handed back and before any pot that is won."""
+        return self._spot.stack - self.paid[player] + (0 if player == self.player else self.uncalled)
+
+    @property
     def facing(self) -> str:
         """What the acting player faces: "nothing", "bet" or "raise"."""
         return ("nothing", "bet", "raise")[min(self._state.wagers, 2)]

@@ -55,6 +55,11 @@ def test_the_legend_agrees_with_show(session, draw):
     assert "Well?" in texts
 
 
+def test_an_uncalled_bet_is_back_in_its_makers_stack(session, draw):
+    texts = draw(session, "--line", "b50 a300 f")
+    assert [after(texts, name)[0] for name in ("Pot", "OOP stack", "IP stack")] == ["200", "250", "250"]
+
+
 @pytest.mark.parametrize(
     ("flags", "title"),
     [
@@ -65,6 +70,8 @@ def test_the_legend_agrees_with_show(session, draw):
         (["--view", "combos"], "OOP combos"),
         (["--view", "categories"], "OOP categories"),
         (["--view", "runouts", "--line", "x x"], "OOP strategy by card"),
+        (["--view", "runouts", "--line", "x x", "--player", "ip"], "IP equity (%) by card"),
+        (["--view", "runouts", "--line", "x x 2c x"], "IP strategy by card"),
         (["--view", "blockers", "--line", "b50"], "How a card in your hand shifts IP's folds"),
         (["--view", "convergence"], "Exploitability (%)"),
         (["--line", "b50 f", "--units", "pot"], "OOP wins"),

@@ -38,6 +38,16 @@ def test_nodes_where_nobody_acts(saved, line, kind):
     assert kind in run_cli("show", saved, "--line", line).out
 
 
+@pytest.mark.parametrize(
+    ("line", "pot", "uncalled", "with_bets"),
+    [("b50 f", "100", "50, returned to OOP", 150), ("b50 a300 f", "200", "250, returned to IP", 450)],
+)
+def test_an_uncalled_bet_is_returned_and_not_won(saved, line, pot, uncalled, with_bets):
+    facts = dict(row.split(maxsplit=1) for row in run_cli("show", saved, "--line", line).out.splitlines())
+    assert (facts["Pot"], facts["Uncalled"]) == (pot, uncalled)
+    assert run_cli("show", saved, "--line", line, "--json").json["pot"] == with_bets
+
+
 def test_past_the_cut_it_warns(saved):
     result = run_cli("show", saved, "--line", "x x 2d", "--json")
     assert result.json["resolved"]

@@ -160,7 +160,7 @@ def test_the_open_rows_export(tree, draft):
         "Line,Action,Pot,Rule",
         "x,OOP Check,100,",
         "b50,OOP Bet 50,150,",
-        "b50 f,IP Fold,150,",
+        "b50 f,IP Fold,100,",
         "b50 c,IP Call,200,",
         "b50 a300,IP All-in 300,,Removed",
     ]
