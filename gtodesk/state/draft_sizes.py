@@ -3,7 +3,9 @@
 from typing import Any
 
 from gtodesk.state.draft import Draft, Table
+from gtosolver.errors import InputError
 from gtosolver.poker.deck import IP, PLAYER_KEYS
+from gtosolver.spot.reading import with_percent_signs
 from gtosolver.spot.sizes import STREET_KEYS
 
 SIZE_KINDS = ("bet", "raise")
@@ -45,14 +47,19 @@ def shared_sizes(draft: Draft, source: int) -> dict[str, Any]:
 
 
 def preset_of(draft: Draft) -> Table:
-    return {key: draft.get(key) for key in PRESET_KEYS if draft.get(key) is not None}
+    """Text that reads two ways is refused here, as loading a preset would settle it."""
+    preset = {key: draft.get(key) for key in PRESET_KEYS if draft.get(key) is not None}
+    if with_percent_signs(preset) != preset:
+        raise InputError(f"Mend the sizes first. {draft.error(*PRESET_KEYS)}")
+    return preset
 
 
 def preset_changes(preset: Table) -> dict[str, Any]:
-    return {key: preset.get(key) for key in PRESET_KEYS}
+    signed = with_percent_signs(preset)
+    return {key: signed.get(key) for key in PRESET_KEYS}
 
 
 def preset_text(preset: Table) -> str:
     """The bet sizes by street, in short."""
-    draft = Draft(preset)
+    draft = Draft(with_percent_signs(preset))
     return " / ".join(draft.text(size_key(draft, street, "bet", IP)) or "none" for street in STREET_KEYS)

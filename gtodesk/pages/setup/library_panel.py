@@ -95,7 +95,9 @@ class RangeLibrary(QWidget):
             self._import(path)
 
     def _import_file(self) -> None:
-        if path := dialogs.open_path(self, "Import ranges", "Libraries (*.ini *.json *.txt);;All files (*)"):
+        if path := dialogs.open_path(
+            self, "Import ranges", "Libraries (*.ini *.json *.txt *.rng);;All files (*)"
+        ):
             self._import(path)
 
     def _import(self, path: Path) -> None:
@@ -137,7 +139,12 @@ class PresetLibrary(QWidget):
         self._draft.update(preset_changes(self.tree.value), "Load sizes")
 
     def _save(self) -> None:
-        self.tree.save(preset_of(self._draft), "Save the sizes and rules", "My sizes")
+        try:
+            preset = preset_of(self._draft)
+        except InputError as error:
+            self.tree.shelf.failed.emit(str(error))
+        else:
+            self.tree.save(preset, "Save the sizes and rules", "My sizes")
 
 
 class LibraryPanel(QWidget):

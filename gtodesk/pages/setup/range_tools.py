@@ -155,7 +155,8 @@ class RangeTools(QObject):
     def _scale(self) -> None:
         text = dialogs.ask_text(self._editor, "Scale the range", "Multiply every weight by:", "50%")
         if text is not None:
-            self._editor.store(self._editor.range.scaled(float(parse_share(text))), "Scale range")
+            factor = parse_share(text, least_bare=20)  # a bare 2 could be meant to double
+            self._editor.store(self._editor.range.scaled(float(factor)), "Scale range")
 
     def _combine_text(self, verb: str, text: str) -> None:
         hands, warnings = read_range(text)

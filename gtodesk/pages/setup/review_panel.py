@@ -207,7 +207,8 @@ class ReviewPanel(QWidget):
         assert spot is not None
         assert self._position is not None
         try:
-            word = wager_word(spot, self._position.node, self.amount.size_text())
+            node = self._position.node
+            word = wager_word(spot, node, self.amount.size_text(raising=node.to_call > 0))
         except InputError as error:
             self.problem.say(str(error))
             return

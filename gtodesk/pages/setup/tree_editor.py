@@ -81,7 +81,7 @@ class TreeEditor(QWidget):
         assert tree is not None
         node = chosen.node if chosen else tree.root
         try:
-            word = wager_word(tree.spot, node, self.amount.size_text())
+            word = wager_word(tree.spot, node, self.amount.size_text(raising=node.to_call > 0))
         except InputError as error:
             self.problem.say(str(error))
             return

@@ -11,7 +11,7 @@ from gtosolver.poker.deck import PLAYER_KEYS
 from gtosolver.spot.amounts import parse_number, percent_text
 from gtosolver.spot.deck_tables import read_count
 from gtosolver.spot.fields import Table, as_list, as_table, as_text
-from gtosolver.spot.sizes import STREET_KEYS, parse_sizes, sizes_text
+from gtosolver.spot.sizes import STREET_KEYS, parse_tool_sizes, sizes_text
 from gtosolver.spot.writing import plain_number
 
 _VERSION = 2
@@ -113,9 +113,7 @@ def _street_table(fields: dict[str, Any], street: str, *, has_donks: bool) -> Ma
     def sizes(player: str, kind: str) -> str:
         key = f"{player}{street.capitalize()}{kind.capitalize()}"
         try:
-            return sizes_text(
-                parse_sizes(str(fields.pop(key, "")).replace(",", ", "), raising=kind == "raise")
-            )
+            return sizes_text(parse_tool_sizes(str(fields.pop(key, "")), raising=kind == "raise"))
         except InputError as error:
             raise InputError(f"{key}: {error}") from None
 

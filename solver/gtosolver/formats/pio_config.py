@@ -13,7 +13,7 @@ from gtosolver.poker.ranges import read_range
 from gtosolver.spot.amounts import parse_number, percent_text
 from gtosolver.spot.deck_tables import read_count
 from gtosolver.spot.fields import Table, as_choice
-from gtosolver.spot.sizes import STREET_KEYS, Size, SizeKind, Sizes, parse_sizes, sizes_text
+from gtosolver.spot.sizes import STREET_KEYS, Size, SizeKind, Sizes, parse_tool_sizes, sizes_text
 
 _Value = TypeVar("_Value")
 _HARMLESS = {"type": "nolimit", "capmode": "nolimit", "treebuilding": "v2"}
@@ -40,8 +40,7 @@ class Config:
         return self.take(key, lambda value: parse_number(value.removesuffix("%")) / 100)
 
     def sizes(self, key: str, *, raising: bool = False) -> Sizes:
-        # PioSOLVER's commas always separate, so "5,10" is no decimal here.
-        return self.take(key, lambda value: parse_sizes(value.replace(",", ", "), raising=raising)) or ()
+        return self.take(key, lambda value: parse_tool_sizes(value, raising=raising)) or ()
 
     def unsupported(self) -> list[str]:
         """A warning for each setting that was not taken and is not at its default."""

@@ -13,7 +13,7 @@ from gtosolver.poker.ranges import Range, read_range
 from gtosolver.spot.amounts import parse_number, percent_text
 from gtosolver.spot.deck_tables import read_count
 from gtosolver.spot.fields import Table, as_choice
-from gtosolver.spot.sizes import STREET_KEYS, Size, SizeKind, Sizes, parse_sizes, sizes_text
+from gtosolver.spot.sizes import STREET_KEYS, Size, SizeKind, Sizes, parse_tool_sizes, sizes_text
 from gtosolver.spot.writing import plain_number
 
 _SIGNS = re.compile(r"(?im)^[ \t]*set_(?:effective_stack|range_oop|range_ip|bet_sizes)\s")
@@ -95,7 +95,8 @@ def _take_sizes(parameters: _Parameters, parts: list[str]) -> None:
     if kind == "allin":
         parameters.all_ins.add((player, street))
     else:
-        parameters.sizes[player, street, kind] = parse_sizes(", ".join(parts[3:]), raising=kind == "raise")
+        sizes = parse_tool_sizes(", ".join(parts[3:]), raising=kind == "raise")
+        parameters.sizes[player, street, kind] = sizes
 
 
 def _table(parameters: _Parameters) -> Table:

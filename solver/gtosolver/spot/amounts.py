@@ -22,11 +22,15 @@ def parse_number(value: object) -> Fraction:
     raise InputError(f'"{text[:40]}" is not a number.' if text else "A number is needed here.")
 
 
-def parse_share(value: object) -> Fraction:
-    """A percentage as a share of one. The sign may be left out, but not where 0.05 could mean 5%."""
+def parse_share(value: object, least_bare: int = 0) -> Fraction:
+    """A percentage as a share of one. The sign may be left out, but not where 0.05 could mean 5%.
+
+    Nor below `least_bare`, for a setting in which a whole number such as 3 could mean 300%.
+    """
     text = str(value).strip()
     percent = parse_number(text.removesuffix("%"))
-    if not text.endswith("%") and abs(percent) < 2 and percent.denominator > 1:
+    least = max(least_bare, 2 if percent.denominator > 1 else 0)
+    if not text.endswith("%") and 0 < abs(percent) < least:
         raise InputError(f"{text} could mean {text}% or {percent_text(percent)}: write the one you mean.")
     return percent / 100
 

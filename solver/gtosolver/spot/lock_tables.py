@@ -11,6 +11,8 @@ from gtosolver.spot.locks import Lock
 from gtosolver.spot.models import FACINGS, Model, ModelRule
 from gtosolver.spot.sizes import STREET_KEYS
 
+LEAST_BARE_SHIFT = 2  # 1 could be one point, or the whole range
+
 _ACTION_KEYS = [kind.value for kind in ActionKind]
 
 
@@ -61,7 +63,9 @@ def _rule_from_table(value: object) -> ModelRule:
     table = as_table(value, ("street", "facing", "shift"))
     shifts = as_table(table.get("shift", {}), _ACTION_KEYS)
     return ModelRule(
-        tuple((ActionKind(key), float(parse_share(shift))) for key, shift in shifts.items()),
+        tuple(
+            (ActionKind(key), float(parse_share(shift, LEAST_BARE_SHIFT))) for key, shift in shifts.items()
+        ),
         STREET_KEYS.index(as_choice(table["street"], STREET_KEYS)) if table.get("street") else None,
         as_choice(table["facing"], FACINGS) if table.get("facing") else None,
     )

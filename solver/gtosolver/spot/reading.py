@@ -1,6 +1,8 @@
 """From the table of a spot file, or of the set-up form, to a Spot."""
 
+import copy
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -9,14 +11,20 @@ from typing import Any
 
 from gtosolver.errors import InputError
 from gtosolver.poker.deck import PLAYER_KEYS
-from gtosolver.spot.amounts import parse_number, parse_share, to_decimal, whole_chips
+from gtosolver.spot.amounts import parse_number, parse_share, percent_text, to_decimal, whole_chips
 from gtosolver.spot.checks import check_raise_depth, misfits
 from gtosolver.spot.deck_tables import read_cards, read_count, read_deck, read_hero
 from gtosolver.spot.edits import Edits
-from gtosolver.spot.fields import Fields, as_choice, as_list, as_text
-from gtosolver.spot.lock_tables import lock_from_table, model_from_table, read_line, read_player
+from gtosolver.spot.fields import Fields, Table, as_choice, as_list, as_text
+from gtosolver.spot.lock_tables import (
+    LEAST_BARE_SHIFT,
+    lock_from_table,
+    model_from_table,
+    read_line,
+    read_player,
+)
 from gtosolver.spot.rules import SHARE_RULES, Rake, Rules, Sizing
-from gtosolver.spot.sizes import STREET_KEYS, Sizes, StreetSizes, check_blinds, parse_sizes
+from gtosolver.spot.sizes import STREET_KEYS, Sizes, StreetSizes, check_blinds, parse_sizes, spelled_out
 from gtosolver.spot.spot import DEFAULT_CHIP, DEFAULT_NAMES, Spot, check_chip, check_chips
 
 FORMAT_VERSION = 1
@@ -123,10 +131,17 @@ def _read_names(value: object) -> tuple[str, str]:
     return names[0] or DEFAULT_NAMES[0], names[1] or DEFAULT_NAMES[1]
 
 
+def _list_text(value: object) -> str:
+    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+
+
+def _is_raise(key: str) -> bool:
+    return key.endswith("raise") and not key.startswith("bet")
+
+
 def _read_sizes(fields: Fields, key: str, big_blind: int | None) -> Sizes | None:
     def read(value: object) -> Sizes:
-        text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
-        sizes = parse_sizes(text, raising=key.endswith("raise") and not key.startswith("bet"))
+        sizes = parse_sizes(_list_text(value), raising=_is_raise(key))
         check_blinds(sizes, big_blind)
         return sizes
 
@@ -149,7 +164,9 @@ def _read_street(fields: Fields, big_blind: int | None) -> StreetSizes:
 
 
 def _read_rules(fields: Fields, big_blind: int | None) -> Rules:
-    shares: dict[str, Any] = {key: fields.get(key, parse_share) for key in SHARE_RULES}
+    shares: dict[str, Any] = {
+        key: fields.get(key, partial(parse_share, least_bare=least)) for key, least in SHARE_RULES.items()
+    }
     sizing = fields.get("sizing", partial(as_choice, choices=[sizing.value for sizing in Sizing]))
     with fields.blame("sizing"):
         return Rules(
@@ -167,3 +184,35 @@ def _read_rake(fields: Fields, chip: Decimal) -> Rake:
     with fields.blame("rate"):
         return Rake(rate or Fraction(0), None if cap is None else cap / Fraction(chip))
     return Rake()
+
+
+def with_percent_signs(stored: Mapping[str, Any]) -> Table:
+    """A table from when any bare number was a percentage, with the sign wherever one is now needed.
+
+    All else stays as it was typed, mistakes included.
+    """
+    table = copy.deepcopy(dict(stored))
+    for name in (*STREET_KEYS, "rules"):
+        for section in _tables(table.get(name)):
+            for key, value in section.items():
+                if key in SHARE_RULES:
+                    section[key] = _signed(value, SHARE_RULES[key])
+                elif key.endswith(("bet", "raise", "donk")):
+                    text = spelled_out(_list_text(value), raising=_is_raise(key))
+                    section[key] = value if text == _list_text(value) else text
+    for model in _tables(table.get("model")):
+        for rule in _tables(model.get("rule")):
+            for shifts in _tables(rule.get("shift")):
+                shifts |= {action: _signed(shift, LEAST_BARE_SHIFT) for action, shift in shifts.items()}
+    return table
+
+
+def _tables(value: object) -> list[Table]:
+    return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, dict)]
+
+
+def _signed(value: object, least_bare: int) -> object:
+    with suppress(InputError):
+        if "%" not in str(value) and 0 < 100 * abs(share := parse_share(value)) < least_bare:
+            return percent_text(share)
+    return value

@@ -6,9 +6,10 @@ from fractions import Fraction
 
 from gtosolver.errors import InputError
 from gtosolver.spot.amounts import percent_text
-from gtosolver.spot.sizes import Sizes
+from gtosolver.spot.sizes import LEAST_BARE_STACK, Sizes
 
-SHARE_RULES = ("add_all_in", "force_all_in", "all_in_above", "merge")
+SHARE_RULES = {"add_all_in": LEAST_BARE_STACK, "force_all_in": 2, "all_in_above": 2, "merge": 2}
+"""The rules that are percentages, each with the least that it can be without its sign."""
 
 
 class Sizing(Enum):

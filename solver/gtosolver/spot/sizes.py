@@ -1,6 +1,7 @@
 """Bet and raise sizes as the user writes them."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
@@ -11,6 +12,8 @@ from gtosolver.spot.amounts import NUMBER, number_text, percent_text
 STREET_KEYS = ("flop", "turn", "river")
 RIVER = 2
 MAX_SIZES = 50
+# Without its sign, a smaller percentage could as well count pots, or multiply a bet.
+LEAST_BARE_BET, LEAST_BARE_RAISE, LEAST_BARE_STACK = 5, 20, 20
 
 
 class SizeKind(Enum):
@@ -29,11 +32,16 @@ class SizeKind(Enum):
 _RAISES_ONLY = (SizeKind.MULTIPLE, SizeKind.TO_CHIPS, SizeKind.TO_BLINDS)
 _SIZE = re.compile(
     rf"(?:(?P<to>to\s*)?(?P<value>{NUMBER})(?:\s*(?P<unit>%|x|c|bb))?"
-    rf"|(?P<streets>[1-9][0-9]?)?(?P<geometric>e)(?:(?P<most>{NUMBER})%?)?"
-    rf"|(?:all[- ]?in|ai|a)(?:\s*<\s*(?P<below>{NUMBER})\s*%?)?)"
+    rf"|(?P<streets>[1-9][0-9]?)?(?P<geometric>e)(?:(?P<most>{NUMBER}%?))?"
+    rf"|(?:all[- ]?in|ai|a)(?:\s*<\s*(?P<below>{NUMBER}(?:\s*%)?))?)"
     r"(?:\s*(?P<raises>[1-9][0-9]?)r)?(?=[\s,;]|$)[\s,;]*"
 )
 _DECIMAL_COMMA = re.compile(r"(?<![0-9.])(?:[0-9]+,[0-9]%?(?![^\s,;])|[0-9],[0-9]+(?:x|bb|c))")
+# 33,75 is a list and so is 25,50,75%. But 0,75 is none, and the unit of 12,25% could be that of one number.
+_COMMA_IN_DOUBT = re.compile(
+    r"(?<![0-9.])(?<![0-9],)(?:0,[0-9]+%?|[0-9]+,[0-9]+\s*(?:%|c|bb)|[0-9],[0-9]+\s*x"
+    r"|[0-9],[0-9]{3}(?![0-9.]))"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,11 +90,39 @@ class StreetSizes:
 
 
 def parse_sizes(text: str, *, raising: bool = False) -> Sizes:
-    """Read a list such as "33%, 75, 2e, allin"."""
-    text = text.lower().replace("×", "x").lstrip(" \t\n,;").strip()
-    if comma := _DECIMAL_COMMA.search(text):
-        meant = f"{comma[0].replace(',', '.')} for one size, or {comma[0].replace(',', ', ')} for two"
-        raise InputError(f'"{comma[0]}" is ambiguous: write {meant}.')
+    """Read a typed list such as "33%, 75, 2e, allin". What reads two ways is refused."""
+    text = _plain(text)
+    if comma := _DECIMAL_COMMA.search(text) or _COMMA_IN_DOUBT.search(text):
+        meant = [comma[0].replace(",", mark) for mark in (".", "", ", ")]
+        one = " or ".join(meant[:2]) if re.match(r"[1-9][0-9]*,[0-9]{3}(?![0-9])", comma[0]) else meant[0]
+        raise InputError(f'"{comma[0]}" is ambiguous: write {one} for one size, or {meant[2]} for two.')
+    sizes = _read_sizes(text, raising)
+    for match in _SIZE.finditer(text):
+        _refuse_small_bare_number(match, raising)
+    return sizes
+
+
+def parse_tool_sizes(text: str, *, raising: bool = False) -> Sizes:
+    """Read another solver's list, in which every comma parts sizes and every bare number is a percentage."""
+    return _read_sizes(_plain(text), raising)
+
+
+def spelled_out(text: str, *, raising: bool) -> str:
+    """A list that was stored before small bare numbers were refused, as text that reads as it did then."""
+    with suppress(InputError):
+        parse_sizes(text, raising=raising)
+        return text
+    with suppress(InputError):
+        if not _DECIMAL_COMMA.search(_plain(text)):
+            return sizes_text(parse_tool_sizes(text, raising=raising))
+    return text
+
+
+def _plain(text: str) -> str:
+    return text.lower().replace("×", "x").lstrip(" \t\n,;").strip()
+
+
+def _read_sizes(text: str, raising: bool) -> Sizes:
     sizes: list[Size] = []
     position = 0
     while position < len(text):
@@ -104,10 +140,25 @@ def parse_sizes(text: str, *, raising: bool = False) -> Sizes:
     return tuple(sizes)
 
 
+def _refuse_small_bare_number(match: re.Match[str], raising: bool) -> None:
+    group = next((group for group in ("value", "most", "below") if match[group]), None)
+    if group is None or match["unit"] or match[group].endswith("%"):
+        return
+    is_raise = raising and group == "value"
+    least = LEAST_BARE_RAISE if is_raise else LEAST_BARE_STACK if group == "below" else LEAST_BARE_BET
+    if (number := Fraction(match[group])) < least:
+        start, shown = match.string[match.start() : match.start(group)], number_text(number)
+        other, unit = (f"{shown}x", "bet") if is_raise and number > 1 else (percent_text(number), "pot")
+        raise InputError(
+            f'"{start}{match[group]}" reads two ways: write {start}{other} for {shown} times the {unit}, '
+            f"or {start}{shown}% for that percentage of the pot."
+        )
+
+
 def _size(match: re.Match[str]) -> Size:
     max_raises = int(match["raises"]) if match["raises"] else None
     percent = match["most"] or match["below"]
-    limit = Fraction(percent) / 100 if percent else None
+    limit = Fraction(percent.removesuffix("%").strip()) / 100 if percent else None
     if match["geometric"]:
         return Size(SizeKind.GEOMETRIC, Fraction(match["streets"] or 0), limit, max_raises)
     if not match["value"]:

@@ -120,3 +120,8 @@ def test_a_session_gives_its_inputs_as_a_spot(tmp_path):
     assert run_cli("convert", session, "-o", tmp_path / "spot.toml").code == 0
     assert load_spot(tmp_path / "spot.toml") == open_solution(session).spot
     assert run_cli("tree", session, "--lines") == run_cli("tree", tmp_path / "spot.toml", "--lines")
+
+
+def test_a_bet_written_as_a_fraction_of_the_pot_is_refused():
+    result = run_cli("tree", DATA / "faults" / "bet-fraction.toml")
+    assert (result.code, "write 75%" in result.err) == (2, True)

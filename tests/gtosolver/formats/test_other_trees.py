@@ -92,3 +92,19 @@ def test_one_of_several_configurations_is_chosen():
     assert "Cash/No leads" in open_any(POSTFLOP).warnings[0]
     with pytest.raises(InputError, match='no configuration "Big"'):
         open_any(POSTFLOP, "Big")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        TEXAS.replace(
+            "build_tree", "set_bet_sizes ip,river,bet,0.75,2\nset_bet_sizes ip,river,raise,3\nbuild_tree"
+        ),
+        sample("pio-config.txt") + "\n#RiverConfigIP.BetSize#0.75,2\n#RiverConfigIP.RaiseSize#3",
+        '{"startingPot": 50, "effectiveStack": 200, "ipRiverBet": "0.75,2", "ipRiverRaise": "3"}',
+    ],
+    ids=["texassolver", "pio", "desktop-postflop"],
+)
+def test_a_small_bare_number_is_a_percentage_in_other_tools(text):
+    river = open_text(text).table["river"]
+    assert (river["ip_bet"][:9], river["ip_raise"][:2]) == ("0.75%, 2%", "3%")

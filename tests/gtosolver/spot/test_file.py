@@ -103,6 +103,23 @@ def test_a_file_from_a_word_processor_reads_like_a_clean_one():
         ({"river": sizes("2bb")}, "river.bet", "big_blind"),
         ({"river": sizes("33,3%")}, "river.bet", "33.3%"),
         ({"river": sizes("50", "2,5x")}, "river.raise", "2.5x"),
+        ({"river": {"bet": 0.75}}, "river.bet", "write 75% for 0.75 times the pot, or 0.75%"),
+        ({"river": {"ip_bet": [33, 4.99]}}, "river.ip_bet", "499%"),
+        ({"river": {"donk": "50 1"}}, "river.donk", "100%"),
+        ({"river": {"raise": 3}}, "river.raise", "write 3x for 3 times the bet, or 3%"),
+        ({"river": sizes("50", "60, 19.5 2r")}, "river.raise", "19.5x"),
+        ({"river": sizes("50", ".6")}, "river.raise", "60%"),
+        ({"river": sizes("2e0.75")}, "river.bet", "write 2e75% "),
+        ({"river": sizes("allin<3")}, "river.bet", "write allin<300% "),
+        ({"river": sizes("0,75")}, "river.bet", "0.75 for one size"),
+        ({"river": sizes("66,67%")}, "river.bet", "66.67% for one size, or 66, 67% for two"),
+        ({"river": sizes("12,500c")}, "river.bet", "12.500c or 12500c for one size"),
+        ({"river": sizes("5,500")}, "river.bet", "5.500 or 5500 for one size"),
+        ({"rules": {"bet_after_raise": 0.5}}, "rules.bet_after_raise", "50%"),
+        ({"rules": {"raise_after_raise": 6}}, "rules.raise_after_raise", "6x"),
+        ({"rules": {"add_all_in": 3}}, "rules.add_all_in", "3% or 300%"),
+        ({"rules": {"all_in_above": 1}}, "rules.all_in_above", "1% or 100%"),
+        ({"model": [{"name": "A", "player": "ip", "rule": [{"shift": {"fold": -1}}]}]}, "model", "or -100%"),
         ({"river": sizes("50", "1x")}, "river.raise", "above 1"),
         ({"rules": {"max_raises": 1.5}}, "rules.max_raises", "whole number"),
         ({"rules": {"force_all_in": "-5%"}}, "rules.force_all_in", "negative"),
@@ -119,6 +136,21 @@ def test_a_mistake_is_named_with_its_field(keys, field, message):
     (error,) = table_errors(table(**keys))
     assert error.field == field
     assert message in str(error)
+
+
+@pytest.mark.parametrize(
+    ("key", "typed", "read"),
+    [
+        ("bet", "5, 33,75 0.75%", "5%, 33%, 75%, 0.75%"),
+        ("bet", "25,50,100%", "25%, 50%, 100%"),
+        ("bet", "33%,75%,2c,2e5,a<3 %", "33%, 75%, 2c, 2e5%, allin<3%"),
+        ("raise", "20, 3%, 60,3x", "20%, 3%, 60%, 3x"),
+    ],
+)
+def test_sizes_that_read_one_way_are_read_and_written_back(key, typed, read):
+    written = spot_to_table(spot(river={key: typed}, rules={"max_raises": 1}))
+    assert written["river"] == {key: read}
+    assert spot_to_table(spot_from_table(written)) == written
 
 
 def test_every_mistake_is_found_at_once():

@@ -14,7 +14,7 @@ def test_a_sampled_count_is_near_the_exact_one():
 
 
 def test_an_absurd_tree_is_counted_but_not_listed():
-    absurd = spot("flop", pot=6, stack=10**6, **everywhere("10, 25, 50, 75, 125", "10, 30, 60"))
+    absurd = spot("flop", pot=6, stack=10**6, **everywhere("10, 25, 50, 75, 125", "10%, 30, 60"))
     assert tree_size(absurd).lines > 10**15
     with pytest.raises(InputError, match="fewer sizes"):
         listable_tree(absurd)

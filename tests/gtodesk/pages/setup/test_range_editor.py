@@ -128,6 +128,9 @@ def test_arithmetic(editor, tools, answers, draft):
     answers.give("half")
     choose(tools, "Scale")
     assert '"half" is not a number' in editor.problem.text()
+    answers.give("2")
+    choose(tools, "Scale")
+    assert "2% or 200%" in editor.problem.text()
 
 
 def test_selection_by_category(editor, tools):

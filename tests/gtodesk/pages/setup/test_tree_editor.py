@@ -153,6 +153,22 @@ def test_amounts_are_shown_and_typed_in_the_chosen_units(qtbot, tree, draft):
     assert draft.get("edits") == {"add": ["b75", "b120", "b20"]}
 
 
+@pytest.mark.parametrize(
+    ("units", "line", "typed", "readings"),
+    [
+        (Units.POT, "b50", "0.75", "0.75% or 75%"),
+        (Units.POT, "b50 c", "3", "3% or 300%"),
+        (Units.BIG_BLINDS, "b50", "1,500", "1.500 or 1500"),
+    ],
+)
+def test_an_amount_that_reads_two_ways_is_refused(qtbot, tree, draft, units, line, typed, readings):
+    tree.view.go_to(line)
+    preferences.units = units
+    submit(qtbot, tree.amount, typed)
+    assert readings in tree.problem.text()
+    assert draft.get("edits") is None
+
+
 def test_the_open_rows_export(tree, draft):
     draft.set("edits.remove", ["b50 a300"])
     tree.view.rows()[0].setExpanded(False)
