@@ -8,6 +8,7 @@ from gtosolver.session.container import MAGIC, Reader
 from gtosolver.session.session import SUFFIX, Extra, Session
 from gtosolver.session.stored import StoredSolution
 from gtosolver.solution.play import Play, as_play
+from gtosolver.spot.reading import with_percent_signs
 
 _Value = TypeVar("_Value")
 
@@ -24,8 +25,9 @@ def open_session(path: AnyPath) -> Session:
     reader = Reader(path)
     index = reader.index
     with reader.parsing():
+        inputs = _expect(dict, index["inputs"])
         return Session(
-            inputs=_expect(dict, index["inputs"]),
+            inputs=inputs if "inputs_version" in index else with_percent_signs(inputs),
             solution=_solution(reader, index["solution"]),
             line=_expect(str, index["line"]),
             notes={line: _expect(str, note) for line, note in index["notes"].items()},

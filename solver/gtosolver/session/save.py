@@ -44,6 +44,7 @@ def save_session(
     ]
     index = {
         "inputs": plain(session.inputs),
+        "inputs_version": 2,
         "line": session.line,
         "notes": plain(session.notes),
         "solution": main and main.index,
