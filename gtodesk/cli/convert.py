@@ -9,7 +9,7 @@ import typer
 from gtodesk.cli.inputs import read_source
 from gtodesk.cli.output import JsonFlag, print_json, warn
 from gtosolver.errors import InputError
-from gtosolver.files import write_text
+from gtosolver.files import FileKind, check_output, write_text
 from gtosolver.formats.imported import Imported
 from gtosolver.formats.pio_export import pio_script
 from gtosolver.spot.file import spot_text, table_errors, table_text
@@ -33,6 +33,8 @@ def command(
     """Turn another tool's file into a spot, or a spot into a script."""
     if output and output.exists() and path.exists() and output.samefile(path):
         raise InputError(f"{output} is the file being read: choose another name for the output.")
+    if output:
+        check_output(output, FileKind.PIO_SCRIPT if to is Target.PIO else FileKind.SPOT)
     source = read_source(path, name)
     given = {key: value for key, value in (("board", board), ("oop", oop), ("ip", ip)) if value}
     imported = Imported(source.table | given, source.warnings)

@@ -3,20 +3,31 @@
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
-from gtosolver.errors import Cancelled, InputError
-from gtosolver.files import atomic_write
-from gtosolver.session.load import is_session
+from gtodesk.cli.bars import fraction_bar
+from gtosolver.errors import InputError
+from gtosolver.files import ChangedError, FileKind, TrackedFile, check_output, free_path
+from gtosolver.session.save import save_session
+from gtosolver.session.session import Session
 
 
-def check_output(output: Path, source: Path) -> None:
-    """Before the solve, so that it is not wasted."""
-    if output.exists() and output.samefile(source) and not is_session(source):
-        raise InputError(f"Saving to {output} would replace the spot file: choose a name that ends in .gto.")
-    with suppress(Cancelled), atomic_write(output):
-        raise Cancelled  # It can be written, and stays as it is for now.
+def claim_output(output: Path) -> TrackedFile:
+    """Before the input is read, as it may be the same file, and before the solve, so that none is wasted."""
+    check_output(output, FileKind.SESSION)
+    return TrackedFile.as_it_is(output)
+
+
+def save_result(session: Session, output: TrackedFile, keep: str = "river", resumable: bool = True) -> None:
+    """There is nobody to ask about an output that has changed meanwhile, so both versions are kept."""
+    with fraction_bar("Saving") as show:
+        try:
+            save_session(session, output, keep=keep, resumable=resumable, on_progress=show)
+        except ChangedError as error:
+            copy = free_path(output.path)
+            save_session(session, copy, keep=keep, resumable=resumable, on_progress=show)
+            raise InputError(f"{error} It stays as it is, and this result is saved as {copy}.") from None
 
 
 @contextmanager

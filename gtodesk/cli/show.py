@@ -10,8 +10,9 @@ import typer
 from gtodesk.cli.bars import fraction_bar
 from gtodesk.cli.output import JsonFlag, print_facts, print_json, warn
 from gtosolver.errors import InputError
+from gtosolver.files import FileKind, check_output
 from gtosolver.poker.deck import OOP
-from gtosolver.session.load import is_session, open_solution
+from gtosolver.session.load import open_solution
 from gtosolver.solution.export import action_range_text, node_json, write_subtree
 from gtosolver.solution.reports.csv_text import table_csv
 from gtosolver.solution.reports.hands import hand_table
@@ -36,8 +37,8 @@ def command(
         raise InputError("Choose one of --json, --csv, --range and --subtree.")
     if through and not subtree:
         raise InputError("--through goes with --subtree.")
-    if subtree and subtree.is_file() and is_session(subtree):
-        raise InputError(f"{subtree} is a session, and would be lost: choose a name that ends in .json.")
+    if subtree:
+        check_output(subtree, FileKind.SUBTREE)
     with open_solution(path) as solution:
         view = solution.view(line)
         warn(_warnings(view))

@@ -8,15 +8,16 @@ from typing import Annotated, Any
 
 import typer
 
-from gtodesk.cli.bars import fraction_bar, solve_bar
+from gtodesk.cli.bars import solve_bar
 from gtodesk.cli.checkpoints import Checkpoints
 from gtodesk.cli.inputs import read_spot
-from gtodesk.cli.long_runs import check_output, stopping_on_ctrl_c
+from gtodesk.cli.long_runs import claim_output, save_result, stopping_on_ctrl_c
 from gtodesk.cli.output import JsonFlag, print_facts, print_json, warn
 from gtosolver.errors import Cancelled, InputError
+from gtosolver.files import TrackedFile
 from gtosolver.session.load import is_session, open_session
-from gtosolver.session.save import save_session
 from gtosolver.session.session import Session
+from gtosolver.solution.play import as_play
 from gtosolver.solution.progress import DEFAULT_TARGET, Goal, Progress
 from gtosolver.solution.runner import Runner
 from gtosolver.solution.view import NodeView, Solution
@@ -47,9 +48,8 @@ def command(
 ) -> None:
     """Solve a spot, or solve a session further."""
     goal, began = Goal(target, iterations), time.perf_counter()
+    file = claim_output(output) if output else None
     session, source = _read(path)
-    if output:
-        check_output(output, path)
     checkpoints = Checkpoints(session, output, path) if output else None
     reading_seconds = time.perf_counter() - began
 
@@ -72,8 +72,8 @@ def command(
                 _report(runner.view(values=False).result(), progress, seconds, as_json)
             if output and output.exists() and interrupted.is_set() and not progress.iteration:
                 warn([f"Nothing was solved yet, so {output} stays as it was."])
-            elif output:
-                _save(runner, session, output, keep, view_only)
+            elif file:
+                _save(runner, session, file, keep, view_only)
                 if checkpoints:
                     checkpoints.remove()
     if interrupted.is_set():
@@ -88,6 +88,11 @@ def _read(path: Path) -> tuple[Session, Spot | Solution]:
     session = open_session(path)
     if not session.solution:
         return session, spot_from_table(session.inputs)
+    if not as_play(session.solution).is_equilibrium:
+        raise InputError(
+            f"{path} holds a fixed strategy, such as an exploit or a model's play, not a solve that can go "
+            "further. For its spot's equilibrium, write the spot with gtodesk convert and solve that."
+        )
     if _were_edited(session, session.solution.spot):
         warn(
             ["The session's inputs were edited after its solve. This goes on with the spot that was solved."]
@@ -134,15 +139,8 @@ def _report(root: NodeView, progress: Progress, seconds: float, as_json: bool) -
     print_facts({**facts, "Iterations": f"{progress.iteration:,} in {seconds:.1f} s"})
 
 
-def _save(runner: Runner, session: Session, output: Path, keep: Keep, view_only: bool) -> None:
+def _save(runner: Runner, session: Session, output: TrackedFile, keep: Keep, view_only: bool) -> None:
     """On this thread, with the runner idle, so that a second Ctrl-C can give it up."""
     has_solve = runner.progress.accuracy is not None
     solution = runner.submit(lambda solution: solution).result() if has_solve else session.solution
-    with fraction_bar("Saving") as show:
-        save_session(
-            replace(session, solution=solution),
-            output,
-            keep=keep.value,
-            resumable=not view_only,
-            on_progress=show,
-        )
+    save_result(replace(session, solution=solution), output, keep.value, resumable=not view_only)

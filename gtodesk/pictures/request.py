@@ -16,6 +16,7 @@ from gtodesk.pictures.subjects import GRIDS, Subjects
 from gtodesk.state.units import Units
 from gtodesk.theme.colours import make_theme
 from gtosolver.errors import InputError
+from gtosolver.files import FileKind, check_output
 from gtosolver.session.load import open_session, open_solution
 from gtosolver.solution.play import Play
 from gtosolver.spot.lines import locate
@@ -39,6 +40,7 @@ class Request:
 
     def save_picture(self) -> None:
         Format.of(self.output)
+        check_output(self.output, FileKind.PICTURE)
         size = Size() if self.size is None else Size.parse(self.size)
         if len(self.lines) > 1:
             raise InputError("A picture shows one --line. For a page of each, add --sheet lines.")
@@ -63,6 +65,7 @@ class Request:
             raise InputError("A study sheet's pages are A4, so it takes no --size.")
         if self.subject not in GRIDS:
             raise InputError(f"A study sheet shows a grid: --view {', '.join(GRIDS)}.")
+        check_output(self.output, FileKind.PICTURE)
         with self._opened() as solution:
             notes = open_session(self.session).notes
             hand = self.hand and self._either_players(solution, self.hand)

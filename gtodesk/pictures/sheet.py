@@ -18,7 +18,7 @@ from gtodesk.pictures.size import Canvas
 from gtodesk.state.units import Units
 from gtodesk.theme.colours import Theme
 from gtosolver.errors import InputError
-from gtosolver.files import atomic_write
+from gtosolver.files import FileKind, atomic_write, check_output
 from gtosolver.solution.view import NodeView
 from gtosolver.spot.lines import Position, locate
 from gtosolver.spot.tree import BettingTree, NodeKind
@@ -80,6 +80,7 @@ class Sheet:
         """Raise from `on_progress` to cancel, which leaves `path` as it was."""
         if not lines:
             raise InputError("The sheet would have no pages: there is no such node.")
+        check_output(path, FileKind.PICTURE)
 
         def pages() -> Iterator[Page]:
             numbers = count(1)

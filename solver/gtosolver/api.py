@@ -7,7 +7,7 @@ from typing import Any
 from gtosolver.errors import InputError
 from gtosolver.exploit.exploiter import Exploiter, check_risk
 from gtosolver.exploit.opponents import find_opponent
-from gtosolver.files import AnyPath
+from gtosolver.files import AnyPath, FileKind, check_output
 from gtosolver.poker.deck import PLAYERS
 from gtosolver.session.load import open_solution
 from gtosolver.session.save import save_session
@@ -35,6 +35,7 @@ def with_lock(spot: Spot, line: str, play: Mapping[str, float], hands: str = "")
 
 def save_solution(solution: Solution, path: AnyPath, *, keep: str = "river", view_only: bool = False) -> None:
     """Write a session file. `keep` is the last street to store, and `view_only` leaves out the regrets."""
+    check_output(path, FileKind.SESSION)
     save_session(Session(spot_to_table(solution.spot), solution), path, keep=keep, resumable=not view_only)
 
 

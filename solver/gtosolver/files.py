@@ -1,6 +1,13 @@
-"""Reading text as people really save it, and writing files that are never left half done."""
+"""Reading text as people really save it, and writing files so that nothing is lost.
+
+A file is never left half done, never replaces one of another kind, and can be kept from replacing changes
+that another program has made.
+"""
 
 import codecs
+import enum
+import hashlib
+import itertools
 import os
 import re
 import secrets
@@ -8,16 +15,19 @@ import stat
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from gtosolver.errors import InputError
+from gtosolver.errors import Cancelled, InputError
+from gtosolver.nested import parse_toml
 
 MAX_TEXT_BYTES = 20_000_000
 
 AnyPath = str | os.PathLike[str]
 
+_HEAD_BYTES = 1 << 20  # A session's first bytes hold a checksum of all the rest, and a lab file is smaller.
 _UNFINISHED = re.compile(r"\.[0-9a-f]{12}\.part")
 _CLAIM_SECONDS = 10  # a writer holds no lock in the moments after it makes its file and before it renames it
 
@@ -87,14 +97,122 @@ def read_text(path: AnyPath, limit: int = MAX_TEXT_BYTES) -> str:
     return decode_text(data, str(path))
 
 
+class FileKind(enum.Enum):
+    """The kinds of file that a user can have written."""
+
+    SESSION = "session"
+    SPOT = "spot file"
+    SKILL_MODEL = "skill model"
+    PIO_SCRIPT = "PioSOLVER script"
+    SUBTREE = "subtree"
+    TABLE = "table"
+    PICTURE = "picture"
+
+
+_STARTS = {
+    FileKind.SESSION: re.compile(rb"\x89GTO"),
+    FileKind.PICTURE: re.compile(rb"\x89PNG|%PDF-|(<[?!][^>]*>\s*)*<svg\b"),
+    FileKind.SUBTREE: re.compile(rb'\{\s*"version":\s*\d+,\s*"spot":'),
+}
+_TOML_KEYS = {
+    FileKind.SKILL_MODEL: re.compile(r"(?m)^[ \t]*skill_model\s*="),
+    FileKind.SPOT: re.compile(r"(?im)^[ \t]*((board|pot|stack|oop|ip)\s*=|\[(flop|turn|river)\])"),
+}
+_PIO_COMMAND = re.compile(r"(?m)^set_range (OOP|IP) ")
+_TWO_ROWS = re.compile(r"[^\n,]*,[^\n]*\n[^\n,]*,")
+
+
+def _kind_of(head: bytes, suffix: str) -> FileKind | None:
+    """Contents count for more than a name, which is just what the user may have got wrong."""
+    for kind, start in _STARTS.items():
+        if start.match(head):
+            return kind
+    try:
+        text = decode_text(head)
+    except InputError:  # It may be one of ours, damaged.
+        return {".gto": FileKind.SESSION, ".csv": FileKind.TABLE}.get(suffix)
+    for kind, key in _TOML_KEYS.items():
+        with suppress(ValueError):
+            if key.search(text) and (suffix == ".toml" or parse_toml(text)):
+                return kind
+    if _PIO_COMMAND.search(text):
+        return FileKind.PIO_SCRIPT
+    return FileKind.TABLE if suffix in (".csv", ".tsv") or _TWO_ROWS.match(text) else None
+
+
+def _head(path: AnyPath) -> bytes:
+    """Empty where there is nothing to lose. A pipe can be read only once, so it is left alone."""
+    if not os.path.isfile(path):
+        return b""
+    with open_to_read(path) as file:
+        return file.read(_HEAD_BYTES)
+
+
+def _check_kind(path: AnyPath, kind: FileKind | None) -> None:
+    head = _head(path)
+    found = _kind_of(head, Path(path).suffix.lower())
+    if not head or found is kind:
+        return
+    new = f"a {kind.value}" if kind else "this"
+    if found is None:
+        raise InputError(f"{path} is not {new}, and would be lost: choose another name.")
+    raise InputError(
+        f"{path} is a {found.value}. Writing {new} there would replace the {found.value}: "
+        "choose another name."
+    )
+
+
+class ChangedError(InputError):
+    """What was to be replaced has been changed by someone else. Nothing was written."""
+
+
+def fingerprint(path: AnyPath) -> str:
+    """Differs when a session's or a lab file's contents do, whatever its dates say. Empty for no file."""
+    head = _head(path)
+    return hashlib.sha256(head).hexdigest() if head else ""
+
+
+@dataclass
+class TrackedFile(os.PathLike[str]):
+    """A path that `atomic_write` replaces only while it holds what was last read from it or written to it."""
+
+    path: Path
+    fingerprint: str
+
+    @classmethod
+    def as_it_is(cls, path: Path) -> "TrackedFile":
+        return cls(path, fingerprint(path))
+
+    def check(self) -> None:
+        if fingerprint(self.path) not in (self.fingerprint, ""):
+            raise ChangedError(f"{self.path} has been changed by another window or program.")
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    __str__ = __fspath__
+
+
+def check_output(path: AnyPath, kind: FileKind) -> None:
+    """Before long work, raise what `atomic_write` would raise after it."""
+    with suppress(Cancelled), atomic_write(path):
+        _check_kind(path, kind)
+        raise Cancelled  # It can be written, and stays as it is for now.
+
+
 @contextmanager
 def atomic_write(path: AnyPath) -> Iterator[BinaryIO]:
-    """A file that replaces `path` once the block ends well. Otherwise `path` stays as it was."""
+    """A file that replaces `path` once the block ends well, unless that holds a file of another kind.
+
+    Otherwise `path` stays as it was.
+    """
     _check_name(path)
     target = Path(os.path.realpath(path))
     temporary = target.parent / f".{secrets.token_hex(6)}.part"
     try:
         mode = _replaceable_mode(target, path)
+        if isinstance(path, TrackedFile):
+            path.check()
         _remove_abandoned(target.parent)
         with open(temporary, "xb") as file:
             with suppress(OSError):  # some file systems have no locks
@@ -105,12 +223,48 @@ def atomic_write(path: AnyPath) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        _replace(temporary, target)
+        _commit(temporary, target, path)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def _commit(written: Path, target: Path, path: AnyPath) -> None:
+    """Writing may have taken minutes, so the target is judged as it is now."""
+    if isinstance(path, TrackedFile):
+        path.check()
+    if target.exists():
+        _check_kind(path, _kind_of(_head(written), Path(path).suffix.lower()))
+    mark = fingerprint(written) if isinstance(path, TrackedFile) else ""
+    _replace(written, target)
+    if isinstance(path, TrackedFile):
+        path.fingerprint = mark
+
+
+@contextmanager
+def taking_turns(path: Path) -> Iterator[None]:
+    """Hold off every other thread and process that asks for `path`, from reading it to writing it back."""
+    with ExitStack() as stack:
+        with suppress(OSError):  # Some file systems have no locks, and a read-only one needs none.
+            path.parent.mkdir(parents=True, exist_ok=True)
+            lock = stack.enter_context(open(path.with_name(f".{path.name}.lock"), "ab"))
+            if sys.platform != "win32":
+                import fcntl
+
+                fcntl.flock(lock, fcntl.LOCK_EX)
+            else:
+                import msvcrt
+
+                msvcrt.locking(lock.fileno(), msvcrt.LK_LOCK, 1)
+        yield
+
+
+def free_path(path: Path) -> Path:
+    """`path` or, if that is taken, the first of "name-2.gto", "name-3.gto"… that is not."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+    return next(each for each in itertools.chain([path], numbered) if not os.path.lexists(each))
 
 
 def _replaceable_mode(target: Path, path: AnyPath) -> int | None:

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from gtosolver.errors import InputError
-from gtosolver.files import atomic_write, read_text, write_csv, write_text
+from gtosolver.files import ChangedError, TrackedFile, atomic_write, read_text, write_csv, write_text
 
 TEXT = 'title = "Río"\npot = 5\n'
 
@@ -85,3 +85,23 @@ def test_a_table_is_marked_as_unicode_only_where_it_needs_to_be(tmp_path):
     for text, start in (("Pot,EV\n", b"Pot"), ("Pöt,EV\n", b"\xef\xbb\xbfP")):
         write_csv(tmp_path / "table.csv", text)
         assert (tmp_path / "table.csv").read_bytes().startswith(start)
+
+
+def test_a_tracked_file_is_replaced_only_while_nobody_else_has_changed_it(tmp_path):
+    ours = TrackedFile.as_it_is(tmp_path / "a")
+    for text in ("first", "second"):
+        write_text(ours, text)
+    os.utime(ours, (0, 0))  # as a backup tool might
+    write_text(ours, "third")
+
+    def overtaken():
+        with atomic_write(ours) as file:
+            file.write(b"fourth")
+            write_text(ours.path, "their")
+
+    with pytest.raises(ChangedError):
+        overtaken()
+    assert [path.read_text("utf-8") for path in tmp_path.iterdir()] == ["their"]
+    ours.path.unlink()
+    write_text(ours, "again")
+    assert read_text(ours) == "again"

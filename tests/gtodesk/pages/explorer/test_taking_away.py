@@ -62,7 +62,7 @@ def test_walking_past_a_sessions_cut_solves_the_street_and_says_so(qtbot, window
     explorer = cut_at_the_turn(qtbot, window, tmp_path / "cut.gto", TURN)
     assert not explorer.page.notice.isVisible()
     explorer.go("x x")
-    assert explorer.rows(explorer.page.runouts)["2d"]["EV"] == "–"
+    assert explorer.rows(explorer.page.runouts)["2d"]["OOP EV"] == "–"
     assert explorer.page.runouts.notice.buttons[0].text() == "Solve every card"
     explorer.study.set_line("x x 2d")
     qtbot.waitUntil(lambda: explorer.view.origin is Origin.RESOLVED and explorer.view.has_values)
