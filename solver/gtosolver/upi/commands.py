@@ -5,6 +5,7 @@ from functools import partial
 
 from gtosolver.engine.memory import estimate_memory
 from gtosolver.errors import InputError, malformed_as
+from gtosolver.files import FileKind, check_output
 from gtosolver.formats.pio_script import Script
 from gtosolver.poker.cards import COMBO_NAMES
 from gtosolver.poker.deck import PLAYER_KEYS
@@ -101,6 +102,7 @@ class Commands:
 
     def do_dump_tree(self, path: str, how: str = "full") -> None:
         keep = list(_KEEPS.values())[arguments.choice(how, list(_KEEPS))]
+        check_output(path, FileKind.SESSION)
         extras = [extra for extra in self._loaded.extras if extra.name != _INFO]
         extras += [Extra(_INFO, self._info)] if self._info else []
         runner = self._game.runner()
