@@ -26,10 +26,16 @@ class Recovered:
     path: Path | None
     has_checkpoint: bool = False
     problem: str = ""
+    fingerprint: str = ""
 
 
 def inputs_session(study: Study, has_checkpoint: bool) -> Session:
-    origin = {"title": study.title, "path": str(study.path or ""), "checkpoint": has_checkpoint}
+    origin = {
+        "title": study.inputs_title,
+        "path": str(study.path or ""),
+        "fingerprint": study.fingerprint,
+        "checkpoint": has_checkpoint,
+    }
     return Session(study.contents().inputs, None, study.line, study.notes, (Extra("origin", origin),))
 
 
@@ -41,14 +47,14 @@ def recover(inputs_path: Path) -> Recovered:
         with malformed_as(lambda _: InputError("The note of where it was kept is damaged.")):
             origin = typed.extras[0].data
             title, path = str(origin["title"]), Path(origin["path"]) if origin["path"] else None
-            has_checkpoint = bool(origin["checkpoint"])
+            has_checkpoint, fingerprint = bool(origin["checkpoint"]), str(origin.get("fingerprint", ""))
         source = inputs_path.with_suffix(CHECKPOINT) if has_checkpoint else path
         solved = open_session(source) if source else Session({})
     except InputError as error:
         problem = f"The inputs of “{title}” are back, but not its solve. {error}"
         return Recovered(replace(typed, extras=()), title, None, problem=problem)
     whole = replace(typed, solution=solved.solution, extras=solved.extras)
-    return Recovered(whole, title, path, has_checkpoint)
+    return Recovered(whole, title, path, has_checkpoint, fingerprint=fingerprint)
 
 
 def set_aside(paths: Iterable[Path]) -> str:

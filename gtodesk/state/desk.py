@@ -111,11 +111,18 @@ class Desk:
         """The same as pressing Solve: the window checks memory, and asks before anything is lost."""
         self.solve_requested.emit(study)
 
-    def solve(self, study: Study, goal: Goal | None = None) -> None:
-        """Take the study's solve further or, if the inputs have changed, replace it without asking."""
+    def solve(self, study: Study, goal: Goal | None = None) -> Study:
+        """Take the study's solve further or, if the inputs have changed, replace it without asking.
+
+        A fixed strategy stays, and its inputs are solved in a new tab. Returns the tab that is solving.
+        """
         spot, solve = study.draft.spot, study.solve
         if spot is None:
             raise study.draft.errors[0]
+        if study.holds_fixed_strategy:
+            fresh = self.add(Study(Draft(study.draft.table())))
+            fresh.set_line(study.line)
+            return self.solve(fresh, goal)
         if solve is None or study.is_stale or not solve.can_go_further:
             solve = Solve(spot, self._post, preferences.threads)
             study.set_line(spot.line or study.line)
@@ -124,6 +131,7 @@ class Desk:
             self._queue.append(solve)
             solve.enqueue(goal or Goal(preferences.target))
             self._advance()
+        return study
 
     def resume(self, solve: Solve) -> None:
         if solve.status is Status.PAUSED:

@@ -16,6 +16,7 @@ class Document(Generic[_Value]):
         self.changed = Event()
         self.title = title
         self.path: Path | None = None
+        self.fingerprint = ""  # of that file, as it was saved
         self._history, self._place, self._saved = [value], 0, value
 
     @property
@@ -57,8 +58,8 @@ class Document(Generic[_Value]):
     def redo(self) -> None:
         self._go_to(self._place + 1)
 
-    def mark_saved(self, path: Path) -> None:
-        self.title, self.path, self._saved = path.stem, path, self.value
+    def mark_saved(self, path: Path, fingerprint: str) -> None:
+        self.title, self.path, self.fingerprint, self._saved = path.stem, path, fingerprint, self.value
         self.changed.emit()
 
     def _go_to(self, place: int) -> None:

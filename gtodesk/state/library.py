@@ -1,14 +1,13 @@
 """The user's saved ranges and size presets, in folders."""
 
 import json
-import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from gtosolver.errors import InputError
-from gtosolver.files import make_folders, read_text, write_text
+from gtosolver.files import ChangedError, make_folders, read_text, taking_turns, write_text
 from gtosolver.nested import MAX_NESTING, parse_json
 from gtosolver.paths import data_folder
 
@@ -28,8 +27,6 @@ class Library:
     A file that cannot be read is never written over.
     """
 
-    _writing = threading.Lock()
-
     def __init__(self, file: Path, kind: type[str] | type[dict[str, Any]]) -> None:
         self.file = file
         self._kind = kind
@@ -45,9 +42,14 @@ class Library:
         except (ValueError, KeyError, TypeError):
             raise InputError(f"The library {self.file} is damaged. Mend it or move it away.") from None
 
-    def save(self, place: Place, value: Any, *, replace: bool = False) -> None:
-        """Store an item, or make a folder if `value` is None."""
+    def save(self, place: Place, value: Any, *, replace: bool = False, seen: Items | None = None) -> None:
+        """Store an item, or make a folder if `value` is None.
+
+        `seen` is what the user was shown. An item that has been put at `place` since raises `ChangedError`.
+        """
         with self._changing() as items:
+            if seen is not None and value is not None and items.get(place) not in (None, seen.get(place)):
+                raise ChangedError(f'"{"/".join(place)}" has been changed in another window.')
             if replace and items.get(place) is not None:
                 del items[place]
             _insert(items, place, value)
@@ -96,7 +98,7 @@ class Library:
 
     @contextmanager
     def _changing(self) -> Iterator[Items]:
-        with self._writing:
+        with taking_turns(self.file):
             items = self.items()
             yield items
             entries = [{"path": place, "value": value} for place, value in items.items()]

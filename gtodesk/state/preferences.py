@@ -2,13 +2,14 @@
 
 import contextlib
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from gtodesk.state.events import Event
 from gtodesk.state.units import Money, Units
 from gtosolver.errors import InputError
-from gtosolver.files import read_text, write_text
+from gtosolver.files import read_text, taking_turns, write_text
 from gtosolver.nested import parse_json
 from gtosolver.paths import data_folder
 
@@ -31,6 +32,7 @@ class Preferences:
     def __init__(self) -> None:
         self.changed = Event()
         self._values: dict[str, Any] = {}
+        self._unsaved: dict[str, Any] = {}
 
     @property
     def units(self) -> Units:
@@ -77,27 +79,45 @@ class Preferences:
         return value if default is None or type(value) is type(default) else default
 
     def remember(self, key: str, value: object) -> None:
-        self._values[key] = value
+        self._values[key] = self._unsaved[key] = value
 
     def load(self) -> None:
-        """Settings are a convenience: a missing or damaged file means the defaults."""
-        try:
-            stored = parse_json(read_text(_path()))
-        except ValueError:
-            stored = {}
-        settings = stored.items() if isinstance(stored, dict) else ()
-        self._values = {key: value for key, value in settings if _is_in_range(value)}
+        self._values, self._unsaved = _stored(), {}
         self.changed.emit()
 
     def save(self) -> None:
-        with contextlib.suppress(OSError, InputError):
-            _path().parent.mkdir(parents=True, exist_ok=True)
-            write_text(_path(), json.dumps({**self._values, "version": FORMAT_VERSION}, indent=1))
+        """Only what was set here is written, so that another window's settings stay."""
+        with taking_turns(_path()):
+            self._write()
+
+    def revise(self, key: str, change: Callable[[], object]) -> None:
+        """Save a value that `change` works out from the one that any window saved last."""
+        with taking_turns(_path()):
+            if key not in self._unsaved:
+                self._values[key] = _stored().get(key)
+            self.remember(key, change())
+            self._write()
+
+    def _write(self) -> None:
+        with contextlib.suppress(InputError):
+            settings = {**_stored(), **self._unsaved, "version": FORMAT_VERSION}
+            write_text(_path(), json.dumps(settings, indent=1))
+            self._unsaved = {}
 
     def _change(self, key: str, value: object) -> None:
         if self._values.get(key) != value:
             self.remember(key, value)
             self.changed.emit()
+
+
+def _stored() -> dict[str, Any]:
+    """Settings are a convenience: a missing or damaged file means the defaults."""
+    try:
+        stored = parse_json(read_text(_path()))
+    except ValueError:
+        return {}
+    settings = stored.items() if isinstance(stored, dict) else ()
+    return {key: value for key, value in settings if _is_in_range(value)}
 
 
 def _is_in_range(value: object) -> bool:

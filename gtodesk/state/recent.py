@@ -13,9 +13,10 @@ def recent_paths() -> list[Path]:
 
 
 def add_recent(path: Path) -> None:
-    paths = [path, *(other for other in recent_paths() if other != path)]
-    preferences.remember("recent", [str(each) for each in paths[:_MOST]])
-    preferences.save()
+    def with_path() -> list[str]:
+        return [str(each) for each in dict.fromkeys([path, *recent_paths()])][:_MOST]
+
+    preferences.revise("recent", with_path)
 
 
 def clear_recent() -> None:

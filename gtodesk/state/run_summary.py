@@ -96,6 +96,8 @@ def _inputs_problem(study: Study) -> str:
 
 
 def _solve_label(study: Study, solve: Solve, target: float) -> str:
+    if solve.is_fixed:
+        return "Solve in new tab"
     if study.is_stale or not solve.has_strategy or solve.is_under_way:
         return "Solve"
     if not solve.can_go_further:
@@ -109,6 +111,8 @@ def _status_text(desk: Desk, solve: Solve) -> str:
             return "Compiling the solver for this computer, only this once…"
         ahead = desk.solves_ahead_of(solve)
         return f"Queued behind {ahead} other {'solve' if ahead == 1 else 'solves'}" if ahead else "Queued"
+    if solve.is_fixed:
+        return "A fixed strategy, not a solve of this spot"
     if solve.is_halting:
         return "Finishing this iteration…"
     target, converged = f"{solve.goal.target:g}%", solve.progress.converged

@@ -10,6 +10,7 @@ from gtodesk.state.events import Event
 from gtodesk.state.heap import release_freed_memory
 from gtosolver.engine.accuracy import Accuracy
 from gtosolver.errors import InputError
+from gtosolver.solution.play import as_play
 from gtosolver.solution.progress import Goal, Progress, State
 from gtosolver.solution.runner import Runner
 from gtosolver.solution.view import NodeView, Solution
@@ -45,6 +46,8 @@ class Solve:
         self.viewed = Event()  # with a NodeView of a watched line
         self.spot = source if isinstance(source, Spot) else source.spot
         self.tree = BettingTree(source) if isinstance(source, Spot) else source.tree
+        self.is_fixed = not isinstance(source, Spot) and not as_play(source).is_equilibrium
+        """An exploit, a model's play or a worst case, which solving the spot would not bring back."""
         self.runner: Runner | None = None
         self.progress = Progress()
         self.goal = Goal()

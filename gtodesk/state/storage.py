@@ -1,12 +1,13 @@
 """Studies to and from files. Reading and writing block, so they are made to be run on a worker thread."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gtodesk.state.desk import Desk
 from gtodesk.state.draft import Draft
 from gtodesk.state.study import Contents, Depth, Study
+from gtosolver.files import AnyPath, FileKind, check_output, fingerprint
 from gtosolver.formats.imported import Imported
 from gtosolver.formats.opening import open_any, spot_names
 from gtosolver.games.opening import open_lab_file
@@ -24,10 +25,21 @@ FULL = Depth("river", resumable=True)
 _CUTS = (Depth("river"), Depth("turn"), Depth("flop"))
 
 
+@dataclass(frozen=True)
+class OpenedSession(Session):
+    fingerprint: str = ""
+    """Of its file, so that a save can tell whether someone else has changed that since."""
+
+
+def open_tracked(path: Path, read: Callable[[Path], Session] = open_session) -> OpenedSession:
+    before = fingerprint(path)
+    return OpenedSession(**vars(read(path)), fingerprint=before)
+
+
 def read_file(path: Path, name: str | None = None) -> Content:
     """A session, a game for the lab, a spot in any format, or the names of a file's several spots."""
     if is_session(path):
-        return open_session(path)
+        return open_tracked(path)
     if game := open_lab_file(path):
         return game
     names = spot_names(path) if name is None else []
@@ -37,6 +49,7 @@ def read_file(path: Path, name: str | None = None) -> Content:
 def study_of_session(desk: Desk, session: Session, name: str = "") -> Study:
     study = Study(Draft(session.inputs), name)
     study.line, study.notes = session.line, dict(session.notes)
+    study.fingerprint = session.fingerprint if isinstance(session, OpenedSession) else ""
     study.attachments = {extra.name: extra for extra in session.extras}
     if (solution := session.solution) is not None:
         study.set_solve(desk.adopt(solution))
@@ -65,7 +78,7 @@ def default_depth(study: Study) -> Depth:
     return study.depth if study.depth in depths else (usual or depths)[0]
 
 
-def prepare_save(study: Study, path: Path, depth: Depth) -> Callable[[Callable[[float], None]], Contents]:
+def prepare_save(study: Study, path: AnyPath, depth: Depth) -> Callable[[Callable[[float], None]], Contents]:
     """Take the study as it is now. The function returned writes it, with progress, and says what it wrote."""
     contents = study.contents()
     session = Session(contents.inputs, None, study.line, contents.notes, tuple(study.attachments.values()))
@@ -77,6 +90,7 @@ def prepare_save(study: Study, path: Path, depth: Depth) -> Callable[[Callable[[
             save_session(whole, path, keep=depth.keep, resumable=depth.resumable, on_progress=on_progress)
             return contents if solution is None else replace(contents, iteration=solution.iteration)
 
+        check_output(path, FileKind.SESSION)
         if runner is None or contents.solve_number is None:
             return write_with(None)
         return runner.submit(write_with).result()

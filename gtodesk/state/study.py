@@ -50,6 +50,7 @@ class Study:
         self.draft = draft
         self.name = name
         self.path: Path | None = None
+        self.fingerprint = ""  # of that file, when it was last opened or saved here
         self.depth: Depth | None = None  # at which it was last saved
         self.stored_depth: Depth | None = None  # of the file that the solve is read from, if any
         self.solve: Solve | None = None
@@ -67,13 +68,23 @@ class Study:
 
     @property
     def title(self) -> str:
-        if self.path is not None:
-            return self.path.stem
+        return self._title(self.name) if self.path is None else self.path.stem
+
+    @property
+    def inputs_title(self) -> str:
+        """For the inputs without the solve. A fixed strategy's title would mislabel their equilibrium."""
+        return self._title("") if self.holds_fixed_strategy else self.title
+
+    @property
+    def holds_fixed_strategy(self) -> bool:
+        return self.solve is not None and self.solve.is_fixed
+
+    def _title(self, name: str) -> str:
         names = self.draft.get("names")
         players = " v ".join(map(str, names)) if isinstance(names, list) else ""
         board, label = self.draft.text("board"), self.draft.text("title") or players
         described = label if board in label else f"{board} {label}"
-        return " ".join((self.name or described).split()) or "Untitled"
+        return " ".join((name or described).split()) or "Untitled"
 
     @property
     def is_stale(self) -> bool:

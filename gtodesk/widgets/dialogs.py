@@ -22,6 +22,8 @@ from gtodesk.theme.style import wear_theme
 from gtodesk.widgets.basics import Label, Panel, button, column, literal, row
 from gtosolver.errors import InputError
 
+SAVE_COPY, OVERWRITE = "Save a copy…", "Overwrite"
+
 _LONGEST_MESSAGE = 700
 _WIDTH = 540
 _DETAILS_HEIGHT = 250
@@ -78,6 +80,13 @@ class Question(QDialog):
 
 def ask(parent: QWidget | None, title: str, text: str, choices: Sequence[str]) -> str | None:
     return Question(parent, title, text, choices).answer()
+
+
+def ask_about_change(parent: QWidget | None, name: str, keep_both: str) -> str | None:
+    """For a save that would undo someone else's. Returns `keep_both`, `OVERWRITE` or None."""
+    text = "Another window or program has changed it. Overwriting it would lose those changes."
+    choice = ask(parent, f"“{name}” has changed", text, [keep_both, OVERWRITE, "Cancel"])
+    return choice if choice in (keep_both, OVERWRITE) else None
 
 
 def tell(parent: QWidget | None, title: str, text: str, details: str = "") -> None:

@@ -20,6 +20,7 @@ from gtodesk.widgets import dialogs
 from gtodesk.widgets.notice import Notice
 from gtodesk.window.autosaver import Autosaver
 from gtosolver.errors import InputError
+from gtosolver.files import taking_turns
 from gtosolver.paths import data_folder
 
 
@@ -35,11 +36,12 @@ class Recovery(QObject):
         self._game_writers: dict[str, Latest] = {}
         self._has_warned = False
         root = data_folder() / "recovery"
-        self._left_behind = _claim_dead_runs(root)
         self._folder = root / secrets.token_hex(6)
-        with suppress(OSError):  # the first autosave then says why it cannot be written
-            self._folder.mkdir(parents=True)
-        self._lock = _take_lock(self._folder)
+        with taking_turns(root):  # A window that starts meanwhile would take the new folder for a dead run's.
+            self._left_behind = _claim_dead_runs(root)
+            with suppress(OSError):  # the first autosave then says why it cannot be written
+                self._folder.mkdir(parents=True)
+            self._lock = _take_lock(self._folder)
         desk.studies_changed.connect(self._follow_studies)
         desk.study_closed.connect(self._forget)
         desk.game_edited.connect(self._keep_game)
@@ -126,6 +128,7 @@ class Recovery(QObject):
     def _reopen(self, path: Path, recovered: autosave.Recovered) -> None:
         study = storage.study_of_session(self._desk, recovered.session, recovered.title)
         study.depth = None  # that of the checkpoint is not one that the user chose
+        study.fingerprint = recovered.fingerprint
         study.mark_saved(None, recovered.path)
         self._protect(study, path, recovered.has_checkpoint)
         self._desk.add(study)

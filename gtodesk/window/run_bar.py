@@ -1,6 +1,7 @@
 """The bar below a study: start and stop its solve, set the goal, and see how far it is."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -122,8 +123,8 @@ class RunBar(QFrame):
             field.setLocale(QLocale.c())
             field.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
             field.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.target.valueChanged.connect(self._remember)
-        self.threads.valueChanged.connect(self._remember)
+        self.target.valueChanged.connect(self._remember_target)
+        self.threads.valueChanged.connect(partial(preferences.remember, "threads"))
         target = (
             "Stop at this exploitability. 0.3% of the pot suits most study; 0.1% settles close decisions."
         )
@@ -135,9 +136,8 @@ class RunBar(QFrame):
             _Figure("Threads", self.threads, 50, threads),
         ]
 
-    def _remember(self) -> None:
+    def _remember_target(self) -> None:
         preferences.remember("target", self.target.value())
-        preferences.remember("threads", self.threads.value())
         self.refresh(self._desk.current)
 
     def _solve(self) -> None:

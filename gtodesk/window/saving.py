@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from gtodesk.jobs.task import Context
 from gtodesk.state import storage
 from gtodesk.state.desk import Desk
 from gtodesk.state.recent import add_recent
@@ -14,7 +15,7 @@ from gtodesk.state.study import Contents, Depth, Study
 from gtodesk.widgets import dialogs
 from gtodesk.widgets.progress import ProgressDialog
 from gtodesk.window.save_depth import ask_depth
-from gtosolver.files import safe_name, write_text
+from gtosolver.files import ChangedError, TrackedFile, fingerprint, free_path, safe_name, write_text
 from gtosolver.formats.pio_export import pio_script
 from gtosolver.session.session import SUFFIX
 from gtosolver.spot.file import spot_from_table, table_text
@@ -39,10 +40,8 @@ class Saver(QObject):
             self._write(study, study.path, depth, then)
 
     def save_as(self, study: Study, then: Then | None = None) -> None:
-        name = str(study.path or _file_name(study, SUFFIX))
-        depth = self._choose_depth(study)
-        if depth and (path := dialogs.save_path(self._window, "Save", name, f"Sessions (*{SUFFIX})")):
-            self._write(study, path, depth, then)
+        if depth := self._choose_depth(study):
+            self._ask_path(study, str(study.path or _file_name(study, SUFFIX)), depth, then)
 
     def export_spot(self, study: Study) -> None:
         name, table = _file_name(study, ".toml"), study.draft.table()
@@ -89,8 +88,31 @@ class Saver(QObject):
         depths, default = storage.depths_of(study), storage.default_depth(study)
         return ask_depth(self._window, depths, default) if len(depths) > 1 else default
 
-    def _write(self, study: Study, path: Path, depth: Depth, then: Then | None) -> None:
+    def _ask_path(self, study: Study, name: str, depth: Depth, then: Then | None) -> None:
+        if path := dialogs.save_path(self._window, "Save", name, f"Sessions (*{SUFFIX})"):
+            self._write(study, path, depth, then)
+
+    def _write(
+        self, study: Study, path: Path, depth: Depth, then: Then | None, overwrite: bool = False
+    ) -> None:
+        def write(task: Context) -> Contents:
+            if may_replace_any:
+                file.fingerprint = fingerprint(path)
+            return save(task.report)
+
+        def failed(error: Exception) -> None:
+            if not isinstance(error, ChangedError):
+                title = f"Could not save {path.name}"
+                dialogs.tell_failure(self._window, title, error, "Your work is still open here.")
+                return
+            choice = dialogs.ask_about_change(self._window, path.name, dialogs.SAVE_COPY)
+            if choice == dialogs.SAVE_COPY:
+                self._ask_path(study, str(free_path(path)), depth, then)
+            elif choice == dialogs.OVERWRITE:
+                self._write(study, path, depth, then, overwrite=True)
+
         def written(contents: Contents) -> None:
+            study.fingerprint = file.fingerprint
             study.depth = depth if contents.solve_number is not None else None
             for other in self._desk.studies:
                 if other.path == path and other is not study:
@@ -105,16 +127,10 @@ class Saver(QObject):
         if study in self._saving:
             return
         self._saving.add(study)
-        write = storage.prepare_save(study, path, depth)
-        failed = partial(
-            dialogs.tell_failure,
-            self._window,
-            f"Could not save {path.name}",
-            assurance="Your work is still open here.",
-        )
-        dialog = ProgressDialog(
-            self._window, f"Saving {path.name}", lambda task: write(task.report), written, failed
-        )
+        may_replace_any = overwrite or path != study.path  # The file dialog has asked about another file.
+        file = TrackedFile(path, study.fingerprint)
+        save = storage.prepare_save(study, file, depth)
+        dialog = ProgressDialog(self._window, f"Saving {path.name}", write, written, failed)
         dialog.task.ending.connect(lambda: self._saving.discard(study))
 
     def _export(self, path: Path, make: Callable[[], tuple[str, list[str]]]) -> None:

@@ -55,7 +55,7 @@ class SolveControl(QObject):
         self._request(study)
 
     def _may_replace(self, study: Study) -> bool:
-        if not study.has_unsaved_strategy:
+        if study.holds_fixed_strategy or not study.has_unsaved_strategy:
             return True
         text = "This tab holds a solve that is not saved. Keep it in a tab of its own to compare the two."
         choice = dialogs.ask(self._window, "Replace the current solve?", text, [REPLACE, KEEP, "Cancel"])
@@ -65,8 +65,7 @@ class SolveControl(QObject):
 
     def _start(self, study: Study) -> None:
         goal = self._goal()
-        self._desk.solve(study, Goal(next_target(study, goal.target), goal.iterations))
-        self.started.emit(study)
+        self.started.emit(self._desk.solve(study, Goal(next_target(study, goal.target), goal.iterations)))
 
 
 def _shortfall(spot: Spot, held: Spot | None) -> Shortfall | None:

@@ -23,8 +23,9 @@ class StudyNotice(Notice):
             text = f"The solve failed. {cause}" if solve.status is Status.FAILED else cause
             self.show_message(text, "error", [("Dismiss", solve.dismiss_error)])
         elif study.is_stale and shows_results:
+            shown = "strategy for" if solve.is_fixed else "solve of"
             self.show_message(
-                "The inputs have changed. This is still the solve of the earlier ones.",
+                f"The inputs have changed. This is still the {shown} the earlier ones.",
                 "warning",
                 [
                     ("Solve the new inputs", lambda: self._desk.request_solve(study)),

@@ -18,6 +18,7 @@ from gtodesk.widgets.basics import ElidedLabel, Panel, button, menu_button, row
 from gtodesk.widgets.exports import file_stem
 from gtodesk.widgets.notice import Notice
 from gtosolver.errors import InputError
+from gtosolver.files import AnyPath, ChangedError, TrackedFile, fingerprint, free_path
 from gtosolver.games.sheet import CellError, Sheet
 from gtosolver.games.sheet_csv import parse_pasted
 from gtosolver.paths import resource_path
@@ -60,7 +61,7 @@ class Editor(Panel, Generic[_Value]):
         """Runs on a worker thread."""
         raise NotImplementedError
 
-    def write(self, path: Path) -> None:
+    def write(self, path: AnyPath) -> None:
         raise NotImplementedError
 
     def shown(self) -> Sheet:
@@ -112,20 +113,9 @@ class Editor(Panel, Generic[_Value]):
 
     def save(self, ask: bool = False) -> bool:
         self.table.commit()
-        path, name = self.document.path, file_stem(self.document.title) + self.SUFFIX
-        if ask or path is None:
-            path = dialogs.save_path(self, "Save", name, self.SAVE_FILTER)
-        if path is None:
-            return False
-        try:
-            self.write(path)
-        except InputError as error:
-            dialogs.tell_failure(self, f"Could not save {path.name}", error)
-            return False
-        self.document.mark_saved(path)
-        add_recent(path)
-        self._desk.announce(f"Saved {path.name}")
-        return True
+        if ask or self.document.path is None:
+            return self._save_as(file_stem(self.document.title) + self.SUFFIX)
+        return self._save_to(self.document.path)
 
     def confirm_close(self) -> bool:
         """Whether what is open may go: it is saved, or the user gives it up."""
@@ -135,6 +125,28 @@ class Editor(Panel, Generic[_Value]):
         title = f"Save the changes to {self.document.title}?"
         choice = dialogs.ask(self, title, "The game in the lab has been edited.", [SAVE, DISCARD, "Cancel"])
         return self.save() if choice == SAVE else choice == DISCARD
+
+    def _save_as(self, name: str) -> bool:
+        path = dialogs.save_path(self, "Save", name, self.SAVE_FILTER)
+        return path is not None and self._save_to(path)
+
+    def _save_to(self, path: Path, overwrite: bool = False) -> bool:
+        is_guarded = path == self.document.path and not overwrite
+        try:
+            file = TrackedFile(path, self.document.fingerprint if is_guarded else fingerprint(path))
+            self.write(file)
+        except ChangedError:
+            choice = dialogs.ask_about_change(self, path.name, dialogs.SAVE_COPY)
+            if choice == dialogs.SAVE_COPY:
+                return self._save_as(str(free_path(path)))
+            return choice == dialogs.OVERWRITE and self._save_to(path, overwrite=True)
+        except InputError as error:
+            dialogs.tell_failure(self, f"Could not save {path.name}", error)
+            return False
+        self.document.mark_saved(path, file.fingerprint)
+        add_recent(path)
+        self._desk.announce(f"Saved {path.name}")
+        return True
 
     def _autosave(self) -> None:
         document = self.document

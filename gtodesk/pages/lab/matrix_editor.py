@@ -7,7 +7,7 @@ from types import MappingProxyType
 from gtodesk.pages.lab.editor import Editor, Pasted
 from gtodesk.state.desk import Desk
 from gtodesk.widgets.basics import Label, button, row
-from gtosolver.files import read_text, write_csv
+from gtosolver.files import AnyPath, read_text, write_csv
 from gtosolver.games.matrix.game import MatrixGame
 from gtosolver.games.sheet import Sheet
 from gtosolver.games.sheet_csv import parse_sheet, sheet_text
@@ -48,7 +48,7 @@ class MatrixEditor(Editor[Sheet]):
     def read(self, path: Path) -> Sheet:
         return parse_sheet(read_text(path))
 
-    def write(self, path: Path) -> None:
+    def write(self, path: AnyPath) -> None:
         MatrixGame.from_sheet(self.shown())  # a table with a gap might not open again
         write_csv(path, sheet_text(self.shown()))
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox
 from gtodesk.pages.lab.editor import Editor, Pasted
 from gtodesk.state.desk import Desk
 from gtodesk.widgets.basics import Label, button, plain_tip, row
-from gtosolver.files import read_text
+from gtosolver.files import AnyPath, read_text
 from gtosolver.games.sheet import Sheet
 from gtosolver.games.sheet_csv import parse_sheet
 from gtosolver.games.skill.file import SkillFile, load_skill_file, save_skill_file
@@ -48,7 +48,7 @@ class SkillEditor(Editor[SkillFile]):
             return load_skill_file(path)
         return SkillFile(SkillSheet.from_table(parse_sheet(read_text(path))))
 
-    def write(self, path: Path) -> None:
+    def write(self, path: AnyPath) -> None:
         save_skill_file(self.document.value, path)
 
     def shown(self) -> Sheet:

@@ -23,7 +23,7 @@ class Resolver:
         """Returns the tab to compare with."""
         study, solve, self._before = self._study, self._study.solve, self._kept()
         if study.is_stale:
-            if self._before is None and solve is not None and solve.has_strategy:
+            if self._before is None and solve is not None and solve.has_strategy and not solve.is_fixed:
                 solve.stop()  # or the new solve would queue behind it
                 self._before = self._desk.keep_solve(study)
             self._desk.request_solve(study)

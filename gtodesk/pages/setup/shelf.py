@@ -2,14 +2,19 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
 from gtodesk.jobs.task import Task
 from gtodesk.state.library import Items, Library, Place
+from gtodesk.widgets import dialogs
 from gtosolver.errors import InputError
+from gtosolver.files import ChangedError
 
+KEEP_BOTH = "Keep both"
 Change = Callable[[Library], Any]
 
 
@@ -20,10 +25,10 @@ class Shelf(QObject):
     failed = Signal(str)
     deleted = Signal(object)
 
-    def __init__(self, owner: QObject, library: Library) -> None:
+    def __init__(self, owner: QWidget, library: Library) -> None:
         super().__init__(owner)
         self.items: Items = {}
-        self._library = library
+        self._owner, self._library = owner, library
         self._folders: dict[Place, list[Place]] = {}
         self._queue: deque[tuple[Change, Callable[[Any], object] | None]] = deque()
 
@@ -41,7 +46,20 @@ class Shelf(QObject):
         self.change(lambda _: None)
 
     def save(self, place: Place, value: Any, *, replace: bool = False) -> None:
-        self.change(lambda library: library.save(place, value, replace=replace))
+        def store(library: Library) -> bool:
+            with suppress(ChangedError):
+                library.save(place, value, replace=replace, seen=self.items)
+                return True
+            return False
+
+        def settle(is_stored: bool) -> None:
+            choice = None if is_stored else dialogs.ask_about_change(self._owner, "/".join(place), KEEP_BOTH)
+            if choice == KEEP_BOTH:
+                self.change(lambda library: library.restore({place: value}))
+            elif choice == dialogs.OVERWRITE:
+                self.save(place, value, replace=True)
+
+        self.change(store, settle)
 
     def delete(self, place: Place) -> None:
         self.change(lambda library: library.delete(place), self.deleted.emit)

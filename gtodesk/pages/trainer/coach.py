@@ -114,7 +114,7 @@ class Coach(QObject):
             ProgressDialog(
                 self._page,
                 f"Opening {path.name}",
-                lambda _: reopen_session(path, hand.spot),
+                lambda _: storage.open_tracked(path, lambda each: reopen_session(each, hand.spot)),
                 show_session,
                 self.failed.emit,
             )

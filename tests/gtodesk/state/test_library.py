@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from gtodesk.state.library import range_library
@@ -9,6 +12,16 @@ def library():
     library = range_library()
     library.save(("牌谱", "é", "Open"), "AA")
     return library
+
+
+def test_two_processes_that_write_at_once_lose_nothing():
+    program = (
+        f"import sys; sys.path[:] = {sys.path!r}; from gtodesk.state.library import range_library\n"
+        "for number in range(40): range_library().save((f'{sys.argv[1]}{number}',), 'AA')"
+    )
+    writers = [subprocess.Popen([sys.executable, "-c", program, name]) for name in "ab"]
+    assert [writer.wait() for writer in writers] == [0, 0]
+    assert len(range_library().items()) == 80
 
 
 def test_two_windows_keep_each_others_work(library):

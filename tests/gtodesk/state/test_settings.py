@@ -1,11 +1,13 @@
 import math
+from pathlib import Path
 
 import pytest
 from PySide6.QtWidgets import QLabel
 from shiboken6 import delete
 
 from gtodesk.state.events import Event
-from gtodesk.state.preferences import preferences
+from gtodesk.state.preferences import Preferences, preferences
+from gtodesk.state.recent import add_recent, recent_paths
 from gtodesk.state.units import Money, Units
 from gtosolver.paths import data_folder
 
@@ -34,6 +36,23 @@ def test_damaged_settings_mean_the_defaults(stored):
     (data_folder() / "preferences.json").write_bytes(stored)
     preferences.load()
     assert (preferences.units, preferences.target, preferences.dark) == (Units.CHIPS, 0.3, True)
+
+
+def test_two_windows_keep_each_others_settings_and_recent_files():
+    preferences.dark = False
+    preferences.save()
+    other = Preferences()
+    other.load()
+    other.dark, other.units = True, Units.POT
+    other.remember("recent", ["theirs.gto"])
+    other.save()
+    preferences.remember("target", 0.1)
+    add_recent(Path("ours.gto"))
+    other.save()
+    preferences.save()
+    preferences.load()
+    assert (preferences.dark, preferences.units, preferences.target) == (True, Units.POT, 0.1)
+    assert recent_paths() == [Path("ours.gto"), Path("theirs.gto")]
 
 
 def test_a_destroyed_widget_stops_listening():

@@ -8,10 +8,13 @@ from PySide6.QtGui import QDropEvent
 from gtodesk.state import storage
 from gtodesk.state.recent import recent_paths
 from gtodesk.state.study import Depth
+from gtodesk.widgets.dialogs import OVERWRITE, SAVE_COPY
 from gtodesk.widgets.progress import ProgressDialog
 from gtodesk.window.saving import DISCARD, SAVE
+from gtosolver.api import find_exploit
 from gtosolver.session.load import open_session
-from gtosolver.session.session import Extra
+from gtosolver.session.save import save_session
+from gtosolver.session.session import Extra, Session
 from gtosolver.spot.file import load_spot, spot_from_table, table_text
 from tests.support.disks import read_only_folder
 from tests.support.window import (
@@ -106,6 +109,77 @@ def test_a_failed_save_is_told_and_loses_nothing(qtbot, window, answers, tmp_pat
     assert window.desk.studies == [study]
     assert study.is_modified
     assert view_of(study).has_values
+
+
+@pytest.fixture
+def overtaken(qtbot, window, answers, tmp_path):
+    """An opened session with a new note, whose file someone else has saved meanwhile."""
+    path = tmp_path / "hand.gto"
+    solve(qtbot, window)
+    save(qtbot, window, answers, "Everything", path)
+    study = reopen(qtbot, window, path)
+    study.set_note("", "Ours")
+    save_session(Session(RIVER, notes={"": "Theirs"}), path)
+    return study
+
+
+@pytest.mark.parametrize(
+    ("replies", "kept"),
+    [
+        (["Cancel"], {"hand.gto": "Theirs"}),
+        ([SAVE_COPY, None], {"hand.gto": "Theirs"}),
+        ([SAVE_COPY, "copy.gto"], {"hand.gto": "Theirs", "copy.gto": "Ours"}),
+        ([SAVE_COPY, "hand.gto", "Cancel"], {"hand.gto": "Theirs"}),
+        ([OVERWRITE], {"hand.gto": "Ours"}),
+    ],
+)
+def test_saving_over_someone_elses_changes_asks(qtbot, window, answers, tmp_path, overtaken, replies, kept):
+    answers.asked.clear()
+    save(qtbot, window, answers, *(tmp_path / each if each in kept else each for each in replies))
+    assert answers.asked[0][0] == "“hand.gto” has changed"
+    assert {path.name: open_session(path).notes[""] for path in tmp_path.glob("*.gto")} == kept
+    assert overtaken.is_modified == ("Ours" not in kept.values())
+
+
+def test_a_tab_stays_open_until_its_clash_is_settled(qtbot, window, answers, overtaken):
+    for choice, is_open in (("Cancel", True), (OVERWRITE, False)):
+        answers.give(SAVE, choice)
+        press(qtbot, window, "Ctrl+W")
+        wait_for_files(qtbot, window)
+        assert (overtaken in window.desk.studies) == is_open
+
+
+def test_neither_a_save_nor_an_export_replaces_another_kind(qtbot, window, answers, tmp_path):
+    study, hand, spot = open_table(window, RIVER), tmp_path / "hand.gto", tmp_path / "spot.toml"
+    save_session(Session(TURN), hand)
+    spot.write_text(table_text(TURN), "utf-8")
+    saver = window.saver
+    for command, path in ((saver.export_spot, hand), (saver.export_pio_script, spot), (saver.save_as, spot)):
+        before = path.read_bytes()
+        answers.give(path)
+        command(study)
+        wait_for_files(qtbot, window)
+        assert ("choose another name" in answers.asked[-1][1], path.read_bytes()) == (True, before)
+
+
+@pytest.mark.parametrize("is_edited", [False, True])
+@pytest.mark.parametrize("is_reopened", [False, True])
+def test_solving_leaves_an_exploit_in_its_tab(qtbot, window, answers, tmp_path, is_reopened, is_edited):
+    spot = spot_from_table({**RIVER, "lock": [{"line": "b50", "play": {"f": 1}}]})
+    study = window.desk.open_solution(find_exploit(spot, 0, risk=10).solution, "Exploit")
+    if is_reopened:
+        storage.prepare_save(study, tmp_path / "Exploit.gto", Depth("river"))(lambda _: None)
+        study = reopen(qtbot, window, tmp_path / "Exploit.gto")
+    if is_edited:
+        study.draft.set("ip", "KQ,TT")
+    strategy = study.solve
+    assert window.run_bar.solve_button.text() == "Solve in new tab"
+    click(qtbot, window.run_bar.solve_button)
+    qtbot.waitUntil(lambda: window.desk.current is not study)
+    fresh = window.desk.current
+    assert wait_for_end(qtbot, fresh).spot == study.draft.spot
+    assert (fresh.title, fresh.path, window.page_key) == (RIVER["board"], None, "explore")
+    assert (study.title, study.solve, study.inputs_title) == ("Exploit", strategy, RIVER["board"])
 
 
 def test_a_cancelled_save_leaves_the_old_file(qtbot, window, answers, tmp_path):

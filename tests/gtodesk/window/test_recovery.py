@@ -5,6 +5,7 @@ import pytest
 from gtodesk.jobs.delivery import gui_poster
 from gtodesk.state import checkpoints
 from gtodesk.state.desk import Desk
+from gtodesk.widgets.progress import ProgressDialog
 from gtodesk.window import autosaver
 from gtodesk.window.main_window import MainWindow
 from gtosolver.paths import data_folder
@@ -48,6 +49,24 @@ def restore(qtbot, window):
         click(qtbot, window.recovery.notice.buttons[0])
     (study,) = window.desk.studies
     return study
+
+
+@pytest.mark.parametrize("has_changed", [False, True])
+def test_a_restored_tab_asks_only_if_its_file_has_changed(
+    qtbot, window, next_run, answers, tmp_path, has_changed
+):
+    study, path = open_table(window, RIVER), tmp_path / "hand.gto"
+    answers.give(path)
+    window.saver.save(study)
+    qtbot.waitUntil(lambda: study.path == path)
+    study.set_note("", "Ours")
+    qtbot.waitUntil(lambda: len(autosaves()) == 1)
+    if has_changed:
+        save_session(Session(RIVER, notes={"": "Theirs"}), path)
+    after = next_run(crashed=True)
+    after.saver.save(restore(qtbot, after))
+    qtbot.waitUntil(lambda: not after.findChildren(ProgressDialog))
+    assert open_session(path).notes == {"": "Theirs" if has_changed else "Ours"}
 
 
 def test_inputs_come_back_after_a_crash(qtbot, window, next_run):

@@ -5,6 +5,7 @@ import pytest
 from gtodesk.jobs.delivery import gui_poster
 from gtodesk.state.desk import Desk
 from gtodesk.state.game_autosave import recover_game
+from gtodesk.widgets.dialogs import OVERWRITE, SAVE_COPY
 from gtodesk.window.main_window import MainWindow
 from gtosolver.errors import InputError
 from gtosolver.games.matrix.game import load_game
@@ -24,6 +25,21 @@ def test_the_file_menu_saves_the_game_on_show_which_ends_its_autosave(qtbot, win
     press(qtbot, window, "Ctrl+S")
     assert load_game(tmp_path / "game.csv").table(0)[0, 0] == pytest.approx(0.6)
     qtbot.waitUntil(lambda: not autosaves())
+
+
+@pytest.mark.parametrize(("choice", "name"), [(SAVE_COPY, "copy.csv"), (OVERWRITE, "game.csv")])
+def test_saving_over_a_game_that_was_changed_elsewhere_asks(window, answers, tmp_path, choice, name):
+    editor, path, theirs = window.page("lab").matrix.editor, tmp_path / "game.csv", ",a\nb,1\n"
+    answers.give(path)
+    for rate in ("60%", "70%"):
+        editor.table.edited.emit(0, 0, rate)
+        assert editor.save()
+    path.write_text(theirs, "utf-8")
+    assert (editor.save(), path.read_text("utf-8")) == (False, theirs)
+    answers.give(choice, tmp_path / name)
+    assert editor.save()
+    assert load_game(tmp_path / name).table(0)[0, 0] == pytest.approx(0.7)
+    assert (path.read_text("utf-8") == theirs) == (choice == SAVE_COPY)
 
 
 def test_the_edit_menu_and_its_keys_follow_the_game_on_show(qtbot, window):

@@ -42,6 +42,21 @@ def test_a_range_is_saved_moved_used_deleted_and_brought_back(qtbot, page, draft
     assert range_library().items() == stored
 
 
+@pytest.mark.parametrize("was_there", [False, True])
+@pytest.mark.parametrize(
+    ("choice", "kept"), [("Cancel", ["QQ"]), ("Keep both", ["QQ", "AA"]), ("Overwrite", ["AA"])]
+)
+def test_a_range_that_another_window_saved_is_not_lost(page, answers, settle, was_there, choice, kept):
+    if was_there:
+        page.shelf.save(("Open",), "22")
+    settle()
+    range_library().save(("Open",), "QQ", replace=True)
+    answers.give(choice)
+    page.shelf.save(("Open",), "AA", replace=was_there)
+    settle()
+    assert list(range_library().items().values()) == list(page.shelf.items.values()) == kept
+
+
 def test_size_presets_are_saved_and_used(page, draft, answers, settle):
     presets, before = page.library.presets, draft.table()
     answers.give("Rivers/Half pot")
