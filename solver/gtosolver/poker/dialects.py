@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from enum import Enum
-from itertools import groupby
+from itertools import groupby, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +28,11 @@ _ENTRY = re.compile(
     rf"(?:[ \t]*(?P<mark>[:@=])[ \t]*(?P<weight>{_NUMBER})(?P<percent>[ \t]*%)?)?{_END}"
 )
 _DECIMAL_COMMA = re.compile(rf",([0-9]+%?){_END}")
+# Monker's .rng gives each hand a line, and the next one its weight and EV. No hand looks like such a weight.
+_MONKER_WEIGHT = re.compile(
+    rf"([0-9](?:\.[0-9]{{0,400}})?(?:[eE][-+]?[0-9]{{1,3}})?)(?:[ \t]*;[ \t]*(?:[-+]?{_NUMBER}|NaN)?)?"
+)
+_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _STARTS_WITH_PREFIX = re.compile(
     rf"\s*{_NUMBER}\s*:\s*(?:[2-9tjqka][cdhs]?){{2}}(?![0-9.%]|\s+%)", re.IGNORECASE | re.ASCII
 )
@@ -98,7 +103,7 @@ def _read_entries(text: str, first_wins: bool) -> WeightsRead:
     weights = np.full(COMBO_COUNT, np.nan)
     warnings: list[str] = []
     clashes: list[str] = []
-    for item in _items(text):
+    for item in _monker_items(text) or _items(text):
         try:
             combos, warning = parse_run(item.run)
         except InputError as error:
@@ -115,6 +120,19 @@ def _read_entries(text: str, first_wins: bool) -> WeightsRead:
             f"Named twice with different weights, so the {winner} wins: {', '.join(clashes[:5])}."
         )
     return WeightsRead(np.nan_to_num(weights), tuple(dict.fromkeys(warnings)))
+
+
+def _monker_items(text: str) -> list[_Item]:
+    """Empty if the text is of another dialect."""
+    lines = list(_LINE.finditer(text))
+    if len(lines) < 2 or not _MONKER_WEIGHT.fullmatch(lines[1][0]):
+        return []
+    items = []
+    for hand, line in zip_longest(lines[::2], lines[1::2]):
+        if not (weight := line and _MONKER_WEIGHT.fullmatch(line[0])):
+            raise _refusal(text, hand.start(), "a line such as 0.5;120 must follow, with its weight and EV")
+        items.append(_Item(hand[0], _share(text, line.start(), weight[1], percent=False), hand.start()))
+    return items
 
 
 def _items(text: str) -> Iterator[_Item]:

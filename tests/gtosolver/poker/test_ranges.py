@@ -10,6 +10,7 @@ from gtosolver.errors import InputError
 from gtosolver.poker.cards import CELL_OF_COMBO, COMBO_NAMES, parse_cards
 from gtosolver.poker.dialects import Dialect
 from gtosolver.poker.ranges import Range, read_range
+from tests.support.solved import DATA
 
 parse = Range.parse
 
@@ -178,3 +179,24 @@ def test_any_text_is_a_range_or_our_own_error(text):
     except InputError:
         return
     assert parse(hands.text()) == hands
+
+
+def test_monker_s_file_has_a_weight_and_an_ev_below_each_hand():
+    text = (DATA / "faults" / "range-monker.rng").read_text()
+    assert Range.parse(text).text() == Range.parse(text.replace("\n", " \r\n\r\n")).text() == "AA,AKs:0.5"
+    assert Range.parse("22\n5.0E-4;-1.5E3\n33\n1").text() == "33,22:0.0005"
+    assert Range.parse("AA\n22;33").text() == "AA,33-22"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("AA\n1.0;5\nKK", '"KK" at line 3.*weight and EV'),
+        ("AA\n1.0;5\nKK\nQQ\n0.5;1", '"KK" at line 3.*weight and EV'),
+        ("AA\n1.5;5", "from 0 to 1"),
+        ("AAKK\n1.0;5", '"AAKK".*write hands like'),
+    ],
+)
+def test_a_damaged_monker_file_is_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        Range.parse(text)
