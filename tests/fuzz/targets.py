@@ -26,6 +26,7 @@ from gtosolver.batch.flop_lists import read_flops
 from gtosolver.engine.memory import estimate_memory
 from gtosolver.errors import InputError
 from gtosolver.exploit.sweep_values import parse_values
+from gtosolver.exploit.sweeps import Varied
 from gtosolver.files import read_text
 from gtosolver.formats.libraries import read_library
 from gtosolver.formats.opening import open_any, spot_names
@@ -167,6 +168,9 @@ def _read_pasted(path):
 
 
 def _read_sweep_values(path):
+    for varied in Varied:
+        with suppress(InputError):
+            parse_values(read_text(path), varied)
     assert all(map(math.isfinite, parse_values(read_text(path)))), "a value is not finite"
 
 

@@ -14,7 +14,7 @@ from gtodesk.widgets.segmented import Segmented
 from gtosolver.errors import InputError
 from gtosolver.exploit.appraisal import DEFAULT_TARGET
 from gtosolver.exploit.sweep_results import SweepResult
-from gtosolver.exploit.sweep_values import parse_values, usual_values
+from gtosolver.exploit.sweep_values import parse_values, usual_values, values_text
 from gtosolver.exploit.sweeps import Axis, Varied
 from gtosolver.poker.deck import PLAYERS
 from gtosolver.solution.reports.naming import STREET_NAMES, example_hands
@@ -63,11 +63,11 @@ class SweepForm(QWidget):
             axis = Axis(varied, self.player.currentData(), self.street.currentData(), self.bet.currentData())
         elif varied is Varied.WEIGHT:
             axis = Axis(varied, self.player.currentData(), hands=self.hands.text().strip())
-        return SweepResult(spot, axis, position.line, tuple(parse_values(self.values.text())))
+        return SweepResult(spot, axis, position.line, tuple(parse_values(self.values.text(), varied)))
 
     def show_request(self, result: SweepResult) -> None:
         axis = result.axis
-        self._typed[axis.varied] = ", ".join(f"{value:.10g}" for value in result.values)
+        self._typed[axis.varied] = values_text(result.values, axis.varied)
         self.varied.set_value(axis.varied)
         self.hands.setText(axis.hands)
         self.line.suggest(result.line)
