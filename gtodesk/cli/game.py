@@ -52,6 +52,9 @@ def command(
 
 
 def _weights(names: tuple[str, ...], text: str) -> Sheet:
+    if (comma := re.search(r"[0-9]{1,20},[0-9]+", text)) and re.search(r"[0-9%]\s+[0-9]|;", text):
+        meant = f"{comma[0].replace(',', '.')} for one weight, or {comma[0].replace(',', ', ')} for two"
+        raise InputError(f'"{comma[0]}" in --against reads two ways: write {meant}.')
     weights = tuple(re.split(r"\s*,\s*|\s+", text.strip()))
     if len(weights) != len(names):
         raise InputError(

@@ -31,6 +31,7 @@ RANGES = [
     f"{_RANGE},AhKh,7c6c:0.3",
     "[50]AA, KQs[/50] 22+",
     "{100:22+,24:A4o,T7s}",
+    "AA\n1.0;9000.5\nAKs\n5.0E-4;-2100.25\n72o\n0.0\n",
     "AKs@50, 2d2c: 0.285, AsKs=0.5, ., Ks8s+, As2s-AsJs",
     *map(Range.parse(_RANGE).text, Dialect),
 ]
@@ -58,7 +59,12 @@ GAMES = [
 ]
 PASTED = [*GAMES[-2:], "1\t2\n3,5\t-4\n", "1,5\n2\n", "55% 1/2\n3 4"]
 SKILL_MODELS = _texts(resource_path("games"), "elo.toml")
-FLOPS = ["# A list\nAsKd2c\nQh Jh 10h:0.5\n7c7d2s, 3\n", "AsKd2c\nTh9h8h\n2c2d2h\n"]
+FLOPS = [
+    "# A list\nAsKd2c\nQh Jh 10h:0.5\n7c7d2s, 3\n",
+    "AsKd2c\nTh9h8h\n2c2d2h\n",
+    'sep=;\nA title\n;\n#;Flop;Weight\n1;AsKd2c;1.250,5\n2;"Th 9h 8h";0,5\n;Total;1 251\n\nA note',
+    "As,Kd,2c,5%\nTh,9h,8h,#N/A\n",
+]
 RANGE_LIBRARIES = [
     "[Userdefined]\nMine\n.Open\n..BTN {22+,A2s+,50:KQo}\n.3-bet {QQ+,AKs}\n",
     '{"version": 2, "name": "ranges", "data": [{"path": ["a"], "isGroup": true},'

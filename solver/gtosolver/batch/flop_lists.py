@@ -1,11 +1,11 @@
 """Lists of flops as text: the bundled subsets, and users' own."""
 
-import csv
 import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from contextlib import contextmanager
+from itertools import takewhile
 
 from gtosolver.batch.flops import Flop, FlopSet, all_flops, parse_flop, suit_class
 from gtosolver.batch.textures import Cards
@@ -13,13 +13,22 @@ from gtosolver.errors import InputError
 from gtosolver.files import AnyPath, clean_text, read_text
 from gtosolver.paths import resource_path
 from gtosolver.poker.cards import cards_text
+from gtosolver.spreadsheet import TOTAL, Notation, is_numeric, read_rows
 
 SUBSET_SIZES = (25, 50, 100, 200)
 SET_NAMES = (*map(str, SUBSET_SIZES), "all")
-_WEIGHTED = re.compile(r"(.*?[^\s\d.,;])(?:\s*:\s*(.*)|[\s,;]+([-+.\d][-+.,\deE]*))", re.ASCII)
+_CARD = r"(?:10|[2-9tjqka])[cdhs♠-♧]"
+_TWO_CARDS = re.compile(rf"{_CARD}\W{{0,5}}{_CARD}", re.IGNORECASE)
+_ONE_CARD = re.compile(r"[2-9TJQKA][cdhs](?![a-z])")
+_WORD = re.compile(r"[^\W\d_tjqkacdhs]{2}", re.IGNORECASE)  # letters that no card has
+_WEIGHT_START = re.compile(r":|(?<=[^\s\d.,;|])[\s,;|]++(?=[-+.\d][-+.,;|\deE%\s'’]*+$|#)")
+# A spreadsheet's #N/A is no comment, and neither is the heading of a column of row numbers.
+_COMMENT = r"#(?!N/A|[A-Z][A-Z/0]+[!?]|[,;\t].{0,200}(?i:flop|board)).*"
+_GAPS = ",;| \t"
 _LONGEST_ROW = 10_000
-_MOST_WEIGHT = 1e12
 _CLASS_COUNT = 1755
+
+_Rows = dict[int, list[str]]
 
 
 def named_set(name: str) -> FlopSet:
@@ -39,7 +48,7 @@ def read_flops(path: AnyPath) -> FlopSet:
 
 def parse_flops(text: str) -> FlopSet:
     """One flop a line, as `AsKd2c` or `As Kd 2c:0.5`, or a table. What follows a # is skipped."""
-    entries = list(_entries(text))
+    entries = _entries(text)
     weights: dict[Cards, float] = {}
     for cards, weight in entries:
         weights[cards] = weights.get(cards, 0) + (1.0 if weight is None else weight)
@@ -64,62 +73,109 @@ def flops_text(flops: Iterable[Flop]) -> str:
     return "".join(f"{flop.name}:{flop.weight:.10g}\n" for flop in flops)
 
 
-def _entries(text: str) -> Iterator[tuple[Cards, float | None]]:
-    rows = [line.partition("#")[0].replace("\u200b", "") for line in clean_text(text).split("\n")]
-    lines = [(number, row) for number, row in enumerate(rows, 1) if _tidied(row)]
-    columns = _Columns.of(lines[0][1]) if lines else None
-    for number, row in lines[columns is not None :]:
-        try:
-            yield _parse_line(_tidied(row)) if columns is None else columns.parse(row)
-        except InputError as error:
-            raise InputError(f"Line {number}: {error}") from error
+def _entries(text: str) -> list[tuple[Cards, float | None]]:
+    rows, delimiter = read_rows(re.sub(rf"(?m)^[ \t]*{_COMMENT}", "", clean_text(text).replace("\u200b", "")))
+    heading, rows = _find_list(
+        {line: row for line, row in rows.items() if any(map(str.isalnum, "".join(row)))}
+    )
+    names = _column_names(heading, next(iter(rows.values()), []))
+    cells, entries = {}, []
+    for line, row in rows.items():
+        with _naming(line):
+            cells[line] = _named_cells(row, names) if len(names) > 1 else _unnamed_cells(row, delimiter)
+    weights = [weight for _, weight in cells.values() if weight is not None]
+    notation, has_percents = Notation.of(weights, delimiter), any("%" in weight for weight in weights)
+    for line, (cards, weight) in cells.items():
+        with _naming(line):
+            entries.append((cards, None if weight is None else _weight(weight, notation, has_percents)))
+    return entries
 
 
-class _Columns(NamedTuple):
-    """Of a spreadsheet, whose heading names a column Flop or Board, and perhaps one Weight."""
-
-    delimiter: str
-    names: list[str]
-
-    @classmethod
-    def of(cls, heading: str) -> "_Columns | None":
-        delimiter = max("\t;,", key=heading.count)
-        words = [_tidied(cell).lower().removesuffix("s") for cell in heading.split(delimiter)]
-        names = ["flop" if word == "board" else word for word in words]
-        return cls(delimiter, names) if "flop" in names else None
-
-    def parse(self, row: str) -> tuple[Cards, float | None]:
-        if len(self.names) == 1:
-            return _parse_line(_tidied(row))
-        cells = next(csv.reader([row[:_LONGEST_ROW]], delimiter=self.delimiter, skipinitialspace=True))
-        if any(map(_tidied, cells[len(self.names) :])):
-            raise InputError("It has more cells than the heading. Write weights with a point, like 0.5.")
-        named = dict(zip(self.names, map(_tidied, cells), strict=False))
-        cards = parse_flop(named.get("flop", ""))
-        if "weight" in self.names and not named.get("weight"):
-            raise InputError(f"{cards_text(cards)} has no number in the column of weights.")
-        return cards, _parse_weight(named["weight"]) if "weight" in self.names else None
-
-
-def _tidied(text: str) -> str:
-    return " ".join(text.replace('"', "").split()).strip(",; ")
-
-
-def _parse_line(line: str) -> tuple[Cards, float | None]:
-    match = _WEIGHTED.fullmatch(line)
-    if not match:
-        return parse_flop(line), None
-    return parse_flop(match[1]), _parse_weight(match[2] or match[3] or "")
-
-
-def _parse_weight(text: str) -> float:
+@contextmanager
+def _naming(line: int) -> Iterator[None]:
     try:
-        weight = float(text)
-    except ValueError:
-        weight = math.nan
-    if not 0 <= weight <= _MOST_WEIGHT:
-        raise InputError(f'"{text[:40]}" is not a weight: write a number from 0 up, with a point, like 0.5.')
-    return weight
+        yield
+    except InputError as error:
+        raise InputError(f"Line {line}: {error}") from error
+
+
+def _find_list(rows: _Rows) -> tuple[list[str], _Rows]:
+    """The heading, if there is one, and the rows without the titles above and the totals and notes below.
+
+    Other words are passed over only where a blank line sets them off, as they could be a mistyped flop.
+    """
+    texts = {line: " ".join(row) for line, row in rows.items()}
+    above = list(takewhile(lambda line: not _TWO_CARDS.search(texts[line]), rows))
+    below = list(takewhile(lambda line: not _TWO_CARDS.search(texts[line]), reversed(rows)))
+    heading = max((line for line in above if "flop" in map(_column_name, rows[line])), default=0)
+    prose = {
+        line for line in (*above, *below) if _WORD.search(texts[line]) and not _ONE_CARD.search(texts[line])
+    }
+    titles = [line for line in above if line in prose and line + 1 not in rows]
+    notes = [line for line in below if line in prose and line - 1 not in rows]
+    totals = [line for line in below if any(map(TOTAL.fullmatch, rows[line]))]
+    start = heading or max(titles, default=0)
+    end = min((line for line in notes if line > start), default=math.inf)
+    body = {line: row for line, row in rows.items() if start < line < end}
+    for line in totals:
+        body.pop(line, None)
+    return rows.get(heading, []), body
+
+
+def _column_name(cell: str) -> str:
+    name = cell.partition("#")[0].strip().lower().removesuffix("s")
+    return "flop" if name == "board" else "weight" if re.match(r"(flop )?weight", name) else name
+
+
+def _column_names(heading: list[str], first_row: list[str]) -> list[str]:
+    names = list(map(_column_name, heading))
+    if names and "weight" not in names:
+        others = list(zip(heading, first_row, strict=False))[names.index("flop") + 1 :]
+        if len(numeric := [name for name, cell in others if is_numeric(cell)]) == 1:
+            raise InputError(
+                f'The column "{numeric[0][:40]}" could hold the weights, or something else: '
+                "name it Weight, or delete it."
+            )
+    return names
+
+
+def _named_cells(row: list[str], names: list[str]) -> tuple[Cards, str | None]:
+    if len(row) > len(names) and not re.search(_COMMENT, "".join(row[: len(names) + 1])):
+        raise InputError("It has more cells than the heading. Write weights with a point, like 0.5.")
+    named = {name: re.sub(_COMMENT, "", cell).strip() for name, cell in zip(names, row, strict=False)}
+    cards = parse_flop(named.get("flop", ""))
+    if "weight" in names and not named.get("weight"):
+        raise InputError(f"{cards_text(cards)} has no number in the column of weights.")
+    return cards, named.get("weight")
+
+
+def _unnamed_cells(row: list[str], delimiter: str) -> tuple[Cards, str | None]:
+    """A flop, whose cards may have a cell each, and perhaps a weight."""
+    line = delimiter.join(filter(None, row))
+    if len(line) > _LONGEST_ROW:
+        raise InputError(f"It is too long: the limit is {_LONGEST_ROW:,} characters.")
+    line = re.sub(_COMMENT, "", line).replace('"', "").strip(_GAPS)
+    flop, *rest = _WEIGHT_START.split(line, maxsplit=1)
+    if _WORD.search(flop):
+        raise InputError(
+            f'"{flop[:40]}" is not a flop. Start a note with #, or name the columns Flop and Weight.'
+        )
+    weight = rest[0].strip(_GAPS) if rest else None
+    if weight and delimiter in weight and not any(weight in cell for cell in row):
+        raise InputError(f'"{weight[:40]}" is several cells: write one weight, with a point, like 0.5.')
+    return parse_flop(re.sub("[;|]", " ", flop)), weight
+
+
+def _weight(text: str, notation: Notation, has_percents: bool) -> float:
+    try:
+        value, is_percent = notation.number(text)
+        if value < 0:
+            raise InputError("is below 0")
+        if value and has_percents and not is_percent:
+            raise InputError(f"could mean {float(value):g}% or {float(100 * value):g}% beside percentages")
+    except InputError as error:
+        raise InputError(f'"{text[:40]}" is not a weight, as it {error}.') from None
+    return float(value)
 
 
 def _with_true_weights(flops: tuple[Flop, ...]) -> FlopSet:

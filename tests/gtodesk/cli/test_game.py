@@ -55,3 +55,12 @@ def test_bad_input_names_its_cause(text, flags, cause, tmp_path):
     result = run_cli("game", path, *flags)
     assert (result.code, result.out) == (2, "")
     assert cause in result.err
+
+
+@pytest.mark.parametrize(
+    ("weights", "readings"),
+    [("0,5 0,5", "0.5 for one weight, or 0, 5 for two"), ("0.5,20%,30%,0", "0.5% or 50%")],
+)
+def test_weights_that_read_two_ways_are_refused(weights, readings):
+    result = run_cli("game", resource_path("games", "ab-game.csv"), "--against", weights)
+    assert (result.code, readings in result.err) == (2, True)

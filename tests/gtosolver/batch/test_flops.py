@@ -70,6 +70,12 @@ def test_subsets_match_each_texture_as_closely_as_the_manual_says(size, points):
         b'\xef\xbb\xbfFlop;Weight\n"As Kd 2c";"2"\nTh9h8h;5e-1;\n;;\n',
         b'Weight,Note,Board\n2,"dry, high",AsKd2c\n0.5,,Th9h8h',
         "A♠ K♦ 2♣\t2\nT♥9♥8♥\t.5\n".encode("utf-16"),
+        b"sep=;\r\nMy flops, v2;;\r\n;;\r\n;Flop;Weight (rel.)\r\n;AsKd2c;2,0\r\n;Th9h8h;0,5\r\n;Total;2,5",
+        b"Flops\nSaved,2025\n#,Board,Weight\n,,-\n1,AsKd2c,200%\n2,Th9h8h,50%\n,,\nSource: my notes\n3 May",
+        b"Flop,\nAsKd2c:2,\nTh9h8h:0.5,",
+        b"My list;\n;\nAs;Kd;2c;2\nTh;9h;8h;0,5\nSum;;;2,5",
+        b'```csv\nAs,Kd,2c,2\n"Th 9h 8h","0,5" # wet, "very\n```',
+        b'Flop,Note,Weight\nAsKd2c,"two\nlines, #1",2\nTh9h8h,,0.5,# wet',
     ],
 )
 def test_lists_as_people_save_them(tmp_path, data):
@@ -88,6 +94,11 @@ def test_lists_as_people_save_them(tmp_path, data):
         ("AsKd2c:-1", "not a weight"),
         ("AsKd2c:nan", "not a weight"),
         ("AsKd2c;0,5", "with a point"),
+        ("AsKd2c,1,000", "several cells"),
+        ('AsKd2c,"1,000"', "two ways: write 1000 or 1.000"),
+        ("AsKd2c,#DIV/0!", "not a weight"),
+        ("AsKd2c,2,dry", "not a flop"),
+        ("AsKx2c dry", "not a flop"),
     ],
 )
 def test_a_bad_line_is_named_by_its_number(line, cause):
@@ -99,6 +110,29 @@ def test_a_bad_line_is_named_by_its_number(line, cause):
 def test_a_bad_weight_in_a_table_is_never_taken_for_1(row):
     with pytest.raises(InputError, match=r"Line 2: .*weight"):
         parse_flops(f"Flop,Weight\n{row}")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("AsKx2c\n\nTh9h8h", "Line 1: .*not a card"),
+        ("AK7 rainbow\nTh9h8h", "Line 1: .*not a flop"),
+        ("Flop;Weight\nAsKd2c;1.250", "Line 2: .*two ways: write 1250 or 1.2500"),
+        ("AsKd2c:50%\nTh9h8h:0.5", "Line 2: .*0.5% or 50%"),
+        ("Flop,Frequency\nAsKd2c,2", '"Frequency" could hold the weights'),
+    ],
+)
+def test_what_reads_two_ways_is_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_flops(text)
+
+
+@pytest.mark.parametrize(
+    "weights", [("1,250.0", "0.5"), ("1.250,0", "0,5"), ("1\u00a0250", "0,5"), ("1,250", ".5")]
+)
+def test_other_weights_settle_the_thousands_mark(weights):
+    chosen = parse_flops("AsKd2c\t{}\nTh9h8h\t{}".format(*weights))
+    assert [flop.weight for flop in chosen.flops] == [1250, 0.5]
 
 
 def test_what_leaves_no_flop_is_refused():

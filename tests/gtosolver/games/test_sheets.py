@@ -5,6 +5,7 @@ from gtosolver.errors import InputError
 from gtosolver.games.matrix.game import MatrixGame, load_game
 from gtosolver.games.sheet import Sheet
 from gtosolver.games.sheet_csv import parse_pasted, parse_sheet, sheet_text
+from tests.support.solved import DATA
 
 CLEAN = ",Call,Fold\nBluff,-1500.5,0.25\nCheck,55%,3/-1.5\n"
 PAYOFFS = [[[-1500.5, 0.25], [0.55, 3]], [[1500.5, -0.25], [0.45, -1.5]]]
@@ -18,6 +19,7 @@ def game(text):
     "data",
     [
         CLEAN.encode(),
+        f"```csv\n{CLEAN}```".encode(),
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.replace(",", "\t").encode("utf-16"),
         b";Call;Fold\nBluff;-1500,5;0,25\nCheck;55 %;3/-1,5\n",
@@ -67,6 +69,8 @@ def test_reads_odd_shapes_and_names(text, columns, payoffs):
         (",X\nA,1/2/3", "more than two payoffs"),
         (',X\nA,"1,000"', 'holds "1,000", which can be read two ways: write 1000 or 1.000'),
         (";X\nA;1.000", 'holds "1.000", which can be read two ways'),
+        (",X,Y\nA,0,-2 / 3\nB,1/1,0", 'holds "-2/3" .* slash .* write -0.666667 for the fraction'),
+        (",X,Y\nA,55%,0.4\nB,30%,50%", 'holds "0.4" beside win rates.* write 40% .* or 0.4/-0.4'),
         (",X,X\nA,1,2", 'Two columns are named "X"'),
         (",X,Y\n,1,2\nB,3,4", "row 1 needs a name"),
         ("1,2\n3,4", "must name the strategies"),
@@ -78,6 +82,13 @@ def test_reads_odd_shapes_and_names(text, columns, payoffs):
 def test_bad_input_names_the_cell(text, message):
     with pytest.raises(InputError, match=message):
         game(text)
+
+
+def test_a_slash_parts_two_payoffs_only_where_it_makes_no_fraction():
+    with pytest.raises(InputError, match=r'row "Up", column "Right" holds "1/2" .* slash'):
+        load_game(DATA / "faults" / "fractions.csv")
+    assert game(",X,Y\nA,0/0,1/2\nB,1/3,0/0").payoffs[1].tolist() == [[0, 2], [3, 0]]
+    assert game(",X,Y\nA,1,4/0\nB,3/-2,2/2").payoffs[1].tolist() == [[-1, 0], [-2, 2]]
 
 
 def test_saving_keeps_the_text_and_runs_no_formula():

@@ -7,13 +7,13 @@ import numpy as np
 
 from gtosolver.arrays import Floats
 from gtosolver.errors import InputError
-from gtosolver.games.cells import parse_number
 from gtosolver.games.matrix.equilibria import Equilibria
 from gtosolver.games.matrix.game import MatrixGame, mix_text
 from gtosolver.games.matrix.replies import Reply, opponent_mix, replies_to
 from gtosolver.games.matrix.switcher import RepeatedPlay, repeated_play
 from gtosolver.games.sheet import Sheet
 from gtosolver.solution.reports.table import Column, Kind, Table, text_column
+from gtosolver.spreadsheet import Number, parse_number
 
 _MOST_ALIKE = 4  # best responses, or equilibrium strategies, that get a row of their own
 
@@ -77,12 +77,17 @@ class Duel:
 
 def read_opponent(weights: Sheet) -> Floats:
     """The mix in a table of one row, whose weights may be on any scale."""
-    return opponent_mix(weights.read(_weight)[0])
+    (numbers,) = weights.read(_weight)
+    bare = [(value, place) for place, (value, is_percent) in enumerate(numbers) if not is_percent]
+    largest, place = max(bare, default=(0, 0))
+    if 0 < largest <= 1 and len(bare) < len(numbers):
+        meant = f"{float(largest):g}% or {float(100 * largest):g}%"
+        raise weights.error(0, place, f"stands beside percentages, so it could mean {meant}: write one")
+    # 30% weighs as much as 30, so that the two can stand side by side.
+    return opponent_mix([float(value * 100 if is_percent else value) for value, is_percent in numbers])
 
 
-def _weight(text: str) -> float:
-    """`30%` weighs as much as `30`, so that the two can stand side by side."""
-    value, is_percent = parse_number(text)
-    if value < 0:
+def _weight(text: str) -> Number:
+    if (number := parse_number(text)).value < 0:
         raise InputError("is below 0")
-    return float(value * 100 if is_percent else value)
+    return number

@@ -1,5 +1,6 @@
 """A two-player game in a table, and its CSV file."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,12 +8,14 @@ import numpy as np
 from gtosolver.arrays import Floats, frozen
 from gtosolver.errors import InputError
 from gtosolver.files import AnyPath, read_text
-from gtosolver.games.cells import parse_number
-from gtosolver.games.sheet import Names, Sheet
+from gtosolver.games.sheet import Names, Sheet, quoted
 from gtosolver.games.sheet_csv import parse_sheet
 from gtosolver.spot.amounts import rounded_text
+from gtosolver.spreadsheet import parse_number
 
 ROW, COLUMN = 0, 1
+
+_FRACTION = re.compile(r"\s*([-+]?[0-9]{1,13})\s*/\s*([1-9][0-9]{0,12})\s*")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -32,6 +35,7 @@ class MatrixGame:
     def from_sheet(cls, sheet: Sheet) -> "MatrixGame":
         """A cell is the row player's payoff, a win rate such as `55%`, or both payoffs as `3/-1`."""
         payoffs = np.moveaxis(np.array(sheet.read(_parse_cell)), 2, 0)
+        _refuse_cells_in_doubt(sheet, payoffs[ROW])
         in_percent = all("%" in cell for row in sheet.cells for cell in row)
         return cls((sheet.rows, sheet.columns), frozen(payoffs), in_percent)
 
@@ -88,3 +92,25 @@ def _parse_cell(text: str) -> tuple[float, float]:
         raise InputError("has more than two payoffs")
     second = others[0].value if others else first.is_percent - first.value
     return float(first.value), float(second)
+
+
+def _refuse_cells_in_doubt(sheet: Sheet, payoffs: Floats) -> None:
+    """Beside single numbers, 1/2 could be a half. Beside win rates alone, 55 or 0.55 could be one too."""
+    cells = {(row, column): cell for row, line in enumerate(sheet.cells) for column, cell in enumerate(line)}
+    pairs = [place for place, cell in cells.items() if "/" in cell]
+    for place in pairs if len(pairs) < len(cells) else ():
+        if (parts := _FRACTION.fullmatch(cells[place])) and int(parts[1]) % int(parts[2]):
+            raise sheet.error(
+                *place,
+                f"holds {quoted(cells[place])} beside cells of one number, so its slash could make a "
+                f"fraction or part two payoffs: write {int(parts[1]) / int(parts[2]):.6g} for the fraction, "
+                "or give every cell both payoffs",
+            )
+    bare = [place for place, cell in cells.items() if "%" not in cell]
+    if not pairs and 0 < len(bare) < len(cells) and all(0 <= payoffs[place] <= 100 for place in bare):
+        payoff = payoffs[bare[0]]
+        raise sheet.error(
+            *bare[0],
+            f"holds {quoted(cells[bare[0]])} beside win rates, so it could be one too or a payoff: "
+            f"write {payoff * (100 if payoff <= 1 else 1):g}% for the win rate, or {payoff:g}/{0 - payoff:g}",
+        )

@@ -9,8 +9,8 @@ import numpy as np
 
 from gtosolver.arrays import Floats, frozen
 from gtosolver.errors import InputError
-from gtosolver.games.cells import parse_number
 from gtosolver.games.sheet import CellError, Names, Sheet, quoted
+from gtosolver.spreadsheet import parse_number
 
 EVEN = "50%"
 FACTOR_NAME = "Randomness"
