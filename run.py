@@ -65,6 +65,8 @@ def libraries_for(arguments: list[str]) -> dict[str, tuple[str, str]]:
     """Commands that draw nothing need no system library, and only a window on X11 needs them all."""
     if arguments and not Path(arguments[0]).is_file():
         return QT_LIBRARIES if arguments[0] in ("test", "image", "selftest") else {}
+    if not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        return {}  # No library would help, and gtodesk says that there is no display.
     platform = os.environ.get("QT_QPA_PLATFORM") or (
         "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
     )

@@ -1,11 +1,14 @@
 """Starts the window."""
 
 import gc
+import os
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QTimer, Signal
+from PySide6.QtCore import QEvent, QTimer, QtMsgType, Signal, qInstallMessageHandler, qWarning
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
@@ -27,6 +30,10 @@ from gtodesk.window.main_window import MainWindow
 from gtosolver.engine.warmup import kernels_ready
 
 _FREE_MILLISECONDS = 500
+_NO_DISPLAY = (
+    "Error: The window cannot open, as there is no display that it can use. Qt says: {}\n"
+    "The commands, such as gtodesk solve, need no display: see gtodesk --help."
+)
 
 
 class Application(QApplication):
@@ -41,11 +48,33 @@ class Application(QApplication):
 
 def run(path: Path | None = None) -> int:
     """Open the window, with the file at `path` if there is one, and return the exit code once it closes."""
-    app = make_application()
+    with _exiting_without_display():
+        app = make_application()
     window = open_window(path)
     app.file_requested.connect(lambda name: window.opener.open(Path(name)))
     signal.signal(signal.SIGINT, lambda *_: window.close())
     return app.exec()
+
+
+@contextmanager
+def _exiting_without_display() -> Iterator[None]:
+    """Qt aborts as soon as its handler returns from a fatal message, and lets no exception out."""
+    said: list[str] = []
+
+    def hear(kind: QtMsgType, _: object, text: str) -> None:
+        said.append(text.strip())
+        if kind is QtMsgType.QtFatalMsg:
+            # What follows Qt's first complaint is guesswork.
+            print(_NO_DISPLAY.format(said[0]), file=sys.stderr, flush=True)
+            os._exit(2)
+
+    qInstallMessageHandler(hear)
+    try:
+        yield
+    finally:
+        qInstallMessageHandler(None)
+    for text in said:
+        qWarning(text)
 
 
 def make_application() -> Application:

@@ -66,3 +66,9 @@ def test_installs_again_only_when_the_pins_change(monkeypatch, commands, tmp_pat
         (tmp_path / "constraints.txt").write_text(pins)
         run.provide_environment(testing=False)
     assert [command[2] for command in commands] == ["venv", "pip", "pip", "pip"]
+
+
+def test_without_a_display_no_library_is_asked_for(monkeypatch):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
+        monkeypatch.delenv(name, raising=False)
+    assert (run.libraries_for([]), run.libraries_for(["image"])) == ({}, run.QT_LIBRARIES)

@@ -1,10 +1,9 @@
-"""The `gtodesk` command: picks the subcommand or the window, and turns bad input into exit code 2."""
+"""The `gtodesk` command: picks the subcommand or the window."""
 
 import atexit
 import difflib
 import gc
 import importlib
-import io
 import multiprocessing
 import sys
 from collections.abc import Sequence
@@ -13,9 +12,8 @@ from typing import Annotated
 
 import typer
 
-from gtosolver.errors import Cancelled, InputError
-
-BAD_INPUT, INTERRUPTED = 2, 130
+from gtodesk.cli.failures import failures_as_messages
+from gtosolver.errors import InputError
 
 # Each is a module of this package. Only the one that is asked for is imported.
 COMMANDS = (
@@ -36,31 +34,20 @@ COMMANDS = (
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command and exit with its code."""
     multiprocessing.freeze_support()
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # Windows would write a pipe or a file in its code page, and turn each \r\n into \r\r\n.
-            if stream.isatty():
-                stream.reconfigure(errors="replace")
-            else:
-                stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     if arguments is None and sys.argv[1:] and sys.argv[1] in COMMANDS:
         # Searching numba's objects for cycles, as they load and at exit, is much of a short command's time.
         gc.set_threshold(50_000)
         atexit.register(gc.freeze)
-    try:
-        _run(list(sys.argv[1:] if arguments is None else arguments))
-    except InputError as error:
-        place = f"{error.field}: " if error.field else ""
-        typer.echo(f"Error: {place}{error}", err=True)
-        sys.exit(BAD_INPUT)
-    except (KeyboardInterrupt, Cancelled):
-        sys.exit(INTERRUPTED)
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    is_command = bool(arguments) and (arguments[0] in COMMANDS or arguments[0].startswith("-"))
+    with failures_as_messages(arguments[0] if is_command else "window"):
+        if not is_command:
+            sys.exit(_open_window(arguments))
+        _run(arguments)
 
 
 def _run(arguments: list[str]) -> None:
-    first = arguments[0] if arguments else None
-    if first is None or not (first in COMMANDS or first.startswith("-")):
-        sys.exit(_open_window(arguments))
+    first = arguments[0]
     app = typer.Typer(
         add_completion=False,
         pretty_exceptions_enable=False,
@@ -81,7 +68,12 @@ def _open_window(arguments: list[str]) -> int:
         raise InputError(f'"{path}" is neither a file nor a command. {hint}')
     if len(arguments) > 1:
         raise InputError(f'The window opens one file, so "{arguments[1]}" is one argument too many.')
-    return int(importlib.import_module("gtodesk.app").run(path) or 0)
+    try:
+        from gtodesk import app
+    except ImportError as error:
+        advice = "The commands need neither Qt nor a display: see gtodesk --help."
+        raise InputError(f"The window needs Qt, which did not load: {error}\n{advice}") from error
+    return app.run(path)
 
 
 def _print_version(wanted: bool) -> None:

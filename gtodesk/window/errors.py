@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from gtodesk.jobs.delivery import gui_poster
 from gtodesk.state.versions import facts_text, software_facts
 from gtodesk.widgets import dialogs
+from gtosolver.engine.machine import limit_note
 from gtosolver.errors import InputError
 from gtosolver.paths import data_folder
 
@@ -35,6 +36,9 @@ class ErrorReporter:
     ) -> None:
         if isinstance(error, InputError):
             self._tell("That did not work", str(error))
+            return
+        if isinstance(error, MemoryError):
+            self._tell("That did not work", f"There is too little memory. Close a solved tab.{limit_note()}")
             return
         details = "".join(traceback.format_exception(kind, error, trace))
         details += "\n" + facts_text(software_facts())

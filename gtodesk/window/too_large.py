@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 from gtodesk.jobs.task import Task
 from gtodesk.widgets.basics import Label, Panel, button, scrolled
 from gtodesk.widgets.dialogs import Question
+from gtosolver.engine.machine import limit_note
 from gtosolver.engine.memory import Saving, savings, size_text
 from gtosolver.spot.spot import Spot
 
@@ -27,7 +28,8 @@ class TooLargeDialog(Question):
     ) -> None:
         text = (
             f"It needs about {size_text(shortfall.needed)} of memory, and {size_text(shortfall.free)} can be "
-            "spared. Use fewer sizes or narrower ranges, or take a cut below. Undo takes a cut back."
+            f"spared.{limit_note()} Use fewer sizes or narrower ranges, or take a cut below. "
+            "Undo takes a cut back."
         )
         panel = Panel()
         super().__init__(

@@ -1,4 +1,4 @@
-"""The memory and the cores that this process may really use. psutil alone ignores containers."""
+"""The memory and the cores that this process may really use. psutil alone ignores their limits."""
 
 import os
 import sys
@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-import psutil
-
 _CGROUPS = Path("/sys/fs/cgroup")
 _MEMBERSHIP = Path("/proc/self/cgroup")
 # The controller's folder, and the names of its limit, its use and the cached files that it can drop.
 _VERSION_2 = ("", "memory.max", "memory.current", "inactive_file")
 _VERSION_1 = ("memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file")
+# Address space that a solve takes besides its tables, whether or not it ever touches it.
+_NUMBA_BYTES, _BLAS_BYTES, _STACK_BYTES = 200_000_000, 70_000_000, 1 << 23
+_OTHER_THREADS = 4
 
 
 def usable_cores() -> int:
@@ -30,8 +31,31 @@ def lower_priority() -> None:
 
 
 def free_memory() -> int:
-    """In bytes: the least of what the machine and each enclosing cgroup have left."""
-    return max(0, min([psutil.virtual_memory().available, *cgroup_room(_CGROUPS, _MEMBERSHIP)]))
+    """In bytes: the least that the machine, each enclosing cgroup and the address space have left."""
+    import psutil  # Every command loads this module, and few need it.
+
+    rooms = [psutil.virtual_memory().available, *cgroup_room(_CGROUPS, _MEMBERSHIP)]
+    if (limit := address_limit()) is not None:
+        to_load = 0 if "numba" in sys.modules else _NUMBA_BYTES
+        to_come = to_load + _BLAS_BYTES + _STACK_BYTES * (usable_cores() + _OTHER_THREADS)
+        rooms.append(limit - psutil.Process().memory_info().vms - to_come)
+    return max(0, min(rooms))
+
+
+def address_limit() -> int | None:
+    """The bytes that `ulimit -v` allows, as cluster schedulers often set it."""
+    if sys.platform != "win32":
+        import resource
+
+        if (limit := resource.getrlimit(resource.RLIMIT_AS)[0]) != resource.RLIM_INFINITY:
+            return limit
+    return None
+
+
+def limit_note() -> str:
+    """A sentence to follow a complaint about memory. Empty unless the address space is limited."""
+    limit = address_limit()
+    return "" if limit is None else f" The address space is limited to {limit / 1e6:,.0f} MB (ulimit -v)."
 
 
 def cgroup_room(root: Path, membership: Path) -> Iterator[int]:

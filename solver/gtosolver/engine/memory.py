@@ -9,7 +9,7 @@ from gtosolver.engine.kernels.records import LANES
 from gtosolver.engine.layout.boards import stride_for
 from gtosolver.engine.layout.groups import GROUP_LANES
 from gtosolver.engine.layout.tasks import slots_per_parent
-from gtosolver.engine.machine import free_memory, usable_cores
+from gtosolver.engine.machine import free_memory, limit_note, usable_cores
 from gtosolver.engine.symmetry import Symmetry
 from gtosolver.errors import InputError
 from gtosolver.poker.cards import CARD_COUNT
@@ -40,8 +40,8 @@ class TooLargeError(InputError):
     def __init__(self, needed: int, free: int, cuts: list[Saving]) -> None:
         advice = "".join(f"\n  {cut.label}: saves {size_text(cut.saved)}" for cut in cuts[:3])
         super().__init__(
-            f"This tree needs about {size_text(needed)} of memory, and {size_text(free)} can be spared. "
-            f"Use fewer turn and river sizes, or narrower ranges.{advice}"
+            f"This tree needs about {size_text(needed)} of memory, and {size_text(free)} can be spared."
+            f"{limit_note()} Use fewer turn and river sizes, or narrower ranges.{advice}"
         )
         self.needed, self.free, self.savings = needed, free, cuts
 
