@@ -2,17 +2,24 @@
 
 import io
 import sys
-from contextlib import closing, suppress
+from contextlib import closing
 
-from gtosolver.upi.interpreter import Interpreter
+from gtodesk.cli.failures import failures_as_messages, output_failure
 
 
 def command() -> None:
     """Speak PioSOLVER's text protocol on standard input and output."""
-    with closing(Interpreter(_write)) as interpreter, suppress(BrokenPipeError):
+    with failures_as_messages("upi"):  # gtodesk-upi starts here.
+        _serve()
+
+
+def _serve() -> None:
+    from gtosolver.upi.interpreter import Interpreter
+
+    with closing(Interpreter(_write)) as interpreter:
         for line in io.TextIOWrapper(sys.stdin.buffer, "utf-8", errors="replace"):
             interpreter.run(line)
-            if interpreter.has_exited:
+            if interpreter.has_exited or output_failure():
                 break
 
 
