@@ -65,8 +65,13 @@ class Autosaver(QObject):
                 save_session(session, path, on_progress=task.report) if session else path.unlink(True)
             ),
             lambda _: None,
-            self._fail,
+            self._retry_inputs,
         )
+
+    def _retry_inputs(self, error: Exception) -> None:
+        """The disk may have room again at the next tick."""
+        self._written = None
+        self._fail(error)
 
     def _checkpoint_is_due(self) -> bool:
         solve = self._study.solve

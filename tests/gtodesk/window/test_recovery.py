@@ -69,6 +69,15 @@ def test_a_restored_tab_asks_only_if_its_file_has_changed(
     assert open_session(path).notes == {"": "Theirs" if has_changed else "Ours"}
 
 
+def test_an_autosave_that_failed_is_tried_again(qtbot, window):
+    (folder,) = (data_folder() / "recovery").iterdir()
+    away = folder.rename(folder.with_name("away"))
+    open_table(window, RIVER).set_note("", "Keep me")
+    qtbot.waitUntil(window.recovery.notice.isVisible)
+    away.rename(folder)
+    qtbot.waitUntil(lambda: [session.notes for session in autosaves()] == [{"": "Keep me"}])
+
+
 def test_inputs_come_back_after_a_crash(qtbot, window, next_run):
     study = open_table(window, RIVER)
     study.draft.set("oop", "AK,half typed")
