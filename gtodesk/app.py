@@ -30,8 +30,9 @@ from gtodesk.window.main_window import MainWindow
 from gtosolver.engine.warmup import kernels_ready
 
 _FREE_MILLISECONDS = 500
-_NO_DISPLAY = (
-    "Error: The window cannot open, as there is no display that it can use. Qt says: {}\n"
+_DISPLAY_SETTINGS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+_NO_WINDOW = (
+    "Error: The window cannot open: {}\n"
     "The commands, such as gtodesk solve, need no display: see gtodesk --help."
 )
 
@@ -64,8 +65,10 @@ def _exiting_without_display() -> Iterator[None]:
     def hear(kind: QtMsgType, _: object, text: str) -> None:
         said.append(text.strip())
         if kind is QtMsgType.QtFatalMsg:
+            is_headless = sys.platform == "linux" and not any(map(os.environ.get, _DISPLAY_SETTINGS))
             # What follows Qt's first complaint is guesswork.
-            print(_NO_DISPLAY.format(said[0]), file=sys.stderr, flush=True)
+            cause = "there is no display." if is_headless else f"Qt cannot use the display. {said[0]}"
+            print(_NO_WINDOW.format(cause), file=sys.stderr, flush=True)
             os._exit(2)
 
     qInstallMessageHandler(hear)

@@ -20,8 +20,8 @@ _WITH_NUMPY, _WITH_ENGINE = 200, 500
 _LEAST_MEGABYTES = {
     **dict.fromkeys(("solve", "show", "exploit", "batch", "upi"), _WITH_ENGINE),
     "image": 650,
-    "selftest": 800,
-    "window": 800,
+    "selftest": 900,
+    "window": 900,
 }
 
 

@@ -50,7 +50,7 @@ def size_text(size: float) -> str:
     for unit, name in ((1e15, "PB"), (1e12, "TB"), (1e9, "GB")):
         if size >= unit:
             return f"{size / unit:,.1f} {name}"
-    return f"{max(1, round(size / 1e6))} MB"
+    return f"{max(1, round(size / 1e6)) if size else 0} MB"
 
 
 def estimate_memory(spot: Spot, *, wide: bool | None = None, symmetry: Symmetry | None = None) -> int:

@@ -36,7 +36,7 @@ def refusal(done):
 @pytest.mark.parametrize("variables", [{}, {"DISPLAY": ":4093"}, {"QT_QPA_PLATFORM": "no-such-platform"}])
 def test_without_a_display_the_window_points_to_the_commands(variables):
     message = refusal(run(GTODESK, **variables))
-    assert "no display" in message
+    assert ("cannot use the display" if variables else "there is no display") in message
     assert "gtodesk --help" in message
 
 
