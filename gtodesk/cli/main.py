@@ -69,11 +69,11 @@ def _open_window(arguments: list[str]) -> int:
     if len(arguments) > 1:
         raise InputError(f'The window opens one file, so "{arguments[1]}" is one argument too many.')
     try:
-        from gtodesk import app
+        app = importlib.import_module("gtodesk.app")
     except ImportError as error:
         advice = "The commands need neither Qt nor a display: see gtodesk --help."
         raise InputError(f"The window needs Qt, which did not load: {error}\n{advice}") from error
-    return app.run(path)
+    return int(app.run(path) or 0)
 
 
 def _print_version(wanted: bool) -> None:

@@ -112,7 +112,7 @@ def _status_text(desk: Desk, solve: Solve) -> str:
         ahead = desk.solves_ahead_of(solve)
         return f"Queued behind {ahead} other {'solve' if ahead == 1 else 'solves'}" if ahead else "Queued"
     if solve.is_fixed:
-        return "A fixed strategy, not a solve of this spot"
+        return "A fixed strategy, which cannot be solved further"
     if solve.is_halting:
         return "Finishing this iteration…"
     target, converged = f"{solve.goal.target:g}%", solve.progress.converged
