@@ -26,7 +26,7 @@ _NUMBERS = {
     )
     for mark, group in ((".", ","), (",", "."))
 }
-_ONE_WAY = re.compile(r"-?[0-9]+(\.([0-9]{1,2}|[0-9]{4,}))?%?")  # most cells, which need no closer look
+_PLAIN = re.compile(r"-?[0-9]+(\.[0-9]+)?%?")  # most cells, which need no closer look
 
 
 class Number(NamedTuple):
@@ -46,6 +46,8 @@ class Notation(NamedTuple):
     def of(cls, cells: Iterable[str], delimiter: str) -> "Notation":
         """A table's other numbers settle it, if they agree."""
         parts = {part for cell in cells for part in cell.split("/") if "," in part or "." in part}
+        if delimiter != ";" and all(map(_PLAIN.fullmatch, parts)):
+            return cls()
         marks = {mark for found in map(_readings, parts) if len(found) == 1 for mark in found}
         if len(marks) == 1:
             return cls(marks.pop(), "")
@@ -56,6 +58,8 @@ class Notation(NamedTuple):
 
     def plain(self, text: str) -> str:
         """A number with a decimal point and no ornaments. An error reads on from the quoted text."""
+        if self.decimal == "." and "." not in self.in_doubt and _PLAIN.fullmatch(text):
+            return text
         found = _readings(text)
         if not found:
             raise InputError("is not a number")
@@ -74,14 +78,17 @@ class Notation(NamedTuple):
         return Number(value, is_percent)
 
 
+_ALONE = Notation()
+
+
 def parse_number(text: str) -> Number:
     """One number that has no table around it."""
-    return Notation().number(text)
+    return _ALONE.number(text)
 
 
 def is_numeric(cell: str) -> bool:
     """Whether the cell holds a number, or several with slashes between them."""
-    return all(map(_readings, cell.split("/")))
+    return all(_PLAIN.fullmatch(part) or _readings(part) for part in cell.split("/"))
 
 
 def read_rows(text: str) -> tuple[dict[int, list[str]], str]:
@@ -113,8 +120,6 @@ def _split(text: str, delimiter: str) -> dict[int, list[str]]:
 
 def _readings(text: str) -> dict[str, str]:
     """The plain spelling of a number, by each decimal mark that it can be read with."""
-    if _ONE_WAY.fullmatch(text):
-        return {".": text}
     text = _SPACING.sub("", text.translate(_ORNAMENTS).strip().removeprefix("'"))
     if text.startswith("(") and text.endswith(")"):  # an accountant's loss
         text = "-" + text[1:-1].strip()
