@@ -14,10 +14,10 @@ def command() -> None:
 
 
 def _serve() -> None:
-    from gtosolver.upi.interpreter import Interpreter
+    from gtosolver.upi.interpreter import Interpreter, read_lines
 
     with closing(Interpreter(_write)) as interpreter:
-        for line in io.TextIOWrapper(sys.stdin.buffer, "utf-8", errors="replace"):
+        for line in read_lines(io.TextIOWrapper(sys.stdin.buffer, "utf-8", errors="replace")):
             interpreter.run(line)
             if interpreter.has_exited or output_failure():
                 break

@@ -1,6 +1,6 @@
 """The commands of a PioSOLVER script that describe a tree. They are only read, never run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -11,6 +11,7 @@ from gtosolver.poker.deck import PLAYER_KEYS
 from gtosolver.poker.ranges import Range
 from gtosolver.spot.amounts import parse_number, percent_text
 from gtosolver.spot.deck_tables import read_count
+from gtosolver.spot.edits import check_line_length
 from gtosolver.spot.fields import Table, as_choice
 from gtosolver.spot.file import spot_from_table
 from gtosolver.spot.spot import Spot
@@ -27,8 +28,8 @@ class Script:
     """What the commands so far have set. `settings` holds keys of a spot file, with a chip of 1."""
 
     settings: Table = field(default_factory=lambda: {"chip": 1})
-    added: list[Totals] = field(default_factory=list)
-    removed: list[Totals] = field(default_factory=list)
+    added: dict[Totals, None] = field(default_factory=dict)  # as sets that keep their order
+    removed: dict[Totals, None] = field(default_factory=dict)
     invested: int = 0
 
     def run(self, command: str, arguments: Sequence[str]) -> None:
@@ -46,13 +47,21 @@ class Script:
             case "set_rake", [rate, cap]:
                 self.settings["rake"] = rake_table(parse_number(rate), parse_number(cap))
             case "add_line", [_, *_]:
-                self.added.append(tuple(map(read_count, arguments)))
+                self._add_line(_totals(arguments))
             case "remove_line", [_, *_]:
-                self.removed.append(tuple(map(read_count, arguments)))
+                self.removed[_totals(arguments)] = None
             case "clear_lines", []:
-                self.added, self.removed = [], []
+                self.added, self.removed = {}, {}
             case _:
                 raise InputError(f"{command} has the wrong number of arguments.")
+
+    def _add_line(self, totals: Totals) -> None:
+        """A removed action on its way comes back, without the lines that went on from there before."""
+        for length in range(1, len(totals) + 1):
+            if (start := totals[:length]) in self.removed:
+                self.removed = {line: None for line in self.removed if line[:length] != start}
+                self.added = {start if line[:length] == start else line: None for line in self.added}
+        self.added[totals] = None
 
     def _set_pot(self, oop: int, ip: int, dead: int) -> None:
         if oop != ip:
@@ -66,7 +75,7 @@ class Script:
             table["stack"] -= self.invested
         return table
 
-    def lines(self, spot: Spot, command: str, lines: list[Totals]) -> list[str]:
+    def lines(self, spot: Spot, command: str, lines: Iterable[Totals]) -> list[str]:
         """`added` or `removed`, in our words."""
         words = []
         for totals in lines:
@@ -86,6 +95,11 @@ class Script:
 
     def spot(self) -> Spot:
         return spot_from_table(self.table())
+
+
+def _totals(arguments: Sequence[str]) -> Totals:
+    check_line_length(len(arguments))
+    return tuple(map(read_count, arguments))
 
 
 def rake_table(rate: Fraction, cap: Fraction) -> Table:

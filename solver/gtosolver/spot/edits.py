@@ -6,6 +6,8 @@ from decimal import Decimal
 from gtosolver.errors import InputError
 from gtosolver.spot.actions import Move, parse_move, plain_word
 
+MAX_LINE_ACTIONS = 606  # three streets of a check, 200 bets and raises, and a call
+
 
 @dataclass(frozen=True, slots=True)
 class Edits:
@@ -60,10 +62,16 @@ def edit_trie(edits: Edits, chip: Decimal) -> EditNode | None:
     return root if root.below else None
 
 
+def check_line_length(actions: int) -> None:
+    if actions > MAX_LINE_ACTIONS:
+        raise InputError(f"The line is too long: the limit is {MAX_LINE_ACTIONS} actions.")
+
+
 def _moves(line: str, chip: Decimal, key: str) -> list[Move]:
     try:
         if not line.split():
             raise InputError("The line is empty.")
+        check_line_length(len(line.split()))
         return [parse_move(plain_word(word), chip) for word in line.split()]
     except InputError as error:
         raise InputError(f'Cannot {key} "{line[:200]}". {error}', f"edits.{key}") from None

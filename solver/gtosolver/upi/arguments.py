@@ -24,6 +24,12 @@ def split_words(line: str) -> list[str]:
     return [quoted or plain for quoted, plain in _WORD.findall(line)]
 
 
+def whole_text(rest: str) -> list[str]:
+    """The rest of a line as one argument, without the quotes if they enclose all of it."""
+    quoted = re.fullmatch(r'"([^"]*)"', rest)
+    return [quoted[1]] if quoted else [rest] if rest else []
+
+
 def number(word: str) -> float:
     try:
         value = float(word)

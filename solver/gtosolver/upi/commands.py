@@ -9,6 +9,7 @@ from gtosolver.files import FileKind, check_output
 from gtosolver.formats.pio_script import Script
 from gtosolver.poker.cards import COMBO_NAMES
 from gtosolver.poker.deck import PLAYER_KEYS
+from gtosolver.poker.equity import deal_weight
 from gtosolver.poker.ranges import Range
 from gtosolver.session.load import open_session
 from gtosolver.session.save import save_session
@@ -17,6 +18,7 @@ from gtosolver.solution.play import as_play
 from gtosolver.solution.progress import DEFAULT_TARGET
 from gtosolver.solution.view import NodeView
 from gtosolver.spot.amounts import parse_number
+from gtosolver.spot.deck_tables import read_count
 from gtosolver.spot.file import spot_from_table, spot_to_table
 from gtosolver.spot.lines import Position
 from gtosolver.spot.rules import Rake
@@ -58,7 +60,7 @@ class Commands:
         self._output.end_string = text
 
     def do_set_threads(self, count: str) -> None:
-        self._threads = int(arguments.number(count)) or None
+        self._threads = read_count(count) or None
         if self._built:
             self._built.set_threads(self._threads)
 
@@ -66,11 +68,13 @@ class Commands:
         self._accuracy = arguments.number(accuracy), arguments.choice(unit, ("chips", "fraction")) == 1
 
     def do_set_rake(self, rate: str, cap: str) -> None:
-        """Unlike the other settings, it also changes a tree that is built already."""
+        """It is the rake of the present tree alone. While there is none, it is that of the trees to come."""
         rake = Rake(parse_number(rate), parse_number(cap))
         if self._built:
             self._idle_game.set_rake(rake)
-        self.script.run("set_rake", [rate, cap])
+            self.script.settings.pop("rake", None)
+        else:
+            self.script.run("set_rake", [rate, cap])
 
     def do_show_version(self) -> Reply:
         return [PROTOCOL_VERSION]
@@ -135,13 +139,17 @@ class Commands:
 
     # Solving
 
-    def do_go(self, count: str | None = None, unit: str = "seconds") -> None:
+    def do_go(self, count: str | None = None, unit: str | None = None) -> None:
         """Without an accuracy, a count is solved in full; without either, the default target applies."""
         pot = self._idle_game.tree.spot.pot
         accuracy, is_share = self._accuracy or (DEFAULT_TARGET / 100 if count is None else 0.0, True)
         target = 100 * accuracy / (1 if is_share else pot)
-        in_steps = arguments.choice(unit, ("seconds", "steps")) == 1
         limit = None if count is None else arguments.number(count)
+        if limit is not None and unit is None:
+            raise InputError(
+                f"go {limit:g} reads two ways: write go {limit:g} seconds or go {limit:g} steps."
+            )
+        in_steps = unit is not None and arguments.choice(unit, ("seconds", "steps")) == 1
         self._start = (target, int(limit), None) if in_steps and limit is not None else (target, None, limit)
 
     def do_stop(self) -> None:
@@ -180,10 +188,12 @@ class Commands:
         return readings.equities(self._view(node_id), arguments.player(player))
 
     def do_calc_global_freq(self, node_id: str) -> Reply:
-        return [f"{self._view(node_id).line_frequency:.9g}"]
+        """Unlike a view's frequency, it counts the hands that the dealt cards rule out."""
+        view = self._view(node_id)
+        return [f"{readings.matchups_at(view) / deal_weight(view.spot.deck):.9g}"]
 
     def do_calc_matchups_line(self, node_id: str) -> Reply:
-        return [f"{self._view(node_id).weight:.9g}"]
+        return [f"{readings.matchups_at(self._view(node_id)):.9g}"]
 
     # Locks
 

@@ -2,12 +2,13 @@
 
 import inspect
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import TextIO
 
 from gtosolver.errors import InputError
 from gtosolver.files import read_text
 from gtosolver.formats.pio_script import TREE_COMMANDS
-from gtosolver.upi.arguments import split_words
+from gtosolver.upi.arguments import split_words, whole_text
 from gtosolver.upi.commands import Commands, Reply
 from gtosolver.upi.output import Output, error_line
 
@@ -23,6 +24,15 @@ _IGNORED = (
     ),
 )
 _DEEPEST_SCRIPT = 20
+_LONGEST_LINE = 2_000_000  # characters: room for set_strategy with 50 sizes and 25 digits a hand
+
+
+def read_lines(stream: TextIO) -> Iterator[str]:
+    """Of a line that is too long, only enough to be refused is ever held."""
+    while line := stream.readline(_LONGEST_LINE + 1):
+        yield line
+        while len(line) > _LONGEST_LINE and not line.endswith("\n"):
+            line = stream.readline(_LONGEST_LINE + 1)
 
 
 class Interpreter:
@@ -50,6 +60,8 @@ class Interpreter:
         self._commands.do_free_tree()
 
     def _answer(self, line: str, silent: bool) -> None:
+        if len(line.removesuffix("\n")) > _LONGEST_LINE:
+            raise InputError(f"The line is too long: the limit is {_LONGEST_LINE:,} characters.")
         line = line.strip().removeprefix("\ufeff")
         if not line or line.startswith("#"):
             return
@@ -57,9 +69,8 @@ class Interpreter:
         if name == "exit":
             self.has_exited = True
             return
-        reply = self._dispatch(
-            name, rest if name in ("add_info_line", "echo") else split_words("".join(rest))
-        )
+        split = whole_text if name in ("add_info_line", "echo") else split_words
+        reply = self._dispatch(name, split("".join(rest)))
         if not silent:
             self._output.reply([f"{name} ok!"] if reply is None else reply)
         self._commands.after_reply()

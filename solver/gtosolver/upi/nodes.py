@@ -13,6 +13,7 @@ from gtosolver.spot.tree import ActionKind, BettingTree, Node, NodeKind
 
 ROOT, FIRST = "r", "r:0"
 
+_HIGHEST_CARD = "?"
 _PASSIVE_WORDS = {ActionKind.FOLD: "f", ActionKind.CHECK: "c", ActionKind.CALL: "c"}
 
 
@@ -35,6 +36,8 @@ def find(tree: BettingTree, node_id: str) -> Position:
     position = locate(tree, "")
     for word in node_id.split(":")[2:]:
         children = _children(position)
+        if word == _HIGHEST_CARD and position.node.kind is NodeKind.DEAL:
+            word = next(iter(children), word)
         if word not in children:
             legal = "a card that is not out yet" if len(children) > 20 else ", ".join(children) or "nothing"
             raise InputError(

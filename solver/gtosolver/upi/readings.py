@@ -6,6 +6,7 @@ from gtosolver.arrays import Floats, Ints
 from gtosolver.engine.accuracy import Accuracy
 from gtosolver.poker.cards import COMBO_COUNT, combo_index
 from gtosolver.poker.deck import IP, OOP
+from gtosolver.poker.equity import matchups
 from gtosolver.solution.view import NodeView
 from gtosolver.spot.spot import Spot
 
@@ -44,6 +45,12 @@ def equities(view: NodeView, player: int) -> list[str]:
     hands = view.ranges[player]
     by_combo = _by_combo(view, player, hands.equity, np.nan), _by_combo(view, player, hands.weights)
     return [*by_combo, f"{hands.total_equity:.9g}"]
+
+
+def matchups_at(view: NodeView) -> float:
+    """The summed weight of the pairs of hands that come here."""
+    oop, ip = view.ranges
+    return view.line_frequency * float(oop.start @ matchups(view.spot.deck, OOP, ip.start))
 
 
 def results(spot: Spot, accuracy: Accuracy, seconds: float) -> list[str]:

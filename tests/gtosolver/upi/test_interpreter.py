@@ -1,3 +1,6 @@
+import tracemalloc
+from contextlib import closing
+
 import numpy as np
 import pytest
 
@@ -5,8 +8,8 @@ from gtosolver.formats.pio_export import pio_script
 from gtosolver.poker.cards import COMBO_NAMES
 from gtosolver.session.save import save_session
 from gtosolver.session.session import Extra, Session
-from gtosolver.upi.interpreter import Interpreter
-from tests.support.solved import FLOP, TURN, spot_of
+from gtosolver.upi.interpreter import Interpreter, read_lines
+from tests.support.solved import DATA, FLOP, TURN, spot_of
 
 SCRIPT = pio_script(spot_of(TURN, chip=1)).text
 
@@ -36,6 +39,10 @@ def upi():
     assert client(*SCRIPT.splitlines()) == ["build_tree ok!"]
     yield client
     client.interpreter.close()
+
+
+def fault(name):
+    return (DATA / "faults" / f"upi-{name}.txt").read_text().splitlines()
 
 
 def everywhere(*frequencies):
@@ -144,6 +151,10 @@ def test_a_script_file_runs_until_its_first_error(upi, tmp_path):
         ("show_strategy r:0:c:c", "Nobody acts"),
         ("calc_ev BTN r:0", "oop or ip"),
         ("go many", "not a number"),
+        ("go 100", "go 100 seconds or go 100 steps"),
+        ("set_threads 0.5", "whole number"),
+        ("show_node r:0:?", "b50, c can come"),
+        ("add_line " + "1 " * 607, "limit is 606 actions"),
         ("go 1 years", "seconds or steps"),
         ("set_strategy r:0 1 0", "2 x 1326"),
         (f"set_strategy r:0 {everywhere(1, 1)}", "sum to 2"),
@@ -158,3 +169,61 @@ def test_a_bad_command_answers_error_and_changes_nothing(upi, command, cause):
     assert (error.startswith("ERROR"), cause in error, end) == (True, True, "END")
     assert upi("", "# a comment") == []
     assert upi("show_node r:0")[1] == "OOP_DEC"
+
+
+def test_a_line_that_is_added_again_comes_back_without_what_followed_it(upi):
+    assert upi("clear_lines", *fault("add-after-remove"))[1::8] == ["r:0:c:b50", "r:0:c:c"]
+    upi("add_line 0 50 150", "remove_line 0 50 0", "remove_line 0 50", "add_line 0 50 200", "build_tree")
+    assert upi("show_children r:0:c:b50")[1::8] == ["r:0:c:b50:b200", "r:0:c:b50:c", "r:0:c:b50:f"]
+    upi("remove_line 0 50 0", "add_line 0 50", "build_tree")
+    assert upi("show_children r:0:c:b50")[1::8] == ["r:0:c:b50:b200", "r:0:c:b50:c"]
+
+
+def test_a_rake_ends_with_the_tree_that_it_was_set_on(upi):
+    def total(*commands):
+        upi(*commands)
+        return upi.results()["EV OOP"] + upi.results()["EV IP"]
+
+    assert total("clear_lines", *fault("rake-carries-over")) == pytest.approx(100, abs=0.01)
+    assert total("free_tree", "set_rake 0.1 4", "build_tree") == pytest.approx(96, abs=0.01)
+    assert total("set_rake 0 0", "build_tree") == pytest.approx(100, abs=0.01)
+
+
+def test_a_global_frequency_counts_what_the_dealt_cards_block(upi):
+    shown = upi("clear_lines", *fault("global-freq"))
+    assert shown[1:3] == ["OOP_DEC", "Kh 8h 5c 3s As"]
+    assert upi("show_node r:0:b50:c:?:c")[1] == "IP_DEC"
+    replies = ("calc_matchups_line r:0", "calc_matchups_line r:0:c:c:?", "calc_global_freq r:0:c:c:As")
+    assert [float(upi(command)[0]) for command in replies] == pytest.approx([241, 93, 93 / 241])
+
+
+def test_quotes_around_a_whole_text_are_no_part_of_it(upi):
+    assert upi('add_info_line #Note#a "b"', *fault("info-quotes")) == ['#Note#a "b"', "#Board#Kh 8h 5c"]
+    assert upi('echo "a b"') == ["a b"]
+
+
+def test_the_longest_line_of_actions_can_be_built_and_listed(upi):
+    totals = " ".join(map(str, range(1, 607)))
+    upi("clear_lines", "set_board Kh8h5c3s2d", "set_eff_stack 1000", f"add_line {totals}", "build_tree")
+    assert max(line.count(":b") for line in upi("show_all_lines")) == 606
+    assert upi("go 1 steps", "wait_for_solver", "calc_global_freq r:0") == ["1"]
+
+
+def test_an_endless_line_is_refused_without_being_held(tmp_path):
+    with (tmp_path / "input").open("wb") as file:
+        file.seek(100_000_000)
+        file.write(b"exit\necho " + b"a" * 1_999_995 + b"\nis_ready")
+    heard = []
+    tracemalloc.start()
+    try:
+        with (
+            closing(Interpreter(heard.append)) as interpreter,
+            (tmp_path / "input").open(encoding="utf-8") as stream,
+        ):
+            for line in read_lines(stream):
+                interpreter.run(line)
+        assert tracemalloc.get_traced_memory()[1] < 30_000_000
+    finally:
+        tracemalloc.stop()
+    too_long = "ERROR: The line is too long: the limit is 2,000,000 characters.\n"
+    assert heard == [too_long, "a" * 1_999_995 + "\n", "is_ready ok!\n"]
