@@ -47,7 +47,7 @@ def command(
     chosen = (named_set(flops) if is_named else read_flops(flops)).filtered(parse_kinds(texture))
     imported = open_any(path)
     order = Order.of(imported.table, chosen, target, keep.value)
-    expected = order.estimate(output, threads)
+    expected = order.estimate(output, threads, is_local=scheduler is None)
     warn([*imported.warnings, *order.warnings])
     typer.echo(expected.text(), err=True)
     warn(expected.warnings(output, is_local=scheduler is None))

@@ -16,6 +16,8 @@ SPOT = {
     "flop": {"bet": "50%"},
     "turn": {"bet": "allin"},
 }
+_MANY = {"bet": "10, 20, 33, 50, 75", "raise": "20, 30, 60, 100"}
+VAST = {**SPOT, "stack": 1_000_000, "flop": _MANY, "turn": _MANY, "river": _MANY}
 FLOPS = "AsKs2s:1\n7h7d3h:2\nTh9h8h:4\n"
 TARGET = 2.0
 

@@ -159,7 +159,7 @@ class OrderForm(Panel):
             order = Order.of(table, flops, target, keep)
             order = order.comparing(*candidates) if compares else order
             folder = _typed_folder(typed) if typed else _free_folder(order)
-            estimate = order.estimate(folder, threads)
+            estimate = order.estimate(folder, threads, is_local=is_local)
             return Quote(order, folder, estimate, [*estimate.warnings(folder, is_local), *order.warnings])
 
         self._quoting.run(work, self._show_quote, self._show_error)

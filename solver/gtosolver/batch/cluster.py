@@ -11,10 +11,12 @@ from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, TypeVar
 
 import distributed
 
+from gtosolver.batch.estimate import smallest_spot
 from gtosolver.batch.job import Solved, reason_for
 from gtosolver.batch.ledger import Item, Ledger
 from gtosolver.batch.remote import Machine, describe, solve_and_send
@@ -118,6 +120,7 @@ class _Dispatcher:
         self._unfit: dict[str, str] = {}
         self._flights: dict[str, _Flight] = {}
         self._losses = Counter[Item]()
+        self._least_memory = cache(lambda batch: estimate_memory(smallest_spot(batch.plan)))
         self._had_workers_at = time.monotonic()
 
     def run(self) -> None:
@@ -206,6 +209,7 @@ class _Dispatcher:
             try:
                 memory = self._memory_for(item)
             except InputError as error:
+                self._check_room(self._least_memory(item.batch))  # or else every flop would fail in turn
                 self._ledger.fail(waiting.popleft(), str(error))
                 continue
             free = [address for address in self._machines if self._room_now(address) >= memory]
@@ -215,13 +219,16 @@ class _Dispatcher:
 
     def _memory_for(self, item: Item) -> int:
         memory = estimate_memory(item.batch.plan.spot_on(item.flop))
+        self._check_room(memory)
+        return memory
+
+    def _check_room(self, memory: int) -> None:
         most = max(machine.room for machine in self._machines.values())
         if memory > most:
             raise InputError(
-                f"It needs about {size_text(memory)} of memory, and the largest worker can spare "
+                f"This tree needs about {size_text(memory)} of memory, and the largest worker can spare "
                 f"{size_text(most)}. Start fewer workers on a machine, or use a smaller tree."
             )
-        return memory
 
     def _room_now(self, address: str) -> int:
         if address in self._flights:

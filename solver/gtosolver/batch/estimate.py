@@ -10,8 +10,9 @@ from statistics import fmean
 
 from gtosolver.batch.folder import Batch
 from gtosolver.batch.plan import Plan
+from gtosolver.batch.textures import Texture, kinds_of
 from gtosolver.engine.machine import usable_cores
-from gtosolver.engine.memory import estimate_memory, size_text, spare_memory
+from gtosolver.engine.memory import check_fits, estimate_memory, size_text, spare_memory
 from gtosolver.engine.symmetry import Symmetry
 from gtosolver.errors import InputError
 from gtosolver.poker.deck import PLAYERS
@@ -20,6 +21,7 @@ from gtosolver.spot.size import tree_size
 from gtosolver.spot.spot import Spot
 
 _SAMPLE = 5
+_MOST_MEMORY = 100 * 10**12  # bytes for one flop, on any cluster
 # Rules of thumb, until some flops of the batch itself have been timed and weighed.
 _USUAL_TARGET, _USUAL_ITERATIONS, _USUAL_RATE = 0.3, 100, 1.7
 _TABLE_BYTES_PER_CORE_SECOND = 1.5e9
@@ -57,14 +59,18 @@ class Estimate:
         return warnings
 
 
-def estimate(plan: Plan, earlier: Batch | None = None, threads: int | None = None) -> Estimate:
-    """`earlier` is the batch that the plan carries on, if there is one."""
+def estimate(
+    plan: Plan, earlier: Batch | None = None, threads: int | None = None, *, is_local: bool = True
+) -> Estimate:
+    """`earlier` is the batch that the plan carries on, if any. A tree that can never fit is refused."""
     done = []
     left = list(plan.flops)
     if earlier is not None:
         batch = Batch(earlier.path, plan, earlier.key)
         results = batch.results()
         done, left = list(results.solved.values()), [it for it in left if not batch.is_done(it, results)]
+    if left:
+        check_some_flop_fits(plan, is_local)
     spots = []
     for flop in left[:: max(1, math.ceil(len(left) / _SAMPLE))]:
         with suppress(InputError):
@@ -78,6 +84,29 @@ def estimate(plan: Plan, earlier: Batch | None = None, threads: int | None = Non
         disk = fmean(_session_bytes(spot, plan.keep) for spot in spots)
     memory = max(map(estimate_memory, spots))
     return Estimate(len(left), len(left) * seconds, len(left) * (disk + _FIXED_BYTES), memory)
+
+
+def smallest_spot(plan: Plan) -> Spot:
+    """About the least in memory. Suits and pairs decide that, and high cards block most hands."""
+    spots: dict[tuple[str, str], Spot] = {}
+    for flop in sorted(plan.flops, key=lambda flop: flop.cards, reverse=True):
+        kinds = kinds_of(flop.cards)
+        if (kind := (kinds[Texture.SUITS], kinds[Texture.PAIRING])) not in spots:
+            with suppress(InputError):
+                spots[kind] = plan.spot_on(flop)
+    return min(spots.values(), key=estimate_memory, default=plan.spot)
+
+
+def check_some_flop_fits(plan: Plan, is_local: bool) -> None:
+    """Refuse a batch in which every flop would fail. A cluster's workers are asked once it has started."""
+    spot = smallest_spot(plan)
+    if is_local:
+        check_fits(spot)
+    elif (needed := estimate_memory(spot)) > _MOST_MEMORY:
+        raise InputError(
+            f"This tree needs about {size_text(needed)} of memory on one worker, and the limit is "
+            f"{size_text(_MOST_MEMORY)}. Use fewer turn and river sizes, or narrower ranges."
+        )
 
 
 def summed(estimates: Sequence[Estimate]) -> Estimate:

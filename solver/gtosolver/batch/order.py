@@ -26,16 +26,18 @@ class Order:
 
     @classmethod
     def of(cls, table: Table, flops: FlopSet, target: float, keep: str) -> "Order":
-        plan = Plan(flop_spot(table, flops.flops), flops.flops, target, keep)
-        return cls(plan, (*quiet_streets(plan.spot), *flops.warnings(plan.spot)))
+        spot = flop_spot(table, flops.flops)
+        return cls(
+            Plan(spot, flops.to_solve(spot), target, keep), (*quiet_streets(spot), *flops.warnings(spot))
+        )
 
     def comparing(self, player: int, streets: Collection[int], sizes: str) -> "Order":
         return replace(self, player=player, candidates=candidate_plans(self.plan, player, streets, sizes))
 
-    def estimate(self, folder: Path, threads: int | None = None) -> Estimate:
-        """Raises `InputError` if the folder holds other work."""
+    def estimate(self, folder: Path, threads: int | None = None, *, is_local: bool = True) -> Estimate:
+        """Raises `InputError` if the folder holds other work, or if no flop fits in memory."""
         pairs = zip(self.candidates.values() or [self.plan], self._earlier(folder), strict=True)
-        return summed([estimate(plan, earlier, threads) for plan, earlier in pairs])
+        return summed([estimate(plan, earlier, threads, is_local=is_local) for plan, earlier in pairs])
 
     def start(self, folder: Path) -> Batch | Comparison:
         if self.candidates:

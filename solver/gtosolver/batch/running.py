@@ -3,6 +3,7 @@
 import importlib.util
 from collections.abc import Sequence
 
+from gtosolver.batch.estimate import check_some_flop_fits
 from gtosolver.batch.folder import REPORT, Batch
 from gtosolver.batch.job import reason_for, solve_flop
 from gtosolver.batch.ledger import Control, Item, Ledger, OnStatus, Status
@@ -21,8 +22,10 @@ def run_batches(
     control: Control | None = None,
     on_status: OnStatus = lambda _: None,
 ) -> Status:
-    """Solve the flops that are not done yet. However it ends, each `report.csv` is written."""
+    """Solve the flops that are not done yet. However the solving ends, each `report.csv` is written."""
     ledger = Ledger(batches, control or Control(), on_status)
+    for batch in dict.fromkeys(item.batch for item in ledger.waiting):
+        check_some_flop_fits(batch.plan, is_local=scheduler is None)
     try:
         ledger.tick("Preparing", working=False)
         if ledger.waiting and scheduler is None:

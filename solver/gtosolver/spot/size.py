@@ -5,10 +5,11 @@ that lead to it. Where even the states are too many, an evenly spaced sample sta
 """
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from gtosolver.errors import InputError
+from gtosolver.poker.toy import ToyDeck, ToyHand
 from gtosolver.spot.betting import NodeKind, State, after_deal, after_move, first_state, pot_after_call
 from gtosolver.spot.offers import moves_at
 from gtosolver.spot.spot import Spot
@@ -98,9 +99,15 @@ def _sample(spot: Spot, crowd: _Crowd, room: int) -> _Crowd:
     return sample
 
 
-@lru_cache(maxsize=64)
 def tree_size(spot: Spot, effort: int = 1) -> TreeSize:
     """Exact for ordinary trees, and otherwise a repeatable estimate. More `effort` is slower and closer."""
+    # Cards do not shape the betting, so one count serves every board and every pair of ranges.
+    hands = (ToyHand("any", 1),)
+    return _counted(replace(spot, deck=ToyDeck((hands, hands), spot.deck.streets), runout=()), effort)
+
+
+@lru_cache(maxsize=64)
+def _counted(spot: Spot, effort: int) -> TreeSize:
     streets: list[_StreetCount] = []
     starts = {first_state(spot): 1}
     for _ in range(spot.deck.streets):

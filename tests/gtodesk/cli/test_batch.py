@@ -6,7 +6,7 @@ import pytest
 
 from gtosolver.batch.folder import open_batch
 from gtosolver.spot.file import table_text
-from tests.support.batches import FLOPS, SPOT, TARGET
+from tests.support.batches import FLOPS, SPOT, TARGET, VAST
 from tests.support.cli import run_cli
 
 
@@ -44,6 +44,13 @@ def test_a_bad_line_stops_it_before_anything_is_made(command, tmp_path):
     (tmp_path / "flops.txt").write_text("AsKs2s\nAsKs")
     result = run_cli(*command)
     assert (result.code, "flops.txt: Line 2" in result.err, (tmp_path / "out").exists()) == (2, True, False)
+
+
+@pytest.mark.parametrize("cluster", [[], ["--scheduler", ""]])
+def test_a_tree_that_can_never_fit_stops_it_before_anything_is_made(command, tmp_path, cluster):
+    (tmp_path / "spot.toml").write_text(table_text(VAST))
+    result = run_cli(*command, *cluster)
+    assert (result.code, "PB of memory" in result.err, (tmp_path / "out").exists()) == (2, True, False)
 
 
 def test_a_size_of_set_that_does_not_exist_names_those_that_do(command):

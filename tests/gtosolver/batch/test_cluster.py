@@ -81,6 +81,12 @@ def test_two_workers_give_the_same_report_even_if_one_is_killed(tmp_path, expect
             assert counts(run(some, scheduler=address)) == (1, 0, 2)
         assert "the largest worker can spare" in some.results().failed["4c3c2c"]
 
+        with monkeypatch.context() as patch:
+            patch.setattr(cluster, "estimate_memory", lambda _: 10**13)
+            with pytest.raises(InputError, match="the largest worker can spare"):
+                run(none := new_batch(tmp_path / "none"), scheduler=address)
+        assert not none.results().failed
+
         # A cancel frees the workers, which the next batch needs.
         control = Control()
         endless = new_batch(

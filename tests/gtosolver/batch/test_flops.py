@@ -4,10 +4,13 @@ from itertools import combinations
 import pytest
 
 from gtosolver.batch.flop_lists import SUBSET_SIZES, flops_text, named_set, parse_flops, read_flops
-from gtosolver.batch.flops import Flop, all_flops, parse_flop, suit_class
+from gtosolver.batch.flops import Flop, FlopSet, all_flops, parse_flop, suit_class
+from gtosolver.batch.order import Order
 from gtosolver.batch.textures import KINDS, kinds_of, parse_kinds
 from gtosolver.errors import InputError
-from tests.support.batches import order_of
+from gtosolver.poker.equity import deal_weight
+from gtosolver.poker.holdem import HoldemDeck
+from tests.support.batches import SPOT, order_of
 
 
 def weight_of(flops):
@@ -155,7 +158,32 @@ def test_a_bare_list_of_every_class_gets_the_true_weights():
     assert [it.weight for it in parse_flops("\n".join(renamed)).flops] == [it.weight for it in all_flops()]
 
 
-def test_ranges_that_name_suits_get_a_warning_only_where_flops_stand_for_classes():
+def test_ranges_that_name_suits_add_flops_only_where_flops_stand_for_classes():
     plain, suited = order_of().plan.spot, order_of(oop="77,AhKh").plan.spot
     assert "name suits" in named_set("25").warnings(suited)[0]
     assert named_set("25").warnings(plain) == parse_flops("AsKd2c").warnings(suited) == []
+    assert named_set("25").to_solve(plain) == named_set("25").flops
+
+
+def test_ranges_that_name_suits_still_give_the_average_over_all_flops():
+    ace_high = FlopSet(tuple(flop for flop in all_flops() if flop.name[::2] in ("AK2", "AA7")), by_class=True)
+    plan = Order.of({**SPOT, "oop": "77,AhKh,QdJd:0.5"}, ace_high, 1, "flop").plan
+    classes = {flop.cards for flop in ace_high.flops}
+    every = [
+        Flop(cards)
+        for cards in combinations(range(51, -1, -1), 3)
+        if cards[0] >= 48 and suit_class(cards) in classes
+    ]
+
+    def pairs(flops):
+        return sum(flop.weight * deal_weight(HoldemDeck(flop.cards, plan.spot.deck.ranges)) for flop in flops)
+
+    assert len(ace_high.flops) < len(plan.flops) < len(every) == weight_of(plan.flops)
+    assert pairs(plan.flops) == pytest.approx(pairs(every))
+    assert pairs(ace_high.flops) != pytest.approx(pairs(every))
+
+
+def test_a_card_in_a_lock_names_its_suit():
+    spot = order_of(lock=[{"line": "x x 2h", "play": {"x": 1}}]).plan.spot
+    monotone = FlopSet((Flop(parse_flop("AsKsQs"), 4),), by_class=True)
+    assert flops_text(monotone.to_solve(spot)) == "AsKsQs:3\nAhKhQh:1\n"

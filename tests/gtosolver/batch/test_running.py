@@ -120,6 +120,14 @@ def test_a_flop_that_does_not_fit_fails_alone_and_is_tried_again(tmp_path, monke
     assert not batch.results().failed
 
 
+def test_a_batch_that_fits_on_no_flop_is_not_carried_on(tmp_path, monkeypatch):
+    batch = new_batch(tmp_path)
+    monkeypatch.setattr(memory, "spare_memory", lambda: 1)
+    with pytest.raises(InputError, match="needs about"):
+        run(batch)
+    assert not batch.results().failed
+
+
 def test_a_flop_that_stops_short_of_the_target_is_told_of(tmp_path, monkeypatch):
     monkeypatch.setattr(job, "MOST_ITERATIONS", 2)
     (warning,) = Snapshot.of(solved_batch(tmp_path, "AsKs2s", target=1e-6)).shortfalls()

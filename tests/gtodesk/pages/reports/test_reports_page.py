@@ -10,7 +10,7 @@ from gtodesk.pictures.output import save_picture
 from gtodesk.pictures.picture import Picture
 from gtodesk.pictures.size import Size
 from gtodesk.theme.style import current_theme
-from tests.support.batches import FLOPS, SPOT, TARGET
+from tests.support.batches import FLOPS, SPOT, TARGET, VAST
 from tests.support.solved import DATA
 from tests.support.window import PATIENCE, click, open_table, pick_item, type_into, view_of
 
@@ -164,3 +164,11 @@ def test_sizes_that_are_too_close_are_solved_further(qtbot, page):
     )
     click(qtbot, verdict.buttons[0])
     until(qtbot, lambda: page.facts.text().startswith("2 of 2 solved to 0.5%"))
+
+
+def test_a_tree_that_can_never_fit_cannot_be_started(qtbot, window):
+    open_table(window, {**VAST, "board": "2c3d4h"})
+    window.show_page("reports")
+    form = window.page().form
+    until(qtbot, form.problem.text)
+    assert ("PB of memory" in form.problem.text(), form.start_button.isEnabled()) == (True, False)
