@@ -1,5 +1,7 @@
 """One lock as text, checked as it is typed."""
 
+import re
+
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
 from gtodesk.pages.locks.book import LockBook, typed_fields
@@ -49,6 +51,9 @@ class LockEditor(QDialog):
         self.setMinimumWidth(540)
 
     def _typed(self) -> Entry:
+        if comma := re.search(r"[0-9]{1,20},[0-9]+", self.play.text()):
+            meant = comma[0].replace(",", ".")
+            return Entry(None, problem=f"Commas part the actions, so write {meant} in place of {comma[0]}.")
         items = [item.replace("=", " ").split(maxsplit=1) for item in self.play.text().split(",")]
         play = {item[0]: "".join(item[1:]) or 1 for item in items if item}
         if len(play) < sum(map(bool, items)):

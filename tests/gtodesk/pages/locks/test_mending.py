@@ -49,6 +49,15 @@ def test_a_misfit_is_named_kept_and_mended(qtbot, mend, lock, named, field, text
     assert not locks.notice.isVisible()
 
 
+def test_a_decimal_comma_in_a_play_is_named(qtbot, mend):
+    _, locks, _ = mend([{"line": "b50", "play": {"f": 0.5}}])
+    click(qtbot, locks.notice.buttons[0])
+    editor = locks.findChild(LockEditor)
+    type_into(qtbot, editor.play, "f 0,25, c 0,75")
+    assert "write 0.25 in place of 0,25" in editor.problem.text()
+    editor.reject()
+
+
 def test_orphans_move_to_the_nearest_sizes(qtbot, mend):
     orphan = {"line": "b50", "play": {"f": 0.25, "a300": 0.75}}
     draft, locks, _ = mend([GOOD, orphan], stack=400, river={"bet": "60%, 150%", "raise": "allin"})
