@@ -19,6 +19,7 @@ from gtosolver.spot.writing import plain_number
 _SIGNS = re.compile(r"(?im)^[ \t]*set_(?:effective_stack|range_oop|range_ip|bet_sizes)\s")
 _HARMLESS = re.compile(
     r"set_(?:accuracy|thread_num|max_iteration|print_interval|use_isomorphism|dump_rounds|use_halffloats)"
+    r"[0-9.]*"  # TexasSolver's window writes set_print_interval10, with no space.
     r"|build_tree|start_solve|dump_result"
 )
 _SMALLEST_WEIGHT = 0.005
@@ -40,20 +41,25 @@ def is_texas_tree(text: str) -> bool:
 
 
 def read_texas_tree(text: str) -> Imported:
-    parameters, is_built = _Parameters(), False
+    parameters, trees = _Parameters(), 0
+    late: list[int] = []
     for number, line in enumerate(text.split("\n"), 1):
         command, argument = [*line.split(None, 1), "", ""][:2]
         command = command.lower()
-        is_built = is_built or command == "build_tree"
+        trees += command == "build_tree"
         if not command or command.startswith("#") or _HARMLESS.fullmatch(command):
             continue
-        if is_built:
-            parameters.warnings.append(f"Only the first tree was read: line {number} comes after build_tree.")
-            break
+        if trees:
+            late.append(number)
+            continue
         try:
             _take(parameters, command, argument.strip())
         except InputError as error:
             raise line_error(number, error) from None
+    if trees > 1 and late:
+        parameters.warnings.append(f"Only the first tree was read: the next starts on line {late[0]}.")
+    elif late:
+        parameters.warnings.append(f"Line {late[0]} comes after build_tree, so it is no part of the tree.")
     return Imported(_table(parameters), parameters.warnings)
 
 

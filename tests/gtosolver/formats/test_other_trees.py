@@ -108,3 +108,12 @@ def test_one_of_several_configurations_is_chosen():
 def test_a_small_bare_number_is_a_percentage_in_other_tools(text):
     river = open_text(text).table["river"]
     assert (river["ip_bet"][:9], river["ip_raise"][:2]) == ("0.75%, 2%", "3%")
+
+
+def test_only_a_second_tree_or_a_late_setting_of_texassolver_is_warned_of():
+    export = sample("texassolver-export.txt")
+    assert open_text(export).warnings == []
+    late, second = (open_text(f"{export}set_pot 9\n{end}") for end in ("", "build_tree"))
+    assert late.warnings == ["Line 17 comes after build_tree, so it is no part of the tree."]
+    assert second.warnings == ["Only the first tree was read: the next starts on line 17."]
+    assert late.table == second.table == open_text(export).table
