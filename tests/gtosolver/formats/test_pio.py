@@ -131,3 +131,27 @@ def test_an_export_has_whole_chips_and_removed_lines():
     assert "set_pot 0 0 55\nclear_lines\nadd_line 28\nremove_line 0\nremove_line 28 0\n" in text
     assert "multiplied by 10" in warning
     assert tree(text).lines() == ["b28 c"]
+
+
+@pytest.mark.parametrize(
+    ("pot", "stack", "sizes", "exported", "note"),
+    [
+        (55.5, 972.25, {"bet": "50%"}, (222, 3889), "multiplied by 4."),
+        (200_000, 900_000, {"bet": "50%"}, (10_000, 45_000), "multiplied by 0.05."),
+        (55.51, 972.25, {"bet": "33%", "raise": "2x 4r"}, (2776, 48_613), "multiplied by 50 and rounded."),
+    ],
+)
+def test_an_export_stays_within_pios_largest_amount(pot, stack, sizes, exported, note):
+    game = spot(board="Qh9d3c2s2d", pot=pot, stack=stack, chip=0.01, river=sizes)
+    text, (warning,) = pio_script(game)
+    again = open_text(text).spot()
+    assert (again.money(again.pot), again.money(again.stack)) == exported
+    assert warning.endswith(note)
+    for ours, theirs in zip(BettingTree(game).nodes(), BettingTree(again).nodes(), strict=True):
+        assert theirs.pot / again.pot == pytest.approx(ours.pot / game.pot, rel=2e-3)
+
+
+@pytest.mark.parametrize(("pot", "bet"), [(1, "50%"), (10**6, "1000c, 1001c")])
+def test_an_export_that_would_lose_amounts_is_refused(pot, bet):
+    with pytest.raises(InputError, match="up to 65,535"):
+        pio_script(spot(board="Qh9d3c2s2d", pot=pot, stack=10**7, chip=1, river={"bet": bet}))
