@@ -1,7 +1,7 @@
 """Usual preflop situations at 100 big blinds, with starter ranges: rough starting points, not solved."""
 
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache
@@ -11,15 +11,22 @@ from typing import Any
 from gtosolver.errors import InputError
 from gtosolver.paths import resource_path
 
-SIX_MAX, HEADS_UP = "Six-max", "Heads-up"
-SEATS = {SIX_MAX: ("UTG", "HJ", "CO", "BTN", "SB", "BB"), HEADS_UP: ("BTN", "BB")}
+SIX_MAX, HEADS_UP, FULL_RING = "Six-max", "Heads-up", "Full ring"
+_EARLY_SEATS = ("UTG", "UTG+1", "UTG+2", "UTG+3")
+_LATE_SEATS = ("LJ", "HJ", "CO", "BTN")
+SEATS = {
+    SIX_MAX: ("UTG", "HJ", "CO", "BTN", "SB", "BB"),
+    HEADS_UP: ("BTN", "BB"),
+    FULL_RING: (*_EARLY_SEATS, *_LATE_SEATS, "SB", "BB"),
+}
 """Each game's seats, in the order that they act before the flop."""
 
 STARTING_STACK = 100.0
 STARTER_NOTICE = "Starter ranges are rough starting points, not solved."
 
-_POSTFLOP_ORDER = ("SB", "BB", "UTG", "HJ", "CO", "BTN")
-_BLINDS = {SIX_MAX: {"SB": 0.5, "BB": 1.0}, HEADS_UP: {"BTN": 0.5, "BB": 1.0}}
+_POSTFLOP_ORDER = ("SB", "BB", *_EARLY_SEATS, *_LATE_SEATS)
+_BLINDS = {game: dict(zip(seats[-2:], (0.5, 1.0), strict=True)) for game, seats in SEATS.items()}
+_GAME_WORDS = {SIX_MAX: "", HEADS_UP: "heads-up ", FULL_RING: "full-ring "}
 
 
 class PotType(Enum):
@@ -65,8 +72,16 @@ class Situation:
 
     @property
     def title(self) -> str:
+        return self.titled(self.pot_type.value)
+
+    def titled(self, kind_of_pot: str) -> str:
         oop, ip = self.names
-        return f"{oop} vs {ip}, {'heads-up ' if self.game == HEADS_UP else ''}{self.pot_type.value}"
+        return f"{oop} vs {ip}, {_GAME_WORDS[self.game]}{kind_of_pot}"
+
+    @property
+    def aggressor(self) -> str:
+        """Who made the last raise."""
+        return self.defender if self.pot_type is PotType.THREE_BET else self.opener
 
     @property
     def invested(self) -> float:
@@ -105,11 +120,11 @@ class Situation:
             "big_blind": 1,
             "oop": oop.text,
             "ip": ip.text,
-            **default_sizes(),
+            **default_sizes(oop_called=self.aggressor != self.names[0]),
         }
 
     def _ranges_by_role(self) -> tuple[StarterRange, StarterRange]:
-        game, opener, defender = self.game, self.opener, self.defender
+        game, opener, defender = self._range_seats()
         texts = next(
             matchup
             for matchup in _starters()["matchup"]
@@ -131,11 +146,48 @@ class Situation:
         }[self.pot_type]
         return StarterRange(game, opener, *opening), StarterRange(game, defender, *defending)
 
+    def _range_seats(self) -> tuple[str, str, str]:
+        """The game, opener and defender of the ranges. Once the early seats fold, a full ring is six-max."""
+        opener, defender = self.opener, self.defender
+        if self.game != FULL_RING:
+            return self.game, opener, defender
+        if opener in _EARLY_SEATS:
+            return FULL_RING, "EP", "EP" if defender in _EARLY_SEATS else defender
+        return SIX_MAX, "UTG" if opener == "LJ" else opener, defender
 
-def default_sizes() -> dict[str, Any]:
-    """The street and rule tables of a spot that has no others."""
+
+def table_seats(others: int, blinds: int) -> tuple[str, tuple[str, ...]]:
+    """The game and the seats of a table with that many players outside and in the blinds."""
+    if others + blinds == len(SEATS[HEADS_UP]):
+        return HEADS_UP, SEATS[HEADS_UP]
+    if (early := others - len(_LATE_SEATS)) > 0:
+        return FULL_RING, (*_EARLY_SEATS[:early], *_LATE_SEATS, *("SB", "BB")[-blinds:])
+    return SIX_MAX, (*SEATS[SIX_MAX][:-2][-others:], *("SB", "BB")[-blinds:])
+
+
+def nearest_situation(title: str, names: Sequence[str], pot: float | None) -> Situation | None:
+    """What a spot with these seats is most like: by its title, or else by its pot in big blinds."""
+    games = [game for game, seats in SEATS.items() if len(set(names) & set(seats)) == 2]
+    if not games:
+        return None
+    game = max(games, key=lambda game: (_GAME_WORDS[game] in title) * len(_GAME_WORDS[game]))
+    choices = [Situation(game, (names[0], names[1]), pot_type) for pot_type in PotType]
+    if named := [each for each in choices if each.pot_type.value in title]:
+        return named[0]
+    if "limped pot" in title or not pot:
+        return choices[0]
+    if "-bet pot" in title:
+        return choices[-1]
+    return min(choices, key=lambda each: max(each.pot / pot, pot / each.pot))
+
+
+def default_sizes(*, oop_called: bool = False) -> dict[str, Any]:
+    """The street and rule tables of a spot that has no others.
+
+    They have no donk bets, so OOP has no bet on the flop after calling the last raise before it.
+    """
     return {
-        "flop": {"bet": "33%", "raise": "60%"},
+        "flop": {"bet": "33%", "raise": "60%"} | ({"oop_bet": ""} if oop_called else {}),
         "turn": {"bet": "66%", "raise": "60%", "donk": ""},
         "river": {"bet": "75%", "raise": "60%", "donk": ""},
         "rules": {"add_all_in": "150%", "force_all_in": "20%"},
@@ -152,7 +204,7 @@ def situations() -> Iterator[Situation]:
 def starter_ranges() -> list[StarterRange]:
     """Every starter range once, by game and seat."""
     unique = dict.fromkeys(starter for situation in situations() for starter in situation.ranges)
-    return sorted(unique, key=lambda r: (list(SEATS).index(r.game), SEATS[r.game].index(r.seat)))
+    return sorted(unique, key=lambda r: (list(SEATS).index(r.game), ("EP", *SEATS[r.game]).index(r.seat)))
 
 
 @cache
