@@ -9,7 +9,7 @@ from gtosolver.formats.pio_export import pio_script
 from gtosolver.paths import resource_path
 from gtosolver.poker.dialects import Dialect
 from gtosolver.poker.ranges import Range
-from tests.support.imports import sample
+from tests.support.imports import hand, sample
 from tests.support.solved import DATA, TURN, spot_of
 
 
@@ -45,12 +45,14 @@ PIO_SCRIPT = pio_script(spot_of(TURN, chip=1)).text
 _SHORT_SCRIPT = re.sub(r"(?m)^(set_range \w+) .*", r"\1 AA,KQs:0.5,76s", PIO_SCRIPT)
 PIO = [sample("pio-config.txt"), sample("pio-config.txt") + _SHORT_SCRIPT, _SHORT_SCRIPT]
 PIO_SAVE_HEADER = SAVE_MARK + struct.pack("<IQ8x", 3, 16)
-TEXAS = [sample("texassolver.txt")]
+TEXAS = [sample("texassolver.txt"), sample("texassolver-export.txt")]
 DESKTOP_POSTFLOP = [sample("desktop-postflop.json")]
 HANDS = [
     sample("pokerstars.txt"),
     sample("ggpoker.txt"),
     sample("pokerstars.txt") + "\n\n" + sample("ggpoker.txt"),
+    *map(hand, ("cap", "eight-seats", "first-damaged", "home-game", "level-changed")),
+    hand("spanish") + hand("two-boards") + hand("cap"),
 ]
 GAMES = [
     *_texts(resource_path("games"), "*.csv"),

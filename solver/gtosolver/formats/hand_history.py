@@ -1,163 +1,110 @@
-"""From a hand that went heads-up to the flop, to a spot that is ready for its review."""
+"""Files of hand histories: which of their hands can be reviewed, and why the others cannot."""
 
-from fractions import Fraction
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
 from gtosolver.errors import InputError
-from gtosolver.formats.hand_text import HEADER, Hand, read_hand
-from gtosolver.formats.imported import Imported
-from gtosolver.poker.cards import card_name, cards_text
-from gtosolver.spot.amounts import number_text
-from gtosolver.spot.fields import Table
-from gtosolver.spot.file import spot_from_table, spot_to_table
-from gtosolver.spot.review import review_hand
-from gtosolver.spot.starters import HEADS_UP, SIX_MAX, STARTER_NOTICE, STARTING_STACK, PotType, Situation
-from gtosolver.spot.writing import plain_number
+from gtosolver.formats.hand_spot import ImportedHand, heads_up_pot, import_hand
+from gtosolver.formats.hand_text import HEADER, NOT_ENGLISH, TRANSLATED_HEADER, Part, read_hand, split_hands
 
-_PASSIVE_WORDS = {"folds": "f", "checks": "x", "calls": "c"}
-_LATE_SEATS = ("BTN", "CO", "HJ", "UTG")
+_MOST_REASONS, _MOST_NAMES = 10, 3
+_SITES = "Only the text histories of PokerStars and GGPoker are read."
+_UNREAD_HISTORIES = (
+    (
+        re.compile(r"(?m)^[ \t]*(?:starting_stacks|blinds_or_straddles)[ \t]*="),
+        f"This is a hand history in the PHH format. {_SITES}",
+    ),
+    (
+        re.compile(r"(?im)^[ \t]*PokerStars Tournament #|tournament summary"),
+        "This is a tournament's summary, which holds no hands.",
+    ),
+    (TRANSLATED_HEADER, NOT_ENGLISH),
+    (
+        re.compile(
+            r"(?im)hand ?history|history for hand|\bposts?\b.{0,20}\bblind|\*\* ?(?:hole cards|dealing|flop)"
+            r"|^.{0,30}\b(?:hand|game|stage) ?(?:#|id\b|started at)|<(?:session|game|history|description) "
+        ),
+        f"This is a hand history of another site, or one without its first line. {_SITES}",
+    ),
+)
+
+
+class Survey(NamedTuple):
+    """Hands by name, in the file's order: those that can be reviewed, and the reason for each other one."""
+
+    fitting: dict[str, Part]
+    refused: dict[str, str]
+
+    @property
+    def skipped(self) -> list[str]:
+        """A line for each reason, the commonest first."""
+        groups = defaultdict(list)
+        for name, reason in self.refused.items():
+            groups[reason].append(_label(name))
+        ranked = sorted(groups.items(), key=lambda group: -len(group[1]))
+        lines = [f"Skipped {_some(labels)}. {reason}" for reason, labels in ranked[:_MOST_REASONS]]
+        if rest := [label for _, labels in ranked[_MOST_REASONS:] for label in labels]:
+            lines.append(f"Skipped {_some(rest)} for other reasons. Open one alone to see why.")
+        return lines
 
 
 def is_hand_history(text: str) -> bool:
     return bool(HEADER.search(text))
 
 
-def hand_names(text: str) -> list[str]:
-    """The numbers of the hands that can be reviewed."""
-    names = []
-    for part, first_line in _parts(text):
+def refuse_unread_history(text: str) -> None:
+    """Say so, if the text is a hand history of a kind that is not read."""
+    for sign, reason in _UNREAD_HISTORIES:
+        if sign.search(text, 0, 20_000):
+            raise InputError(reason)
+
+
+@lru_cache(maxsize=1)  # The window lists a file's hands, and then opens one.
+def survey_hands(text: str) -> Survey:
+    survey = Survey({}, {})
+    for name, part in _named_parts(text):
         try:
-            _players_on_flop(hand := read_hand(part, first_line))
-        except InputError:
-            continue
-        names.append(hand.number)
-    return names
-
-
-def _parts(text: str) -> list[tuple[str, int]]:
-    """Each hand's text, and the number of its first line."""
-    starts = [header.start() for header in HEADER.finditer(text)]
-    parts, line = [], 1 + text.count("\n", 0, starts[0] if starts else 0)
-    for start, end in zip(starts, [*starts[1:], len(text)], strict=False):
-        parts.append((text[start:end], line))
-        line += text.count("\n", start, end)
-    return parts
-
-
-def read_hand_history(text: str, name: str | None = None) -> Imported:
-    """The hand with that number, or the first one that went heads-up to the flop."""
-    parts = _parts(text)
-    if name is not None:
-        parts = [
-            part for part in parts if (header := HEADER.match(part[0])) and header[1] == name.lstrip("#")
-        ]
-    errors = []
-    for part, first_line in parts:
-        try:
-            hand = read_hand(part, first_line)
-            players = _players_on_flop(hand)
+            heads_up_pot(read_hand(part))
         except InputError as error:
-            errors.append(error)
-            continue
-        warnings = [f"Of the file's {len(parts)} hands, #{hand.number} was read."] * (len(parts) > 1)
-        return Imported(_table(hand, players, warnings), warnings)
-    if len(errors) > 1:
-        raise InputError(f"None of the {len(errors)} hands can be reviewed. The first: {errors[0]}")
-    raise errors[0] if errors else InputError(f"There is no hand #{name} in the file.")
+            survey.refused[name] = str(error)
+        else:
+            survey.fitting[name] = part
+    return survey
 
 
-def _seating(hand: Hand) -> list[str]:
-    """The players who were dealt in, in the order that they act after the flop."""
-    if hand.button is None:
-        raise InputError("The history does not say which seat is the button.")
-    button, acted = hand.button, {play.player for street in hand.streets for play in street}
-    playing = [name for name in hand.seats if name in acted]
-    return sorted(playing, key=lambda name: (hand.seats[name] <= button, hand.seats[name]))
+def read_hand_history(text: str, name: str | None = None) -> ImportedHand:
+    """The hand with that number, or the first one that can be reviewed."""
+    if name is not None:
+        for each, part in _named_parts(text):
+            if each == name.lstrip("#"):
+                return import_hand(heads_up_pot(read_hand(part)), part.number)
+        raise InputError(f"There is no hand #{name.lstrip('#')} in the file.")
+    survey = survey_hands(text)
+    count = len(survey.fitting) + len(survey.refused)
+    for first, part in survey.fitting.items():
+        notes = [f"Of the file's {count:,} hands, #{first} was read.", *survey.skipped] if count > 1 else []
+        return import_hand(heads_up_pot(read_hand(part)), part.number, notes)
+    if count == 1:
+        raise InputError(*survey.refused.values())
+    raise InputError("\n".join([f"None of the {count:,} hands can be reviewed.", *survey.skipped]))
 
 
-def _players_on_flop(hand: Hand) -> tuple[str, str]:
-    if len(hand.board) < 3:
-        raise InputError("The hand ended before the flop, so there is nothing to solve.")
-    folded = {play.player for play in hand.streets[0] if play.verb == "folds"}
-    players = [name for name in _seating(hand) if name not in folded]
-    if len(players) != 2:
-        raise InputError(f"{len(players)} players saw the flop, and only heads-up pots can be solved.")
-    if min(_behind(hand, name) for name in players) <= 0:
-        raise InputError("A player was all-in before the flop, so there is nothing to solve.")
-    if hand.total(players[0], 0) != hand.total(players[1], 0):
-        raise InputError("The two players' bets before the flop do not match: a line seems to be missing.")
-    return players[0], players[1]
+def _named_parts(text: str) -> Iterator[tuple[str, Part]]:
+    """A hand goes by its number, with a count where the number repeats, or else by its line."""
+    seen = Counter[str]()
+    for part in split_hands(text):
+        name = part.number or f"line {part.first_line}"
+        seen[name] += 1
+        yield name if seen[name] == 1 else f"{name}-{seen[name]}", part
 
 
-def _behind(hand: Hand, player: str) -> Fraction:
-    return hand.stacks[player] - hand.dead.get(player, 0) - hand.total(player, 0)
+def _label(name: str) -> str:
+    return f"the hand at {name}" if name.startswith("line ") else f"#{name}"
 
 
-def _table(hand: Hand, players: tuple[str, str], warnings: list[str]) -> Table:
-    pot = sum((hand.total(name, 0) for name in hand.seats), sum(hand.dead.values(), Fraction(0)))
-    stack = min(_behind(hand, name) for name in players)
-    amounts = [pot, stack, hand.big_blind, *(play.total for street in hand.streets for play in street)]
-    names = [_seat_name(hand, name) for name in players]
-    table = _situation(hand, players, names, warnings).table() | {
-        "title": f"{names[0]} vs {names[1]}, hand #{hand.number}",
-        "names": names,
-        "board": cards_text(hand.board[:3]),
-        "pot": plain_number(pot),
-        "stack": plain_number(stack),
-        "chip": 1 if hand.big_blind >= 20 and all(amount.denominator == 1 for amount in amounts) else 0.01,
-        "big_blind": plain_number(hand.big_blind) or None,
-        "runout": cards_text(hand.board[3:]),
-    }
-    review = review_hand(spot_from_table(table), _line(hand, players), *_hero(hand, players))
-    warnings += review.warnings
-    depth = (stack + hand.total(players[0], 0)) / (hand.big_blind or 1)
-    if not 0.6 < depth / STARTING_STACK < 1.6:
-        warnings.append("The stacks are far from the 100 big blinds that the starter ranges are meant for.")
-    warnings.append(f"{STARTER_NOTICE} No rake is set, as a history does not state its rate and cap.")
-    return spot_to_table(review.spot)
-
-
-def _seat_name(hand: Hand, player: str) -> str:
-    seating = _seating(hand)
-    if len(seating) == 2:
-        return ("BB", "BTN")[seating.index(player)]
-    posts = [play for play in hand.streets[0] if play.verb == "posts" and play.total]
-    has_small_blind = not posts or posts[0].total < hand.big_blind or not hand.big_blind
-    blinds = ("SB", "BB") if has_small_blind else ("BB",)
-    place = seating.index(player)
-    return blinds[place] if place < len(blinds) else _LATE_SEATS[min(len(seating) - 1 - place, 3)]
-
-
-def _situation(hand: Hand, players: tuple[str, str], names: list[str], warnings: list[str]) -> Situation:
-    raisers = [play.player for play in hand.streets[0] if play.verb == "raises"]
-    pot_type = list(PotType)[min(max(len(raisers), 1), len(PotType)) - 1]
-    game = HEADS_UP if len(_seating(hand)) == 2 else SIX_MAX
-    seats = (names[0], "HJ" if names[0] == names[1] else names[1])
-    situation = Situation(game, seats, pot_type)
-    opener, defender = players if situation.opener == seats[0] else players[::-1]
-    if raisers != [opener, defender, opener][: list(PotType).index(pot_type) + 1]:
-        warnings.append(f"No starter ranges fit this preflop action: they are those of {situation.title}.")
-    return situation
-
-
-def _line(hand: Hand, players: tuple[str, str]) -> str:
-    words: list[str] = []
-    for street, plays in enumerate(hand.streets[1:]):
-        words += map(card_name, hand.board[street + 2 : street + 3] if street else ())
-        for turn, play in enumerate(plays):
-            if play.player != players[turn % 2]:
-                raise InputError(
-                    f"{play.player} acts out of turn: a line of the history seems to be missing."
-                )
-            if play.verb == "folds" and not any(earlier.total for earlier in plays[:turn]):
-                return " ".join(words)  # No tree folds when checking is free.
-            words.append(_PASSIVE_WORDS.get(play.verb) or f"b{number_text(play.total)}")
-    return " ".join(words)
-
-
-def _hero(hand: Hand, players: tuple[str, str]) -> tuple[str, int | None]:
-    """The hero's cards and side, if the hero saw the flop."""
-    known = [name for name in players if name in hand.holdings]
-    if not known:
-        return "", None
-    hero = "Hero" if "Hero" in known else known[0]
-    return cards_text(hand.holdings[hero]), players.index(hero)
+def _some(labels: list[str]) -> str:
+    more = len(labels) - _MOST_NAMES
+    return ", ".join(labels[:_MOST_NAMES]) + (f" and {more:,} more" if more > 0 else "")

@@ -1,131 +1,293 @@
-"""The text of a PokerStars or GGPoker hand history, read into who put in what.
-
-PokerKit's parser is not used: it knows neither GGPoker nor antes nor thousands separators.
-"""
+"""The reader of PokerStars' English hand histories, whose layout GGPoker shares."""
 
 import re
-from collections import defaultdict
-from dataclasses import dataclass, field
-from fractions import Fraction
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from gtosolver.errors import InputError
+from gtosolver.formats.hand_replay import Hand, Play, Seat, Verb
 from gtosolver.formats.imported import line_error
-from gtosolver.poker.cards import parse_cards
-from gtosolver.spot.amounts import parse_number
+from gtosolver.poker.cards import cards_text, parse_cards
+from gtosolver.spot.spot import MAX_CHIPS
 
-HEADER = re.compile(r"(?im)^[ \t]*(?:PokerStars|GGPoker|Poker)[\w ]{0,30} (?:Hand|Game) #(\w+)")
+MAX_HANDS = 100_000
+MAX_LINES = 1000
+MAX_LINE_LENGTH = 1000
+MAX_DECIMALS = 4
 
-_AMOUNT = r"[^\s\d(]{0,3}([0-9][0-9.,]{0,24})"
-_SEAT = re.compile(rf"Seat ([0-9]{{1,2}}): (.+?) \({_AMOUNT} in chips[^)]*\)(.*)", re.IGNORECASE)
-_BUTTON = re.compile(r"Seat #([0-9]{1,2}) is the button", re.IGNORECASE)
-_STREET = re.compile(r"\*\*\* (?:FIRST )?(?:FLOP|TURN|RIVER) \*\*\*.*\[([^\[\]]+)\]", re.IGNORECASE)
-_END = re.compile(r"\*\*\* (?:SECOND|(?:FIRST )?SHOW ?DOWN|SUMMARY)", re.IGNORECASE)
-_DEALT = re.compile(r"Dealt to (.+) \[([^\[\]]+)\]", re.IGNORECASE)
-_RETURNED = re.compile(rf"Uncalled bet \({_AMOUNT}\) returned to (.+)", re.IGNORECASE)
-_DROP = re.compile(rf"Cash Drop to Pot : total {_AMOUNT}", re.IGNORECASE)
-_BLINDS = re.compile(rf"\({_AMOUNT}/{_AMOUNT}")
-_VERB = re.compile(r"(folds|checks|calls|bets|raises|posts|straddles?)\b(.*)", re.IGNORECASE)
-_MAX_LINE = 1000
+_STRAY_REACH = 100_000  # How far past a summary a hand without a header is looked for.
+
+NOT_ENGLISH = (
+    "This PokerStars history is not in English, the only language that is read. "
+    "PokerStars can save in English: see its hand history settings."
+)
+
+_NUMBERED = r"[\w ]{0,30} (?:Hand|Game) #(\w{1,40})"
+HEADER = re.compile(rf"(?im)^[ \t]*+(?:GG)?Poker{_NUMBERED}")
+TRANSLATED_HEADER = re.compile(
+    r'(?m)^[^"\n]{0,60}PokerStars[^"\n:]{0,60}:[^"\n]{0,200}[0-9]\D{0,4}/\D{0,4}[0-9]'
+)
+
+# After a crash, PokerStars starts the next hand in the middle of a line.
+_START = re.compile(rf"{HEADER.pattern}|PokerStars{_NUMBERED}(?=.{{0,300}}\n\s{{0,9}}Table ')")
+_SUMMARY = re.compile(r"(?im)^[ \t]*+\*\*\* SUMMARY \*\*\*")
+_STRAY = re.compile(rf"{TRANSLATED_HEADER.pattern}|^[ \t]*+(?:Table '|\*\*\* (?:HOLE CARDS|FLOP|SUMMARY))")
+
+_AMOUNT = r"[^\s\d()/.,+-]{0,3} ?([0-9]+(?:[.,'][0-9]+| [0-9]{3}\b)*+)(?: ?[$€£¥₹])?(?!\w)"
+_NUMBER_FORMS = (
+    re.compile(r"([0-9]+|[1-9][0-9]{0,2}(?:,[0-9]{2})*(?:[,' ][0-9]{3})+)(?:\.([0-9]+))?"),
+    re.compile(r"([0-9]+|[1-9][0-9]{0,2}(?:[.' ][0-9]{3})+)(?:,([0-9]{1,2}))?"),
+)
+
+_TITLE_END = re.compile(rf"(?i) - (?:(?:match )?round |level)|[(,] ?{_AMOUNT} ?/|\(button blind")
+_DATE = re.compile(r"[0-9]{1,4}[/-][0-9]{1,2}[/-][0-9]{1,4}\b.*")
+_HOLDEM = re.compile(
+    r"(?i)(?:zoom )?(?:(?:texas )?hold'?em (?:pot limit pre-flop, no limit post-flop|no[ -]limit)"
+    r"|no[ -]limit (?:texas )?hold'?em)\)?$"
+)
+_BUY_IN = re.compile(r"(?i)tournament #\w+,?(?: (?>\S*[0-9]\w*|freeroll|(?-i:[A-Z]{2,3})|-))*")
+_VARIANT = re.compile(r"(?i)(?:6\+|six plus|short ?deck|split|showtime|swap|(?:double|two)[ -]boards?)$")
+_STAKES = re.compile(rf"{_AMOUNT} ?/ ?{_AMOUNT}")
+_CAP = re.compile(rf"(?i){_AMOUNT} cap\b|\bcap:? {_AMOUNT}")
+_PLAIN_RULES = re.compile(rf"(?i){_AMOUNT}|\b(?:ante|straddle|play money|(?!cap)(?-i:[A-Z]{{3}}|SC))\b")
+
+_BUTTON = re.compile(r"(?i).*Seat #([0-9]{1,2}) is the button")
+_SEAT = re.compile(rf"(?i)Seat ([0-9]{{1,2}}): (.+) \({_AMOUNT} in chips[^()]*\)(.*)")
+_OUT = re.compile(r"(?i)(?:is sitting out|sits out|out of hand|will be allowed to play)")
+_MARK = re.compile(r"(?i)\*\*\* (FIRST |SECOND |THIRD )?(FLOP|TURN|RIVER|SUMMARY) \*\*\*(\s*\[.*|$)")
+_DEALT = re.compile(r"(?i)Dealt to (.+) \[([^\[\]]+)\]")
+_RETURNED = re.compile(rf"(?i)Uncalled bet \({_AMOUNT}\) returned to (.+)")
+_DROP = re.compile(rf"(?i)Cash Drop to Pot ?: total {_AMOUNT}")
+_TOTAL = re.compile(rf"(?i)Total pot:? {_AMOUNT}")
+_RAKE = re.compile(rf"(?i)\| Rake {_AMOUNT}")
+_BOARD = re.compile(r"(?i)(?:FIRST )?Board \[([^\[\]]+)\]")
+
+_ACTION = re.compile(r"(?i): +(folds|checks|calls|bets|raises|posts|straddles?)\b")
+_WAGER = re.compile(rf" +{_AMOUNT}")
+_RAISE = re.compile(rf"(?i)(?: +{_AMOUNT})? +to +{_AMOUNT}")
+_POST = re.compile(rf"(?i)([a-z& ]*) {_AMOUNT}")
+_POSTS = {
+    "ante": Verb.DEAD_POST,
+    "missed": Verb.DEAD_POST,
+    "dead": Verb.DEAD_POST,
+    "bomb": Verb.DEAD_POST,
+    "small & big": Verb.BOTH_BLINDS,
+    "small blind": Verb.SMALL_BLIND,
+    "big blind": Verb.BIG_BLIND,
+    "straddle": Verb.STRADDLE,
+}
+_ANOTHER_GAME = "Only no-limit hold'em hands can be solved, and this is another game"
 
 
-class Play(NamedTuple):
-    """`total` is the player's chips on this street after the verb."""
-
-    player: str
-    verb: str
-    total: Fraction
-
-
-@dataclass(slots=True)
-class Hand:
-    """`stacks` is in the order of the seats. `streets` starts with the one before the flop."""
+class Part(NamedTuple):
+    """One hand's text. It has no number if its first line is missing or cannot be read."""
 
     number: str
-    button: int | None = None
-    big_blind: Fraction = Fraction(0)
-    seats: dict[str, int] = field(default_factory=dict)
-    stacks: dict[str, Fraction] = field(default_factory=dict)
-    dead: dict[str, Fraction] = field(default_factory=lambda: defaultdict(Fraction))
-    holdings: dict[str, tuple[int, ...]] = field(default_factory=dict)
-    board: tuple[int, ...] = ()
-    streets: list[list[Play]] = field(default_factory=lambda: [[]])
-
-    def total(self, player: str, street: int = -1) -> Fraction:
-        return next((play.total for play in self.streets[street][::-1] if play.player == player), Fraction(0))
+    text: str
+    first_line: int
 
 
-def _amount(text: str) -> Fraction:
-    """Both sites write a decimal point, and may write commas between thousands."""
-    return parse_number(re.sub(r",(?=[0-9]{3}(?![0-9]))", "", text.rstrip(".,")))
+def split_hands(text: str) -> Iterator[Part]:
+    numbers = {0: ""}
+    for start in _START.finditer(text):
+        numbers[start.start()] = start[1] or start[2]
+        if len(numbers) > MAX_HANDS:
+            raise InputError(f"The file has too many hands: the limit is {MAX_HANDS:,}.")
+    line = 1
+    for begin, end in pairwise([*numbers, len(text)]):
+        part, rest = text[begin:end], 0
+        if numbers[begin]:
+            yield Part(numbers[begin], part, line)
+            rest = summary.end() if (summary := _SUMMARY.search(part)) else len(part)
+        if stray := _STRAY.search(part, rest, rest + _STRAY_REACH):
+            yield Part("", part[stray.start() :], line + part.count("\n", 0, stray.start()))
+        line += part.count("\n")
 
 
-def read_hand(text: str, first_line: int = 1) -> Hand:
-    """One hand, from its header on."""
-    header, *lines = (line.strip()[:_MAX_LINE] for line in text.replace("’", "'").split("\n"))
-    number = HEADER.match(header)
-    if not number or not re.search(r"(?i)(?<!6\+ )hold'?em no limit|no limit hold'?em", header):
-        raise InputError("Only no-limit hold'em hands can be solved, and this is another game.")
-    hand = Hand(number[1])
-    if blinds := _BLINDS.search(header):
-        hand.big_blind = _amount(blinds[2])
-    for count, line in enumerate(lines, first_line + 1):
-        if _END.match(line):
-            break
-        try:
-            _take(hand, line)
-        except InputError as error:
-            raise line_error(count, error) from None
-    return hand
+def read_hand(part: Part) -> Hand:
+    if not part.number:
+        raise InputError(NOT_ENGLISH if TRANSLATED_HEADER.match(part.text) else "Its first line is missing.")
+    reader = _Reader()
+    lines = [line.strip() for line in part.text.split("\n", MAX_LINES)]
+    for number, line in enumerate(lines[:MAX_LINES], part.first_line):
+        if reader.in_summary:
+            if line and not reader.take_summary(line[:MAX_LINE_LENGTH]):
+                break
+        elif len(line) > MAX_LINE_LENGTH:
+            raise InputError(f"Line {number} is too long: the limit is {MAX_LINE_LENGTH:,} characters.")
+        elif number == part.first_line:
+            _take_header(reader.hand, line.replace("’", "'"))
+        elif line:
+            try:
+                reader.take(number, line)
+            except InputError as error:
+                raise line_error(number, error) from None
+    else:
+        if any(lines[MAX_LINES:]) and reader.hand.total_pot is None:
+            raise InputError(f"The hand is too long: the limit is {MAX_LINES:,} lines.")
+    if not reader.hand.seats:
+        raise InputError("No player's seat can be read: the history is cut off, or is not in English.")
+    return reader.hand
 
 
-def _take(hand: Hand, line: str) -> None:
-    player = max((name for name in hand.seats if line.startswith(f"{name}: ")), key=len, default=None)
-    if player is not None:
-        if verb := _VERB.match(line, len(player) + 2):
-            _take_play(hand, player, verb[1].lower(), verb[2].lower())
-    elif seat := _SEAT.fullmatch(line):
-        hand.seats[seat[2]], hand.stacks[seat[2]] = int(seat[1]), _amount(seat[3])
-    elif street := _STREET.match(line):
-        hand.board += parse_cards(street[1])
-        hand.streets.append([])
-    elif dealt := _DEALT.match(line):
-        hand.holdings[dealt[1]] = parse_cards(dealt[2])
-    elif (returned := _RETURNED.fullmatch(line)) and len(hand.streets) == 1:
-        hand.streets[0].append(
-            Play(returned[2], "takes back", hand.total(returned[2]) - _amount(returned[1]))
+@lru_cache(maxsize=1000)
+def _amount(text: str) -> Decimal:
+    form = next(filter(None, (form.fullmatch(text) for form in _NUMBER_FORMS)), None)
+    if not form:
+        raise InputError(f'Cannot read the amount "{text[:40]}".')
+    if re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", text):
+        raise InputError(f'"{text}" reads two ways: its point may mark decimals or thousands.')
+    decimals = (form[2] or "").rstrip("0")
+    amount = Decimal(f"{re.sub('[^0-9]', '', form[1])}.{decimals}")
+    if amount > MAX_CHIPS or len(decimals) > MAX_DECIMALS:
+        raise InputError(
+            f'The amount "{text[:40]}" is beyond the limit of {MAX_CHIPS:,} and {MAX_DECIMALS} decimals.'
         )
-    elif drop := _DROP.match(line):
-        hand.dead[""] += _amount(drop[1])
-    elif hand.button is None and (button := _BUTTON.search(line)):
-        hand.button = int(button[1])
-    elif '"' not in line and _VERB.match(line.rpartition(": ")[2]):
-        raise InputError(f'"{line[:60]}" is an action of nobody who has a seat.')
+    return amount
 
 
-def _take_play(hand: Hand, player: str, verb: str, rest: str) -> None:
-    total = hand.total(player)
-    if verb not in ("folds", "checks"):
-        amounts = re.findall(_AMOUNT, rest)
-        if not amounts or (verb == "raises" and " to " not in rest):
-            raise InputError(f'The amount is missing from "{player}: {verb}{rest[:40]}".')
-        amount = _amount(amounts[-1])
-        if "ante" in rest or "missed" in rest:
-            hand.dead[player] += amount
-        elif "small & big" in rest:
-            total = min(amount, hand.big_blind)
-            hand.dead[player] += amount - total
-        elif "small blind" in rest and any(play.verb == "posts" and play.total for play in hand.streets[0]):
-            _post_small_blind(hand, player, amount)
-            return
+def _take_header(hand: Hand, header: str) -> None:
+    site, _, rest = header.partition("#")
+    rest = re.sub(r"^\w+:?\s*(?:\{.*\})?", "", rest)  # The hand's number, and a home game's club.
+    # A tournament's name may hold anything, so the last level wins over the first stakes.
+    ends = list(_TITLE_END.finditer(rest))
+    levels = [end for end in ends if end[0].startswith(" - ")]
+    cut = (levels[-1:] or ends)[0].start() if ends else len(_DATE.sub("", rest).rstrip(" -"))
+    title, terms = " ".join(rest[:cut].split()), _DATE.sub("", rest[cut:])
+    if not _is_holdem(title, has_free_name="stars" not in site.lower()):
+        game = title[-100:]
+        raise InputError(f"{_ANOTHER_GAME}: {game}." if game else "The first line names no game.")
+    if stakes := _STAKES.search(terms):
+        hand.stakes = _amount(stakes[1]), _amount(stakes[2])
+        terms = terms[stakes.end() :]
+    if cap := _CAP.search(terms):
+        hand.cap = _amount(cap[1] or cap[2])
+    rules = _PLAIN_RULES.sub("", _CAP.sub("", terms))
+    if stakes and re.search(r"\w", rules):
+        raise InputError(f'The table has a rule that cannot be read: "{terms.strip(" ()-,")[:60]}".')
+
+
+def _is_holdem(title: str, *, has_free_name: bool) -> bool:
+    """A variant puts its own name before that of hold'em, so only what is known may stand there."""
+    game = _HOLDEM.search(title)
+    if not game:
+        return False
+    before = title[: game.start()].strip()
+    if not before or before.endswith("("):  # One round of a mixed game.
+        return True
+    if has_free_name and _BUY_IN.match(before):
+        return not _VARIANT.search(before)
+    return bool(_BUY_IN.fullmatch(before.removeprefix("Zoom ")))
+
+
+class _Reader:
+    """Takes the lines below a header. Those that move neither chips nor cards are passed over."""
+
+    def __init__(self) -> None:
+        self.hand = Hand()
+        self.in_summary = self._has_second_board = False
+
+    def take(self, number: int, line: str) -> None:
+        hand, actions = self.hand, list(_ACTION.finditer(line))
+        # A name may itself hold a colon and a verb, so the longest one wins.
+        action = next((each for each in actions[::-1] if line[: each.start()].rstrip() in hand.seats), None)
+        if not hand.posts and (seat := _SEAT.fullmatch(line)):
+            self._take_seat(seat)
+        elif action:
+            self._take_play(_play(number, line[: action.start()].rstrip(), action[1], line[action.end() :]))
+            if line.endswith("cap") and (cap := _CAP.search(line, action.end())):
+                hand.cap = hand.cap or _amount(cap[1] or cap[2])
+        elif mark := _MARK.match(line):
+            self._take_mark(mark)
+        elif dealt := _DEALT.match(line):
+            hand.holdings[dealt[1].strip()] = parse_cards(dealt[2])
+        elif returned := _RETURNED.fullmatch(line):
+            if amount := _amount(returned[1]):
+                hand.uncalled[returned[2].strip()] = hand.uncalled.get(returned[2].strip(), 0) + amount
+        elif drop := _DROP.match(line):
+            hand.bonus += _amount(drop[1])
+        elif not hand.seats and (button := _BUTTON.match(line)):
+            hand.button = int(button[1])
+        elif ' said, "' not in line:
+            self._take_remark(line, has_verb=bool(actions))
+
+    def take_summary(self, line: str) -> bool:
+        """Returns whether the summary may have more to check the hand against."""
+        hand = self.hand
+        if total := _TOTAL.match(line):
+            hand.total_pot = _amount(total[1])
+            hand.rake = _amount(rake[1]) if (rake := _RAKE.search(line)) else None
+        elif line.lower().startswith("total pot"):
+            raise InputError(f'Cannot read the amount in "{line[:60]}".')
+        elif (board := _BOARD.match(line)) and set(parse_cards(board[1])) != set(hand.board):
+            dealt = cards_text(hand.board, " ") or "no card"
+            raise InputError(f"The summary's board is {board[1]}, but the hand deals {dealt}.")
+        return bool(total) or line.lower().startswith("hand was run")
+
+    def _take_seat(self, seat: re.Match[str]) -> None:
+        hand, number, name = self.hand, int(seat[1]), seat[2].strip()
+        if name in hand.seats or any(other.number == number for other in hand.seats.values()):
+            raise InputError(f"Seat {number} or its player, {name}, is listed twice.")
+        hand.seats[name] = Seat(number, _amount(seat[3]))
+        if _OUT.search(seat[4]):
+            hand.sitting_out.add(name)
+
+    def _take_play(self, play: Play) -> None:
+        hand = self.hand
+        if self._has_second_board:  # A hand that is run twice has no betting left by then.
+            raise InputError(f"{_ANOTHER_GAME}: it is played on two boards.")
+        if play.verb not in _POSTS.values():
+            hand.streets[-1].append(play)
+        elif hand.streets == [[]]:
+            hand.posts.append(play)
         else:
-            total = amount if verb in ("raises", "straddle", "straddles") else total + amount
-    hand.streets[-1].append(Play(player, verb, total))
+            raise InputError(f"{play.player} {play.verb.value} after the betting has begun.")
+
+    def _take_mark(self, mark: re.Match[str]) -> None:
+        hand, street = self.hand, mark[2].lower()
+        if street == "summary":
+            self.in_summary = True
+        elif mark[1] and mark[1].upper() != "FIRST ":
+            self._has_second_board = True
+        else:
+            cards = parse_cards(re.sub(r"[\[\]]", " ", mark[3]))
+            earlier, new = (cards[:-1], cards[-1:]) if hand.board else ((), cards)
+            size = 3 + ("flop", "turn", "river").index(street)
+            is_next = len(hand.board + new) == len(hand.streets) + 2 == size
+            if not is_next or (earlier and set(earlier) != set(hand.board)):
+                raise InputError(f"The cards of the {street} are cut short, or do not follow those before.")
+            hand.board += new
+            hand.streets.append([])
+
+    def _take_remark(self, line: str, *, has_verb: bool) -> None:
+        names = [name for name in self.hand.seats if line.startswith((f"{name} ", f"{name}:"))]
+        if names and _OUT.match(line[len(name := max(names, key=len)) :].lstrip(": ")):
+            self.hand.sitting_out.add(name)
+        elif has_verb and not names and self.hand.seats and not line.lower().startswith("dealt to"):
+            raise InputError(f'"{line[:60]}" is an action of nobody who has a seat.')
+        elif not names and line.lower().startswith(("uncalled bet", "cash drop")):
+            raise InputError(f'Cannot read the amount in "{line[:60]}".')
 
 
-def _post_small_blind(hand: Hand, player: str, amount: Fraction) -> None:
-    """A second small blind is owed from a missed hand, and does not count towards a call."""
-    if any(play.total == amount for play in hand.streets[0]):
-        hand.dead[player] += amount
-        amount = hand.total(player)
-    hand.streets[0].append(Play(player, "posts", amount))
+def _play(number: int, player: str, word: str, rest: str) -> Play:
+    """The amount stands right after the verb. Other numbers on the line mean other things."""
+    word, all_in = word.lower(), bool(re.search(r"(?i)and is all.in|reached the .* cap", rest))
+    if word in ("folds", "checks"):
+        return Play(number, player, Verb(word))
+    if word == "raises":
+        if raised := _RAISE.match(rest):
+            by = _amount(raised[1]) if raised[1] else None
+            return Play(number, player, Verb.RAISE, _amount(raised[2]), by, all_in)
+    elif word == "posts":
+        if post := _POST.match(rest):
+            verb = next((verb for kind, verb in _POSTS.items() if kind in post[1].lower()), None)
+            if verb is None and post[1].strip():
+                raise InputError(f'The table has a rule that cannot be read: "posts{rest[:40]}".')
+            return Play(number, player, verb or Verb.BIG_BLIND, _amount(post[2]), all_in=all_in)
+    elif wager := _WAGER.match(rest):
+        verb = Verb.STRADDLE if word.startswith("straddle") else Verb(word)
+        return Play(number, player, verb, _amount(wager[1]), all_in=all_in)
+    raise InputError(f'The amount is missing from "{player}: {word}{rest[:40]}", or cannot be read.')

@@ -23,10 +23,31 @@ def open_any(path: AnyPath, name: str | None = None) -> Imported:
 
 def spot_names(path: AnyPath) -> list[str]:
     """The configurations or hands of a file that can hold several. Empty for other files."""
-    text = "" if _is_pio_save(path) else read_text(path)
+    text = _listed_text(path)
     if desktop_postflop.is_json(text):
         return desktop_postflop.configuration_names(text)
-    return [] if _TOML_KEY.search(text) else hand_history.hand_names(text)
+    return list(hand_history.survey_hands(_plain(text)).fitting) if _is_history(text) else []
+
+
+def skipped_hands(path: AnyPath) -> list[str]:
+    """The hands of a file that `spot_names` leaves out, and why."""
+    text = _listed_text(path)
+    return hand_history.survey_hands(_plain(text)).skipped if _is_history(text) else []
+
+
+def _listed_text(path: AnyPath) -> str:
+    return "" if _is_pio_save(path) else _CODE_FENCE.sub("", read_text(path))
+
+
+def _plain(text: str) -> str:
+    return text.replace("\u00a0", " ").replace("\u202f", " ")
+
+
+def _is_history(text: str) -> bool:
+    """A player's name can look like a key, and a spot's title can quote a hand. The first of them decides."""
+    key = _TOML_KEY.search(text)
+    start = text[: key.start()] if key else text
+    return not (key and '"""' in start) and hand_history.is_hand_history(_plain(start))
 
 
 def _is_pio_save(path: AnyPath) -> bool:
@@ -44,10 +65,10 @@ def open_text(text: str, name: str | None = None) -> Imported:
     text = _CODE_FENCE.sub("", clean_text(text))
     if desktop_postflop.is_json(text):
         return desktop_postflop.read_configuration(text, name)
+    plain = _plain(text)
+    if _is_history(text):
+        return hand_history.read_hand_history(plain, name)
     if not _TOML_KEY.search(text):
-        plain = text.replace("\u00a0", " ")
-        if hand_history.is_hand_history(plain):
-            return hand_history.read_hand_history(plain, name)
         if texas.is_texas_tree(plain):
             return texas.read_texas_tree(plain)
         if pio.is_pio_tree(plain):
@@ -65,6 +86,7 @@ def _refuse_other_kinds(text: str) -> None:
     try:
         Range.parse(text)
     except InputError:
+        hand_history.refuse_unread_history(text)
         if "=" not in text:
             raise InputError(
                 "This is not a spot file, a tree of PioSOLVER, TexasSolver or Desktop Postflop, "

@@ -22,6 +22,9 @@ from gtosolver.spot.tree import Action, BettingTree, Node, NodeKind
 HERO_WEIGHT = 0.1
 """The weight of a hero's hand that its range lacked: enough to be solved, too little to bend the range."""
 
+MAX_WAGERS = 50
+MAX_LINE_LENGTH = 2000
+
 NEAR = 0.1
 """Two sizes are near if, once called, one makes a pot less than this much bigger than the other."""
 
@@ -53,6 +56,8 @@ def review_hand(spot: Spot, line: str, hero: str = "", player: int | None = None
     """
     try:
         words = _words(line)
+        if sum(bool(_WAGER.fullmatch(word.lower())) for word in words) > MAX_WAGERS:
+            raise InputError(f"The line has too many bets and raises: the limit is {MAX_WAGERS}.")
         is_new = _wagers_line(" ".join(words)) != _wagers_line(spot.line)
         spot, position = _follow(_without_former_line(spot) if is_new else spot, words)
     except InputError as error:
@@ -95,6 +100,8 @@ def near_sizes(position: Position) -> dict[str, Action]:
 
 
 def _words(line: str) -> list[str]:
+    if len(line) > MAX_LINE_LENGTH:
+        raise InputError(f"The line is too long: the limit is {MAX_LINE_LENGTH:,} characters.")
     for pattern, word in _SPELLINGS:
         line = re.sub(pattern, word, line, flags=re.IGNORECASE)
     return line.split()

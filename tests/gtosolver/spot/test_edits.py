@@ -108,6 +108,8 @@ def test_a_hero_outside_the_range_joins_it():
         ("x x Ah", "AhKh", "cannot hold Ah"),
         ("x", "KdKh", "cannot hold Kd"),
         ("x dance", "", '"dance"'),
+        pytest.param("x " * 2000, "", "limit is 2,000 characters", id="long"),
+        pytest.param("r5 " * 51, "", "limit is 50", id="raises"),
     ],
 )
 def test_a_hand_that_cannot_have_been_played(line, hero, message):
