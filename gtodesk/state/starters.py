@@ -1,11 +1,25 @@
 """Ready-made inputs: the first example, and what Quick start fills in."""
 
+from dataclasses import replace
 from typing import Any
 
 from gtodesk.state.draft import Draft, Table
-from gtodesk.state.library import Items, Place
+from gtodesk.state.draft_cards import typed_names
+from gtodesk.state.library import Items, Place, range_library
+from gtosolver.errors import InputError
+from gtosolver.formats.hand_spot import ImportedHand
+from gtosolver.formats.imported import Imported
 from gtosolver.poker.deck import PLAYER_KEYS
-from gtosolver.spot.starters import SIX_MAX, PotType, Situation, StarterRange, default_sizes, starter_ranges
+from gtosolver.spot.amounts import parse_number
+from gtosolver.spot.starters import (
+    SIX_MAX,
+    PotType,
+    Situation,
+    StarterRange,
+    default_sizes,
+    nearest_situation,
+    starter_ranges,
+)
 
 
 def first_example() -> Table:
@@ -51,6 +65,31 @@ def quick_start_changes(draft: Draft, situation: Situation, library: Items) -> d
     if draft.text("big_blind") != "1":
         stale.append("rake")
     changes = dict.fromkeys(stale) | situation.table()
+    own = own_ranges(library)
     for key, starter in zip(PLAYER_KEYS, situation.ranges, strict=True):
-        changes[key] = library.get(own_place(starter)) or starter.text
+        changes[key] = own.get(starter, starter.text)
     return changes
+
+
+def own_ranges(library: Items) -> dict[StarterRange, str]:
+    return {starter: text for starter in starter_ranges() if (text := library.get(own_place(starter)))}
+
+
+def with_own_ranges(imported: Imported) -> Imported:
+    """An imported hand with the ranges that were assigned in Quick start. It reads the library, so blocks."""
+    if not isinstance(imported, ImportedHand):
+        return imported
+    try:
+        own = own_ranges(range_library().items())
+    except InputError as error:
+        return replace(imported, warnings=[f"Your own ranges were not used. {error}", *imported.warnings])
+    return imported.with_ranges(own) if own else imported
+
+
+def situation_of(draft: Draft) -> Situation | None:
+    """The seats and the kind of pot that a draft is most like, if its players are named for seats."""
+    try:
+        pot = float(parse_number(draft.text("pot")) / parse_number(draft.text("big_blind")))
+    except (InputError, ZeroDivisionError):
+        pot = None
+    return nearest_situation(draft.text("title"), typed_names(draft), pot)

@@ -11,12 +11,12 @@ from gtodesk.state import storage
 from gtodesk.state.desk import Desk
 from gtodesk.state.draft import Draft
 from gtodesk.state.recent import add_recent
-from gtodesk.state.starters import first_example
+from gtodesk.state.starters import first_example, with_own_ranges
 from gtodesk.state.study import Study
 from gtodesk.widgets import dialogs
 from gtodesk.widgets.progress import ProgressDialog
 from gtosolver.formats.imported import Imported
-from gtosolver.formats.opening import open_text
+from gtosolver.formats.opening import open_text, skipped_hands
 from gtosolver.session.session import Session
 
 _FILTERS = (
@@ -48,7 +48,7 @@ class Opener(QObject):
         ProgressDialog(
             self._window,
             f"Opening {path.name}",
-            lambda _: storage.read_file(path, name),
+            lambda _: _read(path, name),
             partial(self._opened, path),
             partial(dialogs.tell_failure, self._window, f"Could not open {path.name}"),
         )
@@ -58,7 +58,7 @@ class Opener(QObject):
         ProgressDialog(
             self._window,
             "Reading the clipboard",
-            lambda _: open_text(text),
+            lambda _: with_own_ranges(open_text(text)),
             self._add_imported,
             partial(dialogs.tell_failure, self._window, "The clipboard holds no spot"),
         )
@@ -70,7 +70,8 @@ class Opener(QObject):
         if example is not None and is_untouched and example in self._desk.studies:
             self._desk.close(example)
 
-    def _opened(self, path: Path, content: storage.Content) -> None:
+    def _opened(self, path: Path, read: tuple[storage.Content, list[str]]) -> None:
+        content, skipped = read
         add_recent(path)
         if isinstance(content, Session):
             self._add_session(path, content)
@@ -78,8 +79,10 @@ class Opener(QObject):
             self._add_imported(content, path.stem)
         elif not isinstance(content, list):
             self._desk.open_game(content, path.stem)
-        elif name := dialogs.pick(self._window, "Which one?", f"{path.name} holds several.", content):
-            self.open(path, name)
+        else:
+            text = "\n".join([f"{path.name} holds several.", *skipped])
+            if name := dialogs.pick(self._window, "Which one?", text, content):
+                self.open(path, name)
 
     def _add_session(self, path: Path, session: Session) -> None:
         if already := next((study for study in self._desk.studies if study.path == path), None):
@@ -105,3 +108,11 @@ class Opener(QObject):
         self.drop_example()
         if warnings:
             dialogs.tell_all(self._window, "Check these before solving", warnings)
+
+
+def _read(path: Path, name: str | None) -> tuple[storage.Content, list[str]]:
+    """What a file holds and, where that is a list of hands to pick from, which ones the list lacks."""
+    content = storage.read_file(path, name)
+    if isinstance(content, Imported):
+        return with_own_ranges(content), []
+    return content, skipped_hands(path) if isinstance(content, list) else []

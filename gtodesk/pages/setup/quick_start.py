@@ -10,10 +10,10 @@ from gtodesk.pages.setup.fields import lazy_menu, lazy_menu_button
 from gtodesk.pages.setup.shelf import Shelf
 from gtodesk.state.draft import Draft
 from gtodesk.state.library import Place
-from gtodesk.state.starters import own_place, quick_start_changes
+from gtodesk.state.starters import own_place, quick_start_changes, situation_of
 from gtodesk.widgets.basics import ElidedLabel, Label, button, literal, plain_tip, row
 from gtosolver.poker.deck import PLAYER_KEYS
-from gtosolver.spot.starters import SEATS, STARTER_NOTICE, PotType, Situation, StarterRange, situations
+from gtosolver.spot.starters import SEATS, STARTER_NOTICE, PotType, Situation, StarterRange
 
 
 class QuickStart(QWidget):
@@ -29,6 +29,7 @@ class QuickStart(QWidget):
         names = ("Game", "First seat", "Second seat", "Kind of pot")
         for box, name in zip((self.game, *self.seats, self.pot_type), names, strict=True):
             box.setAccessibleName(name)
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.sources = lazy_menu_button("Ranges", self._fill_sources, "Use your own ranges in Quick start.")
         tip = "Fill in ranges, names, pot, stack and sizes for 100 big blinds. The earlier seat opens."
         self.fill = button("Fill in", self._fill, tip=tip)
@@ -40,12 +41,14 @@ class QuickStart(QWidget):
         layout.addWidget(self.note, 1)
         self.setLayout(layout)
         self._show_seats()
-        self._choose_like(draft.text("title"))
-        self.game.currentIndexChanged.connect(self._show_seats)
+        self._followed: Situation | None = None
+        self._follow_draft()
+        self.game.currentIndexChanged.connect(lambda: self._show_seats())
         self.pot_type.currentIndexChanged.connect(self._show_note)
         for box, other in (self.seats, self.seats[::-1]):
             box.currentIndexChanged.connect(partial(self._keep_apart, box, other))
         shelf.changed.connect(self._show_note)
+        draft.changed.connect(self._follow_draft)
 
     @property
     def situation(self) -> Situation:
@@ -54,16 +57,17 @@ class QuickStart(QWidget):
             self.game.currentText(), (first, second), list(PotType)[self.pot_type.currentIndex()]
         )
 
-    def _choose_like(self, title: str) -> None:
-        if situation := next((each for each in situations() if each.title == title), None):
+    def _follow_draft(self) -> None:
+        """Show the spot's own seats and kind of pot. A choice not yet filled in outlasts other edits."""
+        situation = situation_of(self._draft)
+        if situation and situation != self._followed and situation.title != self.situation.title:
             self.game.setCurrentText(situation.game)
-            self._show_seats()
-            for box, seat in zip(self.seats, situation.seats, strict=True):
-                box.setCurrentText(seat)
+            self._show_seats((situation.opener, situation.defender))
             self.pot_type.setCurrentIndex(list(PotType).index(situation.pot_type))
+        self._followed = situation
 
-    def _show_seats(self) -> None:
-        for box, seat in zip(self.seats, ("BTN", "BB"), strict=True):
+    def _show_seats(self, seats: tuple[str, str] = ("BTN", "BB")) -> None:
+        for box, seat in zip(self.seats, seats, strict=True):
             with QSignalBlocker(box):
                 box.clear()
                 box.addItems(SEATS[self.game.currentText()])
@@ -79,7 +83,8 @@ class QuickStart(QWidget):
         return bool(self._shelf.items.get(own_place(starter)))
 
     def _show_note(self) -> None:
-        own = [starter.seat for starter in self.situation.ranges if self._is_own(starter)]
+        pairs = zip(self.situation.names, self.situation.ranges, strict=True)
+        own = [seat for seat, starter in pairs if self._is_own(starter)]
         mixed = f"Your {''.join(own)} range, and a rough starter."
         notes = ("Rough starter ranges, not solved.", mixed, "Your own ranges.")
         self.note.setText(notes[len(own)])
@@ -90,9 +95,9 @@ class QuickStart(QWidget):
         self.filled.emit(f"Filled in {situation.title}. {self.note.text()}")
 
     def _fill_sources(self, menu: QMenu) -> None:
-        for key, starter in zip(PLAYER_KEYS, self.situation.ranges, strict=True):
+        for key, seat, starter in zip(PLAYER_KEYS, self.situation.names, self.situation.ranges, strict=True):
             own, place = self._is_own(starter), own_place(starter)
-            sources = menu.addMenu(f"{starter.seat}: {starter.name} ({'yours' if own else 'starter'})")
+            sources = menu.addMenu(f"{seat}: {starter.name} ({'yours' if own else 'starter'})")
             use = partial(self._use, place)
             sources.addAction(
                 f"Use the range now in the {key.upper()} grid", partial(use, self._draft.text(key))

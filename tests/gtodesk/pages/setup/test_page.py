@@ -5,7 +5,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QAbstractButton, QLineEdit, QScrollArea
 
+from gtodesk.state.library import range_library
+from gtodesk.state.starters import own_place, with_own_ranges
+from gtosolver.formats.opening import open_text
 from gtosolver.poker.ranges import Range
+from gtosolver.spot.starters import SIX_MAX, PotType, Situation
+from gtosolver.spot.tree import BettingTree
+from tests.support.imports import hand, sample
 from tests.support.setup_page import choose, drag, enter, pick
 from tests.support.window import click, press, wait_for_end
 
@@ -70,6 +76,65 @@ def test_a_pasted_hand_history_is_ready_for_review(qtbot, window):
     assert "BTN bet 2 (added)" in page.review.story.text()
 
 
+def chosen_in(start):
+    return [box.currentText() for box in (start.game, *start.seats, start.pot_type)]
+
+
+@pytest.mark.parametrize(
+    ("text", "chosen"),
+    [
+        (sample("ggpoker.txt"), ["Six-max", "CO", "BB", "Three-bet pot"]),
+        (hand("eight-seats"), ["Full ring", "UTG", "LJ", "Single-raised pot"]),
+        (hand("first-damaged"), ["Heads-up", "BTN", "BB", "Single-raised pot"]),
+    ],
+    ids=["six-max", "full-ring", "heads-up"],
+)
+def test_an_imported_hand_has_own_ranges_and_shows_in_quick_start(qtbot, window, text, chosen):
+    situation = Situation(chosen[0], (chosen[1], chosen[2]), PotType(chosen[3].lower()))
+    range_library().save(own_place(situation.ranges[1]), "TT+")
+    QGuiApplication.clipboard().setText(text)
+    window.opener.paste()
+    qtbot.waitUntil(lambda: "hand #" in window.desk.current.title)
+    draft, start = window.desk.current.draft, window.page("setup").quick_start
+    assert draft.spot.deck.ranges[1] == Range.parse("TT+")
+    assert chosen_in(start) == chosen
+    start.pot_type.setCurrentText("Four-bet pot")
+    draft.set("board", "2c2d2h")
+    click(qtbot, start.fill)
+    assert "four-bet" in draft.text("title")
+    draft.undo()
+    assert chosen_in(start) == chosen
+
+
+def test_the_list_of_a_files_hands_says_which_it_lacks(qtbot, window, answers, tmp_path):
+    starter = Situation(SIX_MAX, ("BTN", "BB"), PotType.SINGLE_RAISED).ranges[0]
+    range_library().save(own_place(starter), "KJ")
+    path = tmp_path / "hands.txt"
+    path.write_text(hand("first-damaged") + HAND, "utf-8")
+    answers.give("1")
+    window.opener.open(path)
+    qtbot.waitUntil(lambda: window.desk.current.draft.text("hero") == "KhJd")
+    assert "Skipped #1011. Line 11" in answers.asked[0][1]
+    assert window.desk.current.draft.text("oop") == "KJ"
+
+
+def test_a_damaged_library_does_not_stop_an_import():
+    library = range_library()
+    library.save(("Mine",), "AA")
+    library.file.write_text("[", "utf-8")
+    imported = with_own_ranges(open_text(HAND))
+    assert imported.table == open_text(HAND).table
+    assert "Your own ranges were not used" in imported.warnings[0]
+
+
+def test_the_callers_lead_stays_out_when_sizes_change(qtbot, page, draft):
+    click(qtbot, page.quick_start.fill)
+    draft.set("board", "Kd8s3c")
+    enter(qtbot, page.sizes.fields["flop.ip_bet"], "50%")
+    tree = BettingTree(draft.spot)
+    assert (len(tree.root.actions), tree.find("x").actions[1].word) == (1, "b2.75")
+
+
 def test_an_error_whose_field_is_out_of_sight_is_shown_above(page, draft):
     draft.set("river.bet", "lots")
     assert not page.misfits.isVisible()
@@ -112,8 +177,8 @@ def test_the_whole_job_with_mouse_and_keys(qtbot, window):
     for editor, hands in zip(page.editors, (("AA", "44"), ("QQ",)), strict=True):
         editor.grid.setFocus()
         press(qtbot, window, "Del")
-        for hand in hands:
-            drag(qtbot, editor.grid, hand)
+        for cell in hands:
+            drag(qtbot, editor.grid, cell)
     enter(qtbot, page.board.money["pot"], "100")
     enter(qtbot, page.board.money["stack"], "100")
     enter(qtbot, page.sizes.fields["river.bet"], "10")
