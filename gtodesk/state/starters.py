@@ -93,3 +93,10 @@ def situation_of(draft: Draft) -> Situation | None:
     except (InputError, ZeroDivisionError):
         pot = None
     return nearest_situation(draft.text("title"), typed_names(draft), pot)
+
+
+def default_sizes_for(draft: Draft) -> Table:
+    """The default sizes, with no lead for a caller whom Quick start or an import left without one."""
+    situation = situation_of(draft)
+    has_no_lead = situation is not None and situation.oop_called and draft.get("flop.oop_bet") == ""
+    return default_sizes(oop_called=has_no_lead)

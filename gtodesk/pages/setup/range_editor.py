@@ -32,7 +32,7 @@ class NameField(Field):
         self._player = player
         super().__init__(draft, "names", f"{PLAYER_KEYS[player].upper()} name", "The seat or name in labels.")
         self.setPlaceholderText("Name")
-        self.setFixedWidth(54)
+        self.setFixedWidth(62)
 
     def stored_text(self) -> str:
         return typed_names(self.draft)[self._player]

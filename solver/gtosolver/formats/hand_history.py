@@ -10,7 +10,7 @@ from gtosolver.errors import InputError
 from gtosolver.formats.hand_spot import ImportedHand, heads_up_pot, import_hand
 from gtosolver.formats.hand_text import HEADER, NOT_ENGLISH, TRANSLATED_HEADER, Part, read_hand, split_hands
 
-_MOST_REASONS, _MOST_NAMES = 10, 3
+_MOST_REASONS, _MOST_NAMES = 8, 3
 _SITES = "Only the text histories of PokerStars and GGPoker are read."
 _UNREAD_HISTORIES = (
     (
@@ -106,5 +106,4 @@ def _label(name: str) -> str:
 
 
 def _some(labels: list[str]) -> str:
-    more = len(labels) - _MOST_NAMES
-    return ", ".join(labels[:_MOST_NAMES]) + (f" and {more:,} more" if more > 0 else "")
+    return ", ".join(labels) if len(labels) <= _MOST_NAMES else f"{len(labels):,} hands, from {labels[0]} on"

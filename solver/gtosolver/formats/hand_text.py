@@ -26,13 +26,15 @@ NOT_ENGLISH = (
 )
 
 _NUMBERED = r"[\w ]{0,30} (?:Hand|Game) #(\w{1,40})"
-HEADER = re.compile(rf"(?im)^[ \t]*+(?:GG)?Poker{_NUMBERED}")
+# After a crash, PokerStars starts the next hand in the middle of a line.
+HEADER = re.compile(
+    rf"(?im)^[ \t]*+(?:GG)?Poker{_NUMBERED}|PokerStars{_NUMBERED}(?=.{{0,300}}\n\s{{0,9}}Table ')"
+)
 TRANSLATED_HEADER = re.compile(
-    r'(?m)^[^"\n]{0,60}PokerStars[^"\n:]{0,60}:[^"\n]{0,200}[0-9]\D{0,4}/\D{0,4}[0-9]'
+    r'(?m)^[^"\n]{0,60}PokerStars(?![\w ]{0,30} (?:Hand|Game) #)[^"\n:]{0,60}:'
+    r'[^"\n]{0,200}[0-9]\D{0,4}/\D{0,4}[0-9]'
 )
 
-# After a crash, PokerStars starts the next hand in the middle of a line.
-_START = re.compile(rf"{HEADER.pattern}|PokerStars{_NUMBERED}(?=.{{0,300}}\n\s{{0,9}}Table ')")
 _SUMMARY = re.compile(r"(?im)^[ \t]*+\*\*\* SUMMARY \*\*\*")
 _STRAY = re.compile(rf"{TRANSLATED_HEADER.pattern}|^[ \t]*+(?:Table '|\*\*\* (?:HOLE CARDS|FLOP|SUMMARY))")
 
@@ -79,6 +81,7 @@ _POSTS = {
     "big blind": Verb.BIG_BLIND,
     "straddle": Verb.STRADDLE,
 }
+_TYPESET = str.maketrans("’–—", "'--")
 _ANOTHER_GAME = "Only no-limit hold'em hands can be solved, and this is another game"
 
 
@@ -92,7 +95,7 @@ class Part(NamedTuple):
 
 def split_hands(text: str) -> Iterator[Part]:
     numbers = {0: ""}
-    for start in _START.finditer(text):
+    for start in HEADER.finditer(text):
         numbers[start.start()] = start[1] or start[2]
         if len(numbers) > MAX_HANDS:
             raise InputError(f"The file has too many hands: the limit is {MAX_HANDS:,}.")
@@ -119,7 +122,7 @@ def read_hand(part: Part) -> Hand:
         elif len(line) > MAX_LINE_LENGTH:
             raise InputError(f"Line {number} is too long: the limit is {MAX_LINE_LENGTH:,} characters.")
         elif number == part.first_line:
-            _take_header(reader.hand, line.replace("’", "'"))
+            _take_header(reader.hand, line.translate(_TYPESET))
         elif line:
             try:
                 reader.take(number, line)

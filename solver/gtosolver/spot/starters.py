@@ -79,9 +79,9 @@ class Situation:
         return f"{oop} vs {ip}, {_GAME_WORDS[self.game]}{kind_of_pot}"
 
     @property
-    def aggressor(self) -> str:
-        """Who made the last raise."""
-        return self.defender if self.pot_type is PotType.THREE_BET else self.opener
+    def oop_called(self) -> bool:
+        """Whether the last raise was IP's."""
+        return self.names[1] == (self.defender if self.pot_type is PotType.THREE_BET else self.opener)
 
     @property
     def invested(self) -> float:
@@ -120,7 +120,7 @@ class Situation:
             "big_blind": 1,
             "oop": oop.text,
             "ip": ip.text,
-            **default_sizes(oop_called=self.aggressor != self.names[0]),
+            **default_sizes(oop_called=self.oop_called),
         }
 
     def _ranges_by_role(self) -> tuple[StarterRange, StarterRange]:

@@ -148,6 +148,7 @@ def test_a_bomb_pot_has_every_hand_and_no_caller():
         ("bets $1.75", "bets $1.75 (time bank 15)"),
         ("bets $1.75", "bets 1,75 €", "$1,200", "1.200,00 €"),
         ("$1,200", "$1 200"),
+        ("PokerStars Zoom", "[code]PokerStars Zoom", ") - 2024", ") – 2024"),
         ("Hal: folds", 'Hal said, "x: raises $5 to $9"\nHal said, "PokerStars Hand #5: (1/2)"\nHal: folds'),
         ("Hal: folds", "Hal: folds [2c 3d]\nDan: sits out\nDan joins the table at seat #7"),
         ("Seat 6", "Seat 8: Dan ($5 in chips) is sitting out\nSeat 6"),
@@ -250,7 +251,7 @@ def test_no_hand_of_a_file_vanishes_without_a_word(tmp_path):
 
 def test_a_file_without_a_hand_to_review_gives_each_reason_once():
     hands = [MULTIWAY.replace("TM2", f"TM{number}") for number in range(5)]
-    with pytest.raises(InputError, match=r"6 hands.*\n.*#TM2 and 2 more. 3 players.*\n.*another game"):
+    with pytest.raises(InputError, match=r"6 hands.*\n.*5 hands, from #TM0 on. 3 players.*\n.*another game"):
         open_text("\n".join([hand("two-boards"), *hands]))
 
 

@@ -133,6 +133,9 @@ def test_the_callers_lead_stays_out_when_sizes_change(qtbot, page, draft):
     enter(qtbot, page.sizes.fields["flop.ip_bet"], "50%")
     tree = BettingTree(draft.spot)
     assert (len(tree.root.actions), tree.find("x").actions[1].word) == (1, "b2.75")
+    choose(page.sizes.options.menu(), "Restore the default sizes")
+    tree = BettingTree(draft.spot)
+    assert (len(tree.root.actions), tree.find("x").actions[1].word) == (1, "b1.82")
 
 
 def test_an_error_whose_field_is_out_of_sight_is_shown_above(page, draft):
