@@ -10,6 +10,7 @@ from gtodesk.cli.bars import stage_bar
 from gtodesk.cli.long_runs import stopping_on_ctrl_c
 from gtodesk.cli.output import JsonFlag, print_facts, print_json, warn
 from gtodesk.cli.solve import Keep
+from gtodesk.state.starters import with_own_ranges
 from gtosolver.batch.flop_lists import SET_NAMES, named_set, read_flops
 from gtosolver.batch.folder import REPORT, Batch, start_batch
 from gtosolver.batch.ledger import Control, Status
@@ -45,7 +46,7 @@ def command(
             f"There is no set of {flops} flops. Choose {', '.join(SET_NAMES)}, or a list's file."
         )
     chosen = (named_set(flops) if is_named else read_flops(flops)).filtered(parse_kinds(texture))
-    imported = open_any(path)
+    imported = with_own_ranges(open_any(path))
     order = Order.of(imported.table, chosen, target, keep.value)
     expected = order.estimate(output, threads, is_local=scheduler is None)
     warn([*imported.warnings, *order.warnings])

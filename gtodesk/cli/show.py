@@ -8,7 +8,7 @@ import numpy as np
 import typer
 
 from gtodesk.cli.bars import fraction_bar
-from gtodesk.cli.output import JsonFlag, print_facts, print_json, warn
+from gtodesk.cli.output import JsonFlag, print_facts, print_json
 from gtosolver.errors import InputError
 from gtosolver.files import FileKind, check_output
 from gtosolver.poker.deck import OOP
@@ -16,7 +16,8 @@ from gtosolver.session.load import open_solution
 from gtosolver.solution.export import action_range_text, node_json, write_subtree
 from gtosolver.solution.reports.csv_text import table_csv
 from gtosolver.solution.reports.hands import hand_table
-from gtosolver.solution.view import NodeView, Origin
+from gtosolver.solution.reports.remarks import remarks
+from gtosolver.solution.view import NodeView
 
 
 def command(
@@ -41,7 +42,8 @@ def command(
         check_output(subtree, FileKind.SUBTREE)
     with open_solution(path) as solution:
         view = solution.view(line)
-        warn(_warnings(view))
+        for remark in remarks(view):
+            typer.echo(remark.full, err=True)
         if subtree:
             with fraction_bar("Writing") as show:
                 write_subtree(solution, line, subtree, through, show)
@@ -53,14 +55,6 @@ def command(
             print_json(node_json(view))
         else:
             _print_node(view)
-
-
-def _warnings(view: NodeView) -> list[str]:
-    resolved = (
-        "The file leaves this street out, so it was solved again. The saved accuracy does not cover it."
-    )
-    unreliable = "This line is almost never reached, so its numbers are unreliable."
-    return [resolved] * (view.origin is Origin.RESOLVED) + [unreliable] * view.unreliable
 
 
 def _figure(value: float, form: str) -> str:

@@ -15,12 +15,14 @@ from gtodesk.cli.long_runs import claim_output, save_result, stopping_on_ctrl_c
 from gtodesk.cli.output import JsonFlag, print_facts, print_json, warn
 from gtosolver.errors import Cancelled, InputError
 from gtosolver.files import TrackedFile
+from gtosolver.poker.deck import PLAYERS
+from gtosolver.poker.equity import starting_equity
 from gtosolver.session.load import is_session, open_session
 from gtosolver.session.session import Session
 from gtosolver.solution.play import as_play
 from gtosolver.solution.progress import DEFAULT_TARGET, Goal, Progress
 from gtosolver.solution.runner import Runner
-from gtosolver.solution.view import NodeView, Solution
+from gtosolver.solution.view import Solution
 from gtosolver.spot.checks import quiet_streets
 from gtosolver.spot.file import spot_from_table, spot_to_table
 from gtosolver.spot.spot import Spot
@@ -69,7 +71,7 @@ def command(
             progress = replace(runner.wait(), target=target)
             if progress.accuracy:
                 seconds = reading_seconds + progress.seconds - earlier_seconds
-                _report(runner.view(values=False).result(), progress, seconds, as_json)
+                _report(runner.spot, progress, seconds, as_json)
             if output and output.exists() and interrupted.is_set() and not progress.iteration:
                 warn([f"Nothing was solved yet, so {output} stays as it was."])
             elif file:
@@ -113,12 +115,12 @@ def _needs_solving(runner: Runner, goal: Goal) -> bool:
     return not saved.accuracy or not (saved.converged or goal.iterations == 0)
 
 
-def _report(root: NodeView, progress: Progress, seconds: float, as_json: bool) -> None:
+def _report(spot: Spot, progress: Progress, seconds: float, as_json: bool) -> None:
     accuracy = progress.history[-1]
     result: dict[str, Any] = {
         "ev": accuracy.ev,
-        "equity": [hands.total_equity for hands in root.ranges],
-        "combos": [len(hands.names) for hands in root.ranges],
+        "equity": [starting_equity(spot.deck, player) for player in PLAYERS],
+        "combos": [len(spot.deck.weights(player)) for player in PLAYERS],
         "exploitability_percent": accuracy.exploitability_percent,
         "iterations": progress.iteration,
         "seconds": seconds,
@@ -127,7 +129,7 @@ def _report(root: NodeView, progress: Progress, seconds: float, as_json: bool) -
     if as_json:
         print_json(result)
         return
-    players = zip(root.spot.names, result["ev"], result["equity"], result["combos"], strict=True)
+    players = zip(spot.names, result["ev"], result["equity"], result["combos"], strict=True)
     facts = {
         f"{name} ": f"EV {ev:z.3f}, equity {equity:.2%}, {combos:,} combos"
         for name, ev, equity, combos in players

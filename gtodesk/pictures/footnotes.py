@@ -8,21 +8,15 @@ from PySide6.QtGui import QPainter
 from gtodesk.drawing.text import RIGHT, draw_text, text_width
 from gtodesk.pictures.blocks import Paragraph
 from gtodesk.theme.colours import Theme
+from gtosolver.solution.reports.remarks import origin_remark, rarity
 from gtosolver.solution.reports.runouts import Runouts
-from gtosolver.solution.view import NodeView, Origin
-from gtosolver.spot.sizes import STREET_KEYS
-
-_ORIGINS = {
-    Origin.RESOLVED: "The {} was not saved, so it was solved again. The accuracy does not cover it.",
-    Origin.PENDING: "The {} was not saved, and has not been solved again.",
-}
-_UNRELIABLE = "This line is almost never reached, so its numbers are unreliable."
+from gtosolver.solution.view import NodeView
 
 
 def cautions(view: NodeView, shown: NodeView | Runouts) -> list[str]:
     """`shown` is what the figure draws, which for runouts is a street further than the view."""
-    left_out = _ORIGINS.get(shown.origin, "").format(STREET_KEYS[shown.node.street])
-    return [text for text in (_UNRELIABLE * view.unreliable, left_out) if text]
+    found = rarity(view), origin_remark(view, shown.origin, shown.node.street)
+    return [remark.full for remark in found if remark]
 
 
 def accuracy_text(view: NodeView) -> str:

@@ -67,6 +67,8 @@ def depths_of(study: Study) -> list[Depth]:
     if solve.can_go_further:
         return [FULL, *cuts]
     stored = study.stored_depth
+    if solve.is_fixed:  # A street that is left out could not be found again.
+        return [stored or _CUTS[0]]
     return list(cuts[cuts.index(stored) :] if stored in cuts else cuts)
 
 

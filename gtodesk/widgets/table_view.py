@@ -44,7 +44,7 @@ from gtosolver.solution.view import NodeView
 
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
-_FAINT_ROW = "This is almost never reached, so its numbers are unreliable."
+_FAINT_ROW = "This almost never comes here."
 
 
 class TableView(QTableView):

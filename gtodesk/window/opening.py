@@ -36,7 +36,7 @@ class Opener(QObject):
         self._example = study if self._desk.studies == [study] else None
 
     def duplicate(self, study: Study) -> None:
-        self._desk.add(Study(Draft(study.draft.table()), f"{study.title} (copy)"))
+        self._desk.add(Study(Draft(study.draft.table()), f"{study.inputs_title} (copy)"))
 
     def choose_and_open(self) -> None:
         if path := dialogs.open_path(self._window, "Open", _FILTERS):

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from gtodesk.state.study import Depth
 from gtodesk.widgets import dialogs
 
-_RESOLVED = "is solved again when you walk to it, outside the saved accuracy."
+_RESOLVED = "is solved again when you walk to it, to the saved accuracy"
 _OPTIONS = {
     Depth("river", resumable=True): (
         "Everything",
@@ -15,10 +15,13 @@ _OPTIONS = {
     ),
     Depth("river"): (
         "Every street, to view",
-        "All the strategies, with large rivers slightly rounded. It cannot be solved further.",
+        "Shows the same numbers in a smaller file. It cannot be solved further.",
     ),
-    Depth("turn"): ("Through the turn", f"A small file. A river {_RESOLVED}"),
-    Depth("flop"): ("Through the flop", f"A tiny file. A turn {_RESOLVED}"),
+    Depth("turn"): ("Through the turn", f"A small file. A river {_RESOLVED}."),
+    Depth("flop"): (
+        "Through the flop",
+        f"A tiny file. A turn {_RESOLVED}, which can take half the solve's time.",
+    ),
 }
 
 

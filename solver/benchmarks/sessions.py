@@ -33,9 +33,6 @@ SAVES = (
 )
 SAMPLED_HANDS = 60
 EV_LIMIT = 0.01
-LATER, UNRELIABLE = "later on the river", "unreliable river lines"
-ROUNDED_EV_LIMITS = {LATER: 0.2, UNRELIABLE: None}
-"""Once a river in bytes has been acted on, the ranges themselves are rounded, and EV_LIMIT is not met."""
 # In a new process, where nothing about this board is cached yet.
 TIME_OPENING = (
     "import sys, time; from gtosolver.session.load import open_solution; began = time.perf_counter(); "
@@ -96,31 +93,24 @@ def sample_nodes(solution: Play) -> list[NodeView]:
             else:
                 found[view.line] = view
                 words = np.array([action.word for action in view.actions])
-                chances = (np.sqrt(view.frequencies) + 0.02) * (words != "f")
+                # A pruned action would need a solve of its own in each file, which takes seconds.
+                chances = (np.sqrt(view.frequencies) + 0.02 * (view.frequencies > 0)) * (words != "f")
+                if not chances.any():
+                    break
                 word = random.choice(words, p=chances / chances.sum())
             view = solution.view(f"{view.line} {word}")
     return list(found.values())
 
 
-def place_of(view: NodeView) -> str:
-    street, before = STREET_KEYS[view.node.street], view.node.parent
-    if street != "river" or before is None or before.kind is NodeKind.DEAL:
-        return street
-    return UNRELIABLE if view.unreliable else LATER
-
-
 def compare_evs(name: str, stored: Play, saved: list[NodeView]) -> Iterator[bool]:
-    """The largest error of a range's EV on each street, with a river's later decisions apart."""
+    """The largest error of a range's EV on each street."""
     errors: dict[str, list[float]] = {}
     for view in sorted(saved, key=lambda view: view.node.depth):
         if view.node.depth <= stored.last_depth:
             error = 100 * ev_error(stored.view(view.line), view) / view.pot
-            errors.setdefault(place_of(view), []).append(error)
+            errors.setdefault(STREET_KEYS[view.node.street], []).append(error)
     for place, found in errors.items():
-        limit = EV_LIMIT if stored.can_solve else ROUNDED_EV_LIMITS.get(place, EV_LIMIT)
-        yield report(f"{name}: EV error, {place}", max(found), "% of pot", limit)
-        if over := sum(error >= EV_LIMIT for error in found):
-            print(f"    {over} of those {len(found)} nodes are NOT within {EV_LIMIT}%")
+        yield report(f"{name}: EV error, {place}", max(found), "% of pot", EV_LIMIT)
 
 
 def time_saves(solution: Play, lines: list[str], path: Path) -> Iterator[bool]:

@@ -9,6 +9,7 @@ for the cards already dealt. It is 0 for a hand that holds a dealt card.
 """
 
 from collections import defaultdict
+from functools import lru_cache
 
 import numpy as np
 from phevaluator import evaluate_cards
@@ -26,10 +27,14 @@ class Reference:
         self.cards = _ToyCards(spot.deck) if isinstance(spot.deck, ToyDeck) else _HoldemCards(spot.deck)
         self.weights = [spot.deck.weights(player) for player in (0, 1)]
         self._locks = resolve_locks(self.tree, spot.locks)
+        self._matrices = lru_cache(8)(self._make_matrices)
 
-    def values(self, strategy, player):
-        """Each hand's counterfactual value at every (node, dealt), when both follow the strategy."""
-        return self._walk(player, strategy, lambda node, dealt, _: strategy(node, dealt))
+    def values(self, strategy, player, start=None):
+        """Each hand's counterfactual value at every (node, dealt), when both follow the strategy.
+
+        `start` is a node, its cards and the opposing reach there, for the values from that node on.
+        """
+        return self._walk(player, strategy, lambda node, dealt, _: strategy(node, dealt), start=start)
 
     def best_response_values(self, strategy, player):
         """The same, when the player's unlocked hands take their best action everywhere."""
@@ -94,7 +99,7 @@ class Reference:
                 play = np.where(lock.hands, lock.play[:, None], play)
         return play
 
-    def _walk(self, player, opponent_strategy, choose, on_opponent=None):
+    def _walk(self, player, opponent_strategy, choose, on_opponent=None, start=None):
         """`choose(node, dealt, action_values)` gives the player's own play."""
         found = {}
 
@@ -105,7 +110,7 @@ class Reference:
                     for card in self.cards.next(dealt)
                 )
             elif node.kind is not NodeKind.DECISION:
-                value = self._payoffs(node, dealt, player) @ reach
+                value = self._payoffs(node, dealt, player, reach)
             elif node.player == player:
                 values = np.array([visit(child, dealt, reach) for child in node.children])
                 value = (self.locked(node, dealt, choose(node, dealt, values)) * values).sum(axis=0)
@@ -119,19 +124,24 @@ class Reference:
             found[node, dealt] = value
             return value
 
-        visit(self.tree.root, (), self.weights[1 - player])
+        visit(*(start or (self.tree.root, (), self.weights[1 - player])))
         return found
 
-    def _payoffs(self, node, dealt, player):
-        """(hands, opposing hands): the player's net result at a terminal; 0 where the two cannot meet."""
+    def _payoffs(self, node, dealt, player, reach):
+        """Each hand's net result at a terminal, summed over the opposing reach that it can meet."""
         matched = min(node.paid)
         pot = self.spot.pot + 2 * matched
-        if node.kind is NodeKind.FOLD:
-            share = float(node.player != player)
-        else:
-            ours, theirs = self.cards.strengths(player, dealt), self.cards.strengths(1 - player, dealt)
-            share = (1 + np.sign(ours[:, None] - theirs)) / 2
-        return (share * (pot - self.spot.rake_of(pot)) - matched) * self.cards.meet(player, dealt)
+        meet, shares = self._matrices(dealt, player)
+        won = (float(node.player != player) * meet if node.kind is NodeKind.FOLD else shares) @ reach
+        return won * (pot - self.spot.rake_of(pot)) - matched * (meet @ reach)
+
+    def _make_matrices(self, dealt, player):
+        """(hands, opposing hands): whether the two can meet, and then the first one's share of a showdown."""
+        meet = self.cards.meet(player, dealt) * 1.0
+        if len(dealt) < self.spot.deck.streets - 1:
+            return meet, None
+        ours, theirs = self.cards.strengths(player, dealt), self.cards.strengths(1 - player, dealt)
+        return meet, (1 + np.sign(ours[:, None] - theirs)) / 2 * meet
 
     def _total(self, values, player):
         matchups = self.weights[player] @ self.cards.meet(player, ()) @ self.weights[1 - player]

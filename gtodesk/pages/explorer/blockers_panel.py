@@ -8,8 +8,10 @@ from gtodesk.drawing.tables import TableFigure
 from gtodesk.pages.explorer.focus import Focus
 from gtodesk.pages.explorer.report_panel import ReportPanel
 from gtodesk.widgets.basics import Label, column, row
+from gtosolver.solution.play import as_play
 from gtosolver.solution.reports.blockers import blockers, faces_bet
 from gtosolver.solution.reports.naming import is_holdem
+from gtosolver.solution.reports.remarks import rarity
 from gtosolver.solution.view import NodeView
 
 
@@ -40,7 +42,12 @@ class BlockersPanel(ReportPanel):
             self.bet.addItems(list(bets))
         line = bets[self.bet.currentText()]
         if line != view.line:
-            self.reporter.request(line, lambda solution, _: solution.view(line, values=False))
+            self.reporter.request(
+                line,
+                lambda solution, work: as_play(solution).view(
+                    line, False, resolve=True, check_wanted=work.check
+                ),
+            )
         facing = view if line == view.line else self.reporter.report
         if facing is None:
             self.blank()
@@ -48,10 +55,8 @@ class BlockersPanel(ReportPanel):
         figure = BlockerMap(blockers(facing), labels)
         self.chart.set_figure(figure, facing)
         self.table.set_figure(TableFigure("Blockers", figure.table(), labels), facing)
-        if facing.unreliable:
-            self.notice.show_message(
-                "This bet is almost never made, so the replies are unreliable.", "warning"
-            )
+        if remark := rarity(facing):
+            self.notice.show_message(remark.full)
         else:
             self.notice.clear()
 

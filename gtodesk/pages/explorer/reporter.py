@@ -33,6 +33,7 @@ class Reporter(QObject):
         self._study = study
         self._key: Hashable = None
         self._iteration, self._next_at = -1, 0.0
+        self._was_working = False  # Rare lines change when the solve halts, even at the same iteration.
         self._running: Context | None = None
         self._timer = QTimer(self, singleShot=True, interval=500)
         self._timer.timeout.connect(self.due)
@@ -49,7 +50,7 @@ class Reporter(QObject):
             self.forget()
         if solve is None or solve.runner is None:
             return
-        is_current = solve.iteration == self._iteration
+        is_current = solve.iteration == self._iteration and (solve.is_working or not self._was_working)
         if is_current and not solve.is_working:
             return
         # A working solve may be further on than it has said, and its last view may have come already.
@@ -57,7 +58,7 @@ class Reporter(QObject):
             self._timer.start()
             return
         context = self._running = Context(lambda *_: None)
-        self._key, self._iteration = key, solve.iteration
+        self._key, self._iteration, self._was_working = key, solve.iteration, solve.is_working
         future = solve.runner.submit(lambda solution: job(solution, context))
         when_done(
             future, self, partial(self._deliver, context, time.monotonic()), partial(self._fail, context)

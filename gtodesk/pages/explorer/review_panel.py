@@ -24,7 +24,6 @@ from gtosolver.solution.view import NodeView
 from gtosolver.spot.lock_tables import lock_to_table
 from gtosolver.spot.locks import Lock
 
-_NOTABLE = 0.1
 _INVITATION = "Type your cards and walk the line that was played, to see what each of your decisions cost."
 
 
@@ -108,15 +107,6 @@ class ReviewPanel(LivePanel):
         )
         if review.surprises:
             self._offer_to_force(review.surprises[0], labels)
-        elif review.unreliable_cost > _NOTABLE * review.cost:
-            doubtful = labels.money.text(review.unreliable_cost)
-            self.notice.show_message(
-                f"{doubtful} of the cost is on a line that is hardly reached, so it is unreliable.", "warning"
-            )
-        elif any(decision.resolved for decision in review.decisions):
-            self.notice.show_message(
-                "Later streets were solved again: the saved accuracy does not cover them."
-            )
         elif not review.decisions:
             self.notice.show_message(_INVITATION)
         else:
@@ -124,8 +114,11 @@ class ReviewPanel(LivePanel):
 
     def _offer_to_force(self, decision: Decision, labels: Labels) -> None:
         played = f"{labels.player(decision.player)}'s {labels.action(decision.action)}"
-        text = f"The solver plays {played} only {percent(decision.frequency)}, so later costs are unreliable."
-        self.notice.show_message(text, "warning", [("Force it and re-solve", partial(self._force, decision))])
+        text = (
+            f"The solver plays {played} only {percent(decision.frequency)}. Later costs are against "
+            "the hands that suit it best."
+        )
+        self.notice.show_message(text, "info", [("Force it and re-solve", partial(self._force, decision))])
 
     def _force(self, decision: Decision) -> None:
         study, lock = self.focus.study, Lock(decision.line, ((decision.action.word, 1.0),))

@@ -78,12 +78,10 @@ class RunoutsPanel(ReportPanel):
         self.table.ticked = () if current is None else {card_name(current)}
         self.table.set_figure(TableFigure(f"{labels.player(player)} runouts", chart.table(), labels), view)
         if report.origin is Origin.PENDING:
-            text = "The session left this street out, so only equity is known for its cards."
+            text = "The cards without an EV need a solve of their own on this line."
             self.notice.show_message(
                 text, "info", [("Solve every card", partial(self._resolve, report.deal))]
             )
-        elif report.origin is Origin.RESOLVED:
-            self.notice.show_message("These cards were solved again: the saved accuracy does not cover them.")
         else:
             self.notice.clear()
 

@@ -12,8 +12,8 @@ from gtodesk.state.units import DASH
 from gtodesk.theme.colours import Theme, mix, text_on
 from gtodesk.theme.style import current_theme
 from gtosolver.solution.reports.naming import STREET_NAMES
+from gtosolver.solution.reports.remarks import remarks
 from gtosolver.solution.reports.table import Kind
-from gtosolver.solution.view import Origin
 from gtosolver.training.grading import Verdict, is_trained
 from gtosolver.training.hand import Hand
 
@@ -62,12 +62,12 @@ def _loss_text(verdict: Verdict) -> str:
 def _note(verdict: Verdict) -> str:
     view = verdict.view
     if not is_trained(view, verdict.hand):
-        return "This hand hardly ever gets here: graded by EV alone."
+        return "The solve has not settled this rare spot yet: graded by EV alone."
     if verdict.roll is not None and verdict.best != verdict.action:
         return f"A roll of {verdict.roll} calls for: {Labels.of(view).action(view.actions[verdict.best])}"
     if verdict.grade.is_right and verdict.costs[verdict.action] > _VISIBLE_GAP * view.pot:
         return "The gap comes from the solve's own inaccuracy."
-    return "This street was not saved, and was solved again." if view.origin is Origin.RESOLVED else ""
+    return " ".join(remark.brief for remark in remarks(view))
 
 
 def _draw_head(painter: QPainter, box: QRectF, hand: Hand, verdict: Verdict, theme: Theme) -> None:

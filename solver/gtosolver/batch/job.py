@@ -46,8 +46,9 @@ def solve_flop(job: Job, session: Path, on_progress: Callable[[float], None]) ->
         accuracy = live.measure()
         save_session(Session(job.table, live), session, keep=job.keep, resumable=False)
     # The file has the values at the deals, which the solver would have to work out again for each node.
+    # A line that is never taken counts for nothing in a report, so it is not solved.
     with open_solution(session) as stored:
-        views = [stored.view(node.line) for node in flop_decisions(stored.tree)]
+        views = [stored.view(node.line, resolve=False) for node in flop_decisions(stored.tree)]
     nodes, sums = {view.line: node_figures(view) for view in views}, pack_hand_sums(views)
     return Solved(FlopResult(accuracy, time.perf_counter() - began, session.stat().st_size, nodes), sums)
 

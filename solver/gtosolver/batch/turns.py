@@ -80,5 +80,8 @@ def _read_turns(batch: Batch, flop: Flop, node: Node) -> dict[int, Floats]:
         for card in solution.spot.deck.next_cards(()):
             twins = (figures[twin] for twin in solution.swaps[:, card].tolist() if twin in figures)
             same = next(twins, None)
-            figures[card] = node_figures(solution.view(deal.line(card))) if same is None else same
+            # A line that is never taken counts for nothing here, so it is not solved.
+            figures[card] = (
+                node_figures(solution.view(deal.line(card), resolve=False)) if same is None else same
+            )
         return figures

@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+ROUGH = 1.0
+"""A solve more exploitable than this, in percent, has trained nothing well, so no line is singled out."""
 _FIRST_CHECK = 5
 _USUAL_RATE = 1.7  # exploitability falls about as iterations to the minus this
 _STALL_AFTER = 200
@@ -17,6 +19,20 @@ class Accuracy:
     ev: tuple[float, float]
     best_response: tuple[float, float]
     exploitability_percent: float
+
+
+@dataclass(frozen=True, slots=True)
+class NodeLoss:
+    """What the acting range loses at a decision against each hand's best action, in percent of that pot."""
+
+    mean: float
+    worst: float
+
+    @classmethod
+    def allowed(cls, exploitability_percent: float) -> "NodeLoss":
+        """What the shown play aims for. Asking for less would move it further from the solve than is safe."""
+        mean = math.inf if exploitability_percent > ROUGH else 0.04 + 0.42 * exploitability_percent
+        return cls(mean, 10 * mean)
 
 
 @dataclass(frozen=True, slots=True)

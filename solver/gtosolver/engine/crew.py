@@ -64,6 +64,11 @@ class Crew:
         self._aborted = True
         self._tickets[:] = _PAST_ALL_TASKS
 
+    def dismiss(self) -> None:
+        """End the helpers. The calling thread does all work from now on."""
+        self._pool.shutdown()
+        del self._scratch[1:]
+
     def close(self) -> None:
         self._pool.shutdown()
         self._scratch = []

@@ -43,12 +43,14 @@ class Rates(NamedTuple):
     dither: float
     """Added to a 16-bit average before it is rounded down. It covers 0 to 1 evenly, so small steps add up."""
     foresight: float
+    earlier: float
+    """The share of the average that the iterations before this one keep."""
 
 
 def rates_after(done: int, pace: Pace, wide: bool) -> Rates:
     """The rates of the iteration that follows `done` others."""
     alpha, beta, gamma, lean = pace
-    earlier = (done / (done + 1)) ** (gamma + 1)  # their share of the average
+    earlier = (done / (done + 1)) ** (gamma + 1)
     return Rates(
         keep_positive=done**alpha / (done**alpha + 1),
         keep_negative=done**beta / (done**beta + 1),
@@ -56,6 +58,7 @@ def rates_after(done: int, pace: Pace, wide: bool) -> Rates:
         inertia=1 + (1 + lean) / lean * earlier / (1 - earlier),
         dither=0.0 if wide else 0.02 + 0.96 * ((done * _GOLDEN_RATIO + 0.5) % 1),
         foresight=FORESIGHT,
+        earlier=earlier,
     )
 
 

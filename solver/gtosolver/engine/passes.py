@@ -101,6 +101,7 @@ class Passes:
         self._weights = [root_reach(spot, player) for player in PLAYERS]
         later = [*(_link(street, layout.stride) for street in layout.streets[1:]), _NO_LINK]
         self._links = [[_link(layout.streets[0], layout.stride), *later] for _ in PLAYERS]
+        self._averages = list(self._weights)
         self._root_shares: list[tuple[float, ...]] = [(), ()]
         self._tasks = [street.tasks.ravel() for street in layout.streets]
         self._boards, self._plans, self._work = [], [], []
@@ -114,6 +115,12 @@ class Passes:
             rows = street.extents["regrets"].sum() + 3 * LANES * street.ports
             self._work.append(int(rows * street.boards.tiles.sum()) // street.tasks.size)
         self.crew = Crew(threads, [each.plan for pair in self._plans for each in pair], layout.stride)
+
+    def enter(self, player: int, average: Floats, played: Floats) -> None:
+        """Set the player's range at the root, in the deck's weights: on average, and as next played."""
+        top = self._layout.deck.weights(player).max()
+        self._averages[player], self._weights[player] = average / top, played / top
+        self._root_shares[1 - player] = ()
 
     def run(self, sweep: Pass) -> None:
         self._start(sweep)
@@ -178,12 +185,16 @@ class Passes:
         """Put the opponent's range at the root, in each plane that the pass reads."""
         blended = sweep.blend.weight if sweep.blend else 0.0
         shares = (1 - blended, (1 - blended) * sweep.rates.lean, blended)[: sweep.planes]
-        if shares == self._root_shares[sweep.player][: sweep.planes]:  # no pass writes there
+        if shares == self._root_shares[sweep.player]:  # no pass writes there
             return
         self._root_shares[sweep.player] = shares
-        root, weights = self._links[sweep.player][0], self._weights[1 - sweep.player]
+        root, average = self._links[sweep.player][0], self._averages[1 - sweep.player]
         for plane, share in enumerate(shares):
-            root.reach[plane * root.plane : plane * root.plane + len(weights), 0] = share * weights
+            root.reach[plane * root.plane : plane * root.plane + len(average), 0] = share * average
+        if sweep.mode == LEARN:
+            root.reach[: len(average), 0] += (1 + sweep.rates.lean) * (
+                self._weights[1 - sweep.player] - average
+            )
 
     def _work_out(self, sweep: Pass, tasks: list[AnyArray], first_depth: int) -> None:
         """Go down to the river and back, with these tasks on each street from `first_depth` on."""

@@ -1,5 +1,6 @@
 """The order in which a street's decisions are read and written in bulk, whatever the engine's layout."""
 
+from collections.abc import Iterable
 from itertools import islice
 
 from gtosolver.poker.deck import PLAYERS
@@ -9,13 +10,16 @@ from gtosolver.spot.tree import BettingTree, Node, NodeKind
 class _Street:
     def __init__(self, nodes: tuple[Node, ...]) -> None:
         self.deals = tuple(node for node in nodes if node.kind is NodeKind.DEAL)
+        self.deal_rows = {deal: row for row, deal in enumerate(self.deals)}
         decisions = [node for node in nodes if node.kind is NodeKind.DECISION]
         self.decisions = [tuple(node for node in decisions if node.player == player) for player in PLAYERS]
         self.spans: dict[Node, slice] = {}
+        self.tail_spans: dict[Node, slice] = {}
         self.counts = []
         for own in self.decisions:
             row = 0
-            for node in own:
+            for before, node in enumerate(own):
+                self.tail_spans[node] = slice(row - before, row - before + len(node.actions) - 1)
                 self.spans[node] = slice(row, row + len(node.actions))
                 row += len(node.actions)
             self.counts.append(row)
@@ -37,8 +41,19 @@ class StreetRows:
     def deals(self, depth: int) -> tuple[Node, ...]:
         return self._street(depth).deals
 
+    def deal_rows(self, deals: Iterable[Node]) -> list[int]:
+        """Where these deals are among those of their street."""
+        return [self._street(deal.depth).deal_rows[deal] for deal in deals]
+
     def span(self, node: Node) -> slice:
         return self._street(node.depth).spans[node]
+
+    def tail_span(self, node: Node) -> slice:
+        """A decision's rows where each one's first action is left out, as in a stored strategy."""
+        return self._street(node.depth).tail_spans[node]
+
+    def tail_count(self, depth: int, player: int) -> int:
+        return self.count(depth, player) - len(self.decisions(depth, player))
 
     def count(self, depth: int, player: int) -> int:
         return self._street(depth).counts[player]

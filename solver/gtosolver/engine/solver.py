@@ -53,6 +53,8 @@ class Solver:
         self.precision: Precision = "single" if wide else "half"
         self.regrets, self.average = RegretTable(self._layout, wide), StrategyTable(self._layout, wide)
         self.iteration = 0
+        self.ranges = [spot.deck.weights(player) for player in PLAYERS]
+        """What enters the root."""
         self._sums_to_pot = not spot.rake or adversary is not None
         self._blends: list[Blend | None] = [None, None]
         self._pairs = deal_weight(spot.deck)
@@ -110,15 +112,18 @@ class Solver:
         player: int,
         own: StrategyTable | None = None,
         opponent: StrategyTable | None = None,
+        responding: bool = False,
     ) -> Floats:
         """(deals, hands): counterfactual values where this runout's street ends, as in `rows.deals`.
 
         A counterfactual value sums, over the opposing reach that a hand does not block, the chips that it
-        collects less those that it has put in since the root, in smallest chips.
+        collects less those that it has put in since the root, in smallest chips. If `responding`, the player
+        makes a best response from there on.
         """
         deals = [(deal, 1) for deal in self.rows.deals(len(dealt))]
+        sweep = Pass(player, RESPOND if responding else FOLLOW, self._checked(own), self._checked(opponent))
         with self._turn:
-            return self._passes.trace(self._following(player, own, opponent), dealt, deals)
+            return self._passes.trace(sweep, dealt, deals)
 
     def action_values(
         self,

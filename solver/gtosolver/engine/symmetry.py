@@ -73,9 +73,14 @@ class Symmetry:
 
     def canonical(self, dealt: Runout) -> tuple[Runout, tuple[Ints, Ints]]:
         """The solved runout like `dealt`, and each player's index that turns its arrays into `dealt`'s."""
-        images = self.swaps[:, list(dealt)].tolist()
-        swap = images.index(min(images))
-        return tuple(images[swap]), (self.hand_images[0][swap], self.hand_images[1][swap])
+        swap = self.canonical_swap(dealt)
+        solved = tuple(self.swaps[swap, list(dealt)].tolist())
+        return solved, (self.hand_images[0][swap], self.hand_images[1][swap])
+
+    def canonical_swap(self, dealt: Runout) -> int:
+        """The number of the swap that turns `dealt` into a solved runout."""
+        images: list[list[int]] = self.swaps[:, list(dealt)].tolist()
+        return images.index(min(images))
 
     def _hand_images(self, player: int) -> Ints:
         hands = self.deck.hands(player)

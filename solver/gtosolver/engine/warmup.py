@@ -6,6 +6,7 @@ import os
 import platform
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 from gtosolver.engine.kernel_cache import kernel_cache
@@ -37,7 +38,13 @@ def load_kernels() -> None:
     from gtosolver.spot.file import spot_from_table
 
     spot = spot_from_table({"board": "2c3d4h9sTs", "pot": 1, "stack": 1, "oop": "AcAd", "ip": "KcKd"})
-    Solver(spot, threads=1).close()
+    with Solver(spot, threads=1) as solver:
+        if not kernels_ready():  # Only compiled here. A solve that is never looked at need not load it.
+            from gtosolver.engine.quantal import QuantalRiver
+
+            play = partial(solver.average.strategy, dealt=())
+            river = QuantalRiver(spot, solver.tree.root, solver.symmetry, solver.ranges, play, lambda _: None)
+            river.refine(1.0, lambda: None)
     with contextlib.suppress(OSError):
         _marker().touch()
 

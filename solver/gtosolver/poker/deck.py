@@ -63,6 +63,12 @@ class Deck(ABC):
         """(swaps, 52): the renamings of cards that leave the game as it is, the identity first."""
         return np.arange(CARD_COUNT)[None]
 
+    def with_blanks(self, dealt: Runout, depth: int) -> Runout:
+        """`dealt` and the first cards that can follow it, up to `depth` in all. A toy game has no others."""
+        while len(dealt) < depth:
+            dealt = (*dealt, self.next_cards(dealt)[0])
+        return dealt
+
     def alive(self, player: int, dealt: Runout) -> Bools:
         """Which of the player's hands hold none of the dealt cards."""
         is_dealt = np.zeros(CARD_COUNT, bool)

@@ -64,6 +64,13 @@ def equities(deck: Deck, dealt: Runout, player: int, opponent_reach: Floats) -> 
     return np.minimum(equity, 1.0)
 
 
+def starting_equity(deck: Deck, player: int) -> float:
+    """The share of the pot that the player's whole starting range has."""
+    return float(
+        deck.weights(player) @ showdown_shares(deck, (), player, deck.weights(1 - player))
+    ) / deal_weight(deck)
+
+
 def _card_masks(cards: Ints) -> Ints:
     masks: Ints = (1 << cards).sum(axis=1)
     return masks

@@ -12,13 +12,11 @@ from gtosolver.poker.deck import Deck, Runout
 from gtosolver.session import records
 from gtosolver.session.container import Block, Reader
 from gtosolver.session.numbers import Numbers, is_possible, read_numbers
-from gtosolver.spot.tree import Node
 
 
 class Blocks:
     def __init__(self, reader: Reader, entry: Any, rows: StreetRows, deck: Deck) -> None:
         self._reader, self._streets, self._rows, self._deck = reader, entry["streets"], rows, deck
-        self._tail_spans: dict[tuple[int, int], dict[Node, slice]] = {}
         self._checked_depths: set[int] = set()
         self.swaps: Ints = np.array(entry["swaps"], np.int64).reshape(-1, CARD_COUNT)
         allowed = deck.suit_swaps().tolist()
@@ -48,23 +46,12 @@ class Blocks:
                     return self._unswapped(numbers, swap, player)
         raise self._reader.damaged(f'it lacks the runout "{records.runout_key(self._deck, dealt)}"')
 
-    def tail_span(self, node: Node, player: int) -> slice:
-        """A node's rows in its strategy block."""
-        key = node.depth, player
-        if key not in self._tail_spans:
-            spans = ((each, self._rows.span(each)) for each in self._rows.decisions(*key))
-            self._tail_spans[key] = {
-                each: slice(span.start - before, span.stop - before - 1)
-                for before, (each, span) in enumerate(spans)
-            }
-        return self._tail_spans[key][node]
-
     def _row_count(self, kind: str, depth: int, player: int) -> int:
         if kind == "values":
             return len(self._rows.deals(depth))
         if kind == "regrets":
             return self._rows.count(depth, player)
-        return records.tail_count(self._rows, depth, player)
+        return self._rows.tail_count(depth, player)
 
     def _unswapped(self, numbers: Numbers, swap: Ints, player: int) -> Numbers:
         if (swap == np.arange(CARD_COUNT)).all():

@@ -9,7 +9,6 @@ from gtosolver.poker.holdem import HoldemDeck
 from gtosolver.session import records
 from gtosolver.session.container import Writer, pack_json
 from gtosolver.session.numbers import (
-    CURVED,
     Numbers,
     PackedNumbers,
     encode_tails,
@@ -20,11 +19,11 @@ from gtosolver.session.numbers import (
 from gtosolver.session.stored import StoredSolution
 from gtosolver.solution.live import LiveSolution
 from gtosolver.solution.play import Play
+from gtosolver.solution.rounding import CURVED, strategy_type
 from gtosolver.spot.file import spot_to_table
 from gtosolver.spot.spot import Spot
 
 RunoutBlocks = dict[str, list[PackedNumbers]]
-_MOST_UNROUNDED, _MOST_AT_16_BITS = 1 << 16, 1 << 24  # numbers on a street
 # Levels of zstandard. A solver's exact state is large and mostly noise: an eighth less takes twice as long.
 _THOROUGH, _QUICK = 1, -7
 
@@ -42,10 +41,18 @@ class Entry:
 
     def __init__(self, play: Play, keep: str, resumable: bool) -> None:
         self._play = play
-        self._last_depth = min(play.last_depth, kept_depth(play.spot, keep))
+        kept = kept_depth(play.spot, keep)
+        # Only an equilibrium can be solved again and refined, so any other play is stored whole and
+        # unrounded.
+        self._last_depth = min(play.last_depth, kept) if play.is_solved else play.last_depth
         self._resumable = resumable and play.can_solve and self._last_depth == play.spot.deck.streets - 1
-        self._strategy_types = [self._strategy_type(depth) for depth in range(self._last_depth + 1)]
-        accuracy = play.measure() if isinstance(play, LiveSolution) else play.accuracy
+        self._strategy_types = [
+            "float32"
+            if self._resumable or not play.is_solved
+            else strategy_type(play.spot.deck, play.rows, depth, len(play.runouts(depth)))
+            for depth in range(self._last_depth + 1)
+        ]
+        accuracy = play.measure()
         self.index: dict[str, Any] = {
             "spot": plain(spot_to_table(play.spot)),
             "hands": records.hands_entry(play.spot.deck),
@@ -87,7 +94,7 @@ class Entry:
         return pack_curved(tails)
 
     def _values(self, dealt: Runout, player: int) -> PackedNumbers:
-        evs = self._play.deal_evs(dealt, player)
+        evs = self._play.saved_deal_evs(dealt, player)
         return pack_numbers(encode_values(evs, "uint16" if dealt else "float32"), _THOROUGH)
 
     def _regrets(self, dealt: Runout, player: int) -> PackedNumbers:
@@ -100,16 +107,3 @@ class Entry:
         if isinstance(self._play, StoredSolution):
             return self._play.regrets(dealt, player)
         raise TypeError(f"A {type(self._play).__name__} has no regrets.")
-
-    def _strategy_type(self, depth: int) -> str:
-        """The widest type to store. Only a large river is rounded to bytes: no other street builds on it."""
-        if depth == 0 or self._resumable:
-            return "float32"
-        deck, rows = self._play.spot.deck, self._play.rows
-        numbers = sum(
-            records.tail_count(rows, depth, player) * len(deck.weights(player)) for player in PLAYERS
-        )
-        numbers *= len(self._play.runouts(depth))
-        if numbers > _MOST_AT_16_BITS and depth == deck.streets - 1:
-            return CURVED
-        return "uint16" if numbers > _MOST_UNROUNDED else "float32"

@@ -6,15 +6,11 @@ import numpy as np
 
 from gtosolver.arrays import AnyArray, Floats
 from gtosolver.session.container import Block, Packed, Reader, Writer, pack
+from gtosolver.solution.rounding import CURVE, CURVED, NEAREST_CODE, round_tails, value_step, whole
 
 TYPES = {"uint16": "<u2", "float16": "<f2", "float32": "<f4"}
-CURVED = "curve8"
-"""Shares as bytes, in steps that are finest near 0 and 1: a line's range is built of such rare choices."""
 _UNDEFINED = 65535
 _LARGEST = 1e30
-_CODES = np.arange(256)
-_CURVE = np.rint(_CODES**2 * (765 - 2 * _CODES) * 257 / 255**2).astype(np.uint16)
-_NEAREST_CODE = np.searchsorted(_CURVE[:-1] + np.diff(_CURVE) / 2, np.arange(1 << 16)).astype(np.uint8)
 
 
 class Numbers(NamedTuple):
@@ -51,7 +47,7 @@ def pack_numbers(numbers: Numbers, level: int) -> PackedNumbers:
 def pack_curved(tails: AnyArray) -> PackedNumbers:
     """Hand by hand, since many hands play a whole river alike and then compress to almost nothing."""
     wide = encode_tails(tails, "uint16")
-    codes = _NEAREST_CODE.take(wide.array).T
+    codes = NEAREST_CODE.take(wide.array).T
     return PackedNumbers(pack(codes.tobytes()), {"type": CURVED, "scale": wide.scale, "zero": 0.0})
 
 
@@ -65,7 +61,7 @@ def read_numbers(reader: Reader, entry: Any, shape: tuple[int, ...]) -> Numbers:
             raise reader.damaged("a block does not fit its place in the tree")
         planes = np.frombuffer(reader.read(block, size), np.uint8).reshape(kind.itemsize, -1)
     if is_curved:
-        return Numbers(_CURVE.take(planes.reshape(shape[::-1]).T), scale, zero)
+        return Numbers(CURVE.take(planes.reshape(shape[::-1]).T), scale, zero)
     return Numbers(np.stack(list(planes), axis=1).view(kind).reshape(shape), scale, zero)
 
 
@@ -85,8 +81,7 @@ def encode_values(evs: Floats, type_name: str) -> Numbers:
     if type_name == "float32":
         return Numbers(evs.astype(np.float32))
     defined = ~np.isnan(evs)
-    low, high = (float(evs[defined].min()), float(evs[defined].max())) if defined.any() else (0.0, 0.0)
-    scale = (high - low) / (_UNDEFINED - 1) or 1.0
+    low, scale = float(evs[defined].min()) if defined.any() else 0.0, value_step(evs, _UNDEFINED - 1)
     return Numbers(np.where(defined, np.rint((evs - low) / scale), _UNDEFINED).astype(np.uint16), scale, low)
 
 
@@ -97,18 +92,5 @@ def decode_values(numbers: Numbers) -> Floats:
 
 
 def encode_tails(tails: AnyArray, widest: str) -> Numbers:
-    """Round tails to a narrower type. They still give frequencies that sum to 1, and zeros stay exact."""
-    if tails.itemsize > np.dtype(widest).itemsize:
-        rounded = tails * np.float32(_whole(np.dtype(widest)) / _whole(tails.dtype))
-        tails = np.rint(rounded, out=rounded).astype(widest)
-    return Numbers(tails, 1 / _whole(tails.dtype))
-
-
-def decode_tails(tails: AnyArray) -> Floats:
-    """One node's (actions, hands) frequencies, from its (actions - 1, hands) tails."""
-    shares = np.minimum.accumulate(np.clip(tails.astype(np.float64) / _whole(tails.dtype), 0, 1))
-    return -np.diff(shares, axis=0, prepend=1, append=0) + 0.0
-
-
-def _whole(kind: np.dtype[Any]) -> int:
-    return 1 if kind.kind == "f" else int(np.iinfo(kind).max)
+    rounded = round_tails(tails, widest)
+    return Numbers(rounded, 1 / whole(rounded.dtype))

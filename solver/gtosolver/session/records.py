@@ -43,8 +43,3 @@ def lines_entry(rows: StreetRows, depth: int) -> dict[str, Any]:
 
 def runout_key(deck: Deck, dealt: Runout) -> str:
     return " ".join(map(deck.card_name, dealt))
-
-
-def tail_count(rows: StreetRows, depth: int, player: int) -> int:
-    """The rows of a strategy block: one for each action but a node's first."""
-    return rows.count(depth, player) - len(rows.decisions(depth, player))

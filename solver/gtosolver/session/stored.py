@@ -12,13 +12,11 @@ from gtosolver.poker.deck import IP, PLAYERS, Runout
 from gtosolver.session import records
 from gtosolver.session.blocks import Blocks
 from gtosolver.session.container import Reader
-from gtosolver.session.numbers import Numbers, decode_tails, decode_values
-from gtosolver.session.resolving import Subgames
+from gtosolver.session.numbers import Numbers, decode_values
 from gtosolver.solution.live import LiveSolution
 from gtosolver.solution.play import OnFraction, Play
-from gtosolver.solution.view import Origin
+from gtosolver.solution.rounding import decode_tails
 from gtosolver.spot.file import spot_from_table
-from gtosolver.spot.lines import Position
 from gtosolver.spot.tree import BettingTree, Node
 
 _MOST_ITERATIONS = 10**12
@@ -37,7 +35,6 @@ class StoredSolution(Play):
         self._blocks = Blocks(reader, entry, self.rows, tree.spot.deck)
         self._cached = functools.lru_cache(_CACHED_BLOCKS)(self._blocks.read)
         self._iteration, self._resumable = int(entry["iteration"]), entry["resumable"] is True
-        self._subgames = Subgames(self)
         self.last_depth = len(entry["streets"]) - 1
         self.checks = tuple(map(records.read_accuracy, entry["checks"]))
         self.accuracy = entry["accuracy"] and records.read_accuracy(entry["accuracy"])
@@ -62,23 +59,13 @@ class StoredSolution(Play):
     def runouts(self, depth: int) -> tuple[Runout, ...]:
         return self._blocks.runouts(depth)
 
-    def origin(self, position: Position, wait: bool) -> Origin:
-        return self._subgames.origin(position, wait)
-
     def strategy(self, node: Node, dealt: Runout) -> Floats:
-        if node.depth > self.last_depth:
-            return self._subgames.strategy(node, dealt)
         player = int(node.player == IP)
-        tails = self._cached("strategy", dealt, player).array[self._blocks.tail_span(node, player)]
+        tails = self._cached("strategy", dealt, player).array[self.rows.tail_span(node)]
         return decode_tails(tails) * self.spot.deck.alive(player, dealt)
 
     def deal_evs(self, dealt: Runout, player: int) -> Floats:
         return decode_values(self._cached("values", dealt, player))
-
-    def deal_evs_below(self, start: Node, dealt: Runout, player: int) -> dict[Node, Floats]:
-        if start.depth > self.last_depth:
-            return self._subgames.deal_evs_below(start, dealt, player)
-        return super().deal_evs_below(start, dealt, player)
 
     def tails(self, dealt: Runout, player: int) -> AnyArray:
         return self._blocks.read("strategy", dealt, player).array
@@ -106,11 +93,8 @@ class StoredSolution(Play):
             raise
         return live
 
-    def abort(self) -> None:
-        self._subgames.abort()
-
     def close(self) -> None:
-        self._subgames.close()
+        super().close()
         self._cached.cache_clear()
 
     def _fill(self, live: LiveSolution, on_progress: OnFraction) -> None:

@@ -1,55 +1,42 @@
 """Making a view of one node from any solution's play."""
 
-from __future__ import annotations
-
 import dataclasses
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gtosolver.arrays import Floats, ratio
+from gtosolver.engine.accuracy import Accuracy
+from gtosolver.engine.layout.payoffs import prize
 from gtosolver.poker.deck import IP, OOP, PLAYERS
 from gtosolver.poker.equity import equities, matchups
-from gtosolver.solution.values import StreetPass, only_showdown_is_left, prize
-from gtosolver.solution.view import NodeView, Origin, RangeView
+from gtosolver.solution.refinement import Arrival
+from gtosolver.solution.values import Source, StreetPass, only_showdown_is_left
+from gtosolver.solution.view import NodeView, RangeView
 from gtosolver.spot.lines import Position
+from gtosolver.spot.spot import Spot
 from gtosolver.spot.tree import NodeKind
 
-if TYPE_CHECKING:
-    from gtosolver.solution.play import Play
 
-
-def build_view(play: Play, position: Position, values: bool) -> NodeView:
-    iteration = play.iteration
-    origin = play.origin(position, wait=values)
-    is_pending = origin is Origin.PENDING
-    reaches = reaches_at(play, position, play.last_depth if is_pending else len(position.dealt))
-    oop, ip = (_range_view(play, position, player, reaches) for player in PLAYERS)
-    strategy = _strategy(play, position, is_pending)
-    all_pairs = oop.start @ matchups(play.spot.deck, OOP, ip.start)
+def build_view(
+    spot: Spot, position: Position, arrival: Arrival, iteration: int, accuracy: Accuracy | None, values: bool
+) -> NodeView:
+    oop, ip = (_range_view(spot, position, player, arrival.reaches) for player in PLAYERS)
+    strategy = _strategy(arrival.source, position)
+    all_pairs = oop.start @ matchups(spot.deck, OOP, ip.start)
+    is_taken = arrival.is_taken and all_pairs > 0
     view = NodeView(
-        spot=play.spot,
+        spot=spot,
         position=position,
         ranges=(oop, ip),
         strategy=strategy,
         action_ev=np.full(strategy.shape, np.nan),
-        line_frequency=min(1.0, float(oop.weights.sum() / all_pairs)) if all_pairs > 0 else 0.0,
+        line_frequency=min(1.0, float(oop.weights.sum() / all_pairs)) if is_taken else 0.0,
         iteration=iteration,
         values_iteration=None,
-        accuracy=play.accuracy,
-        origin=origin,
+        accuracy=accuracy,
+        origin=arrival.origin,
     )
-    return _valued(play, view) if values else view
-
-
-def reaches_at(play: Play, position: Position, last_depth: int) -> list[Floats]:
-    """Each player's starting weights times their own frequencies on the line's streets up to `last_depth`."""
-    deck = play.spot.deck
-    reaches = [deck.weights(player) * deck.alive(player, position.dealt) for player in PLAYERS]
-    for node, dealt, choice in position.steps:
-        if node.player is not None and node.depth <= last_depth:
-            reaches[node.player] *= play.strategy(node, dealt)[choice]
-    return reaches
+    return _valued(arrival.source, view) if values and arrival.source else view
 
 
 def with_values_of(view: NodeView, older: NodeView) -> NodeView:
@@ -62,8 +49,8 @@ def _with_values(view: NodeView, evs: list[Floats], action_ev: Floats, iteration
     return dataclasses.replace(view, ranges=(oop, ip), action_ev=action_ev, values_iteration=iteration)
 
 
-def _range_view(play: Play, position: Position, player: int, reaches: list[Floats]) -> RangeView:
-    deck, opponent_reach = play.spot.deck, reaches[IP - player]
+def _range_view(spot: Spot, position: Position, player: int, reaches: tuple[Floats, Floats]) -> RangeView:
+    deck, opponent_reach = spot.deck, reaches[IP - player]
     alive = deck.alive(player, position.dealt)
     return RangeView(
         names=deck.hand_names(player),
@@ -73,27 +60,27 @@ def _range_view(play: Play, position: Position, player: int, reaches: list[Float
         matchups=matchups(deck, player, opponent_reach) * alive,
         equity=equities(deck, position.dealt, player, opponent_reach),
         ev=np.full(len(alive), np.nan),
-        pot=play.spot.money(position.node.pot),
+        pot=spot.money(position.node.pot),
     )
 
 
-def _strategy(play: Play, position: Position, is_pending: bool) -> Floats:
+def _strategy(source: Source | None, position: Position) -> Floats:
     node = position.node
     if node.kind is not NodeKind.DECISION or node.player is None:
         return np.empty((0, 0))
-    if is_pending:
-        return np.full((len(node.actions), len(play.spot.deck.weights(node.player))), np.nan)
-    return play.strategy(node, position.dealt)
+    if source is None:
+        return np.full((len(node.actions), len(position.deck.weights(node.player))), np.nan)
+    return source.strategy(node, position.dealt)
 
 
-def _valued(play: Play, view: NodeView) -> NodeView:
+def _valued(source: Source, view: NodeView) -> NodeView:
     node, chip = view.node, view.spot.money(1)
     if only_showdown_is_left(node):
         evs = [hands.equity * prize(view.spot, node) * chip for hands in view.ranges]
         return _with_values(view, evs, view.action_ev, view.iteration)
     evs, action_ev = [], view.action_ev
     for player, hands in enumerate(view.ranges):
-        street = StreetPass(play, node, view.position.dealt, player, view.ranges[IP - player].reach)
+        street = StreetPass(source, node, view.position.dealt, player, view.ranges[IP - player].reach)
         evs.append(ratio(street.value(node), hands.matchups) * chip)
         if player == view.actor:
             action_ev = ratio(street.child_values(node), hands.matchups) * chip

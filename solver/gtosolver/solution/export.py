@@ -9,7 +9,7 @@ import numpy as np
 
 from gtosolver.arrays import Floats
 from gtosolver.errors import InputError
-from gtosolver.files import AnyPath, atomic_write
+from gtosolver.files import AnyPath, FileKind, atomic_write, check_output
 from gtosolver.poker.cards import COMBO_COUNT
 from gtosolver.poker.deck import PLAYER_KEYS, Deck, Runout
 from gtosolver.poker.holdem import HoldemDeck
@@ -82,6 +82,7 @@ def write_subtree(
     on_progress: OnFraction | None = None,
 ) -> None:
     """Write every node from `line` to the end of the street `through` (by default its own), one by one."""
+    check_output(path, FileKind.SUBTREE)
     start = locate(solution.tree, line)
     if through is not None and through not in STREET_KEYS:
         raise InputError(f'"{through}" is not a street: write flop, turn or river.')

@@ -45,7 +45,7 @@ class LiveSolution(TableSolution):
 
         began = time.perf_counter()
         solution = cls(Solver(spot, threads=threads, precision=precision, symmetry=symmetry))
-        solution.seconds = time.perf_counter() - began
+        solution.seconds, solution.threads = time.perf_counter() - began, threads
         return solution
 
     @property
@@ -57,6 +57,7 @@ class LiveSolution(TableSolution):
 
     def advance(self, schedule: CheckSchedule) -> None:
         """One iteration, and a measurement if one is due."""
+        self.is_running, self._refined = True, None
         with self._timed():
             self.solver.iterate()
             if schedule.is_due(self.iteration, self.checks):
@@ -66,16 +67,22 @@ class LiveSolution(TableSolution):
                     self.solver.widen()
 
     def measure(self) -> Accuracy:
-        """The accuracy of the strategy as it is now."""
         if self.accuracy is None or self.accuracy.iteration != self.iteration:
             with self._timed():
                 self.accuracy = self.solver.measure()
         return self.accuracy
 
+    def halt(self) -> None:
+        """End a stretch of iterations, so that views are refined."""
+        self.measure()
+        self.is_running = False
+
     def abort(self) -> None:
+        super().abort()
         self.solver.abort()
 
     def close(self) -> None:
+        super().close()
         self.solver.close()
 
     @contextmanager
@@ -141,6 +148,7 @@ def solve(
     try:
         _run(Run(solution, goal), on_progress or (lambda _: None))
     except BaseException:
+        solution.is_running = False
         if solution is not source:
             solution.close()
         raise
@@ -151,5 +159,5 @@ def _run(run: Run, on_progress: OnProgress) -> None:
     while not run.is_done:
         run.step()
         on_progress(progress_of(run.solution, State.SOLVING, run.goal.target, run.seconds_left()))
-    run.solution.measure()
+    run.solution.halt()
     on_progress(progress_of(run.solution, State.FINISHED, run.goal.target))

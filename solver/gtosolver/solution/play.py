@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Self
 
 from gtosolver.arrays import AnyArray, Floats, Ints
 from gtosolver.engine.accuracy import Accuracy
 from gtosolver.engine.rows import StreetRows
-from gtosolver.errors import InputError
-from gtosolver.poker.deck import Runout
+from gtosolver.errors import Cancelled, InputError
+from gtosolver.poker.deck import IP, OOP, PLAYERS, Runout
 from gtosolver.solution.building import build_view
+from gtosolver.solution.refinement import Arrival, Refinement
 from gtosolver.solution.view import NodeView, Origin, Solution
 from gtosolver.spot.lines import Position, locate
 from gtosolver.spot.spot import Spot
@@ -40,6 +42,12 @@ class Play(ABC):
         """The time spent solving."""
         self.is_equilibrium = False
         """False for play that is not meant to be one, such as an exploit or a model's."""
+        self.is_running = False
+        """True between the iterations of a solve, whose play is then shown as it stands."""
+        self.threads: int | None = None
+        """For the lines that need a solve of their own."""
+        self._refined: tuple[Accuracy | None, Refinement] | None = None
+        self._refining, self._is_aborted = threading.Lock(), False
 
     @property
     def spot(self) -> Spot:
@@ -51,17 +59,71 @@ class Play(ABC):
         is_extra = last is not None and (not checks or checks[-1].iteration < last.iteration)
         return (*checks, last) if last and is_extra else checks
 
-    def view(self, line: str = "", values: bool = True) -> NodeView:
-        """The node at the end of a line. Without `values` it is a quick look-up that has no EVs."""
-        return build_view(self, locate(self.tree, line), values)
+    def view(
+        self,
+        line: str = "",
+        values: bool = True,
+        *,
+        resolve: bool | None = None,
+        check_wanted: Callable[[], object] = lambda: None,
+    ) -> NodeView:
+        """The node at the end of a line. Without `values` it is a look-up that has no EVs.
 
-    def origin(self, position: Position, wait: bool) -> Origin:
-        """Where the play at a position comes from. With `wait`, a street that was left out is solved."""
-        return Origin.SOLVED
+        `resolve` allows a solve for a line that needs one, and follows `values` unless it is given.
+        `check_wanted` may raise to give that up.
+        """
+        position = locate(self.tree, line)
+        iteration = self.iteration
+        arrival = self.arrival(position, values if resolve is None else resolve, check_wanted)
+        return build_view(self.spot, position, arrival, iteration, self.accuracy, values)
 
-    def deal_evs_below(self, start: Node, dealt: Runout, player: int) -> dict[Node, Floats]:
-        """`deal_evs` by node, for at least the deals that follow `start` on its street."""
-        return dict(zip(self.rows.deals(len(dealt)), self.deal_evs(dealt, player), strict=True))
+    def arrival(
+        self, position: Position, resolve: bool = True, check_wanted: Callable[[], object] = lambda: None
+    ) -> Arrival:
+        """The ranges and the play that are shown at a position."""
+
+        def check() -> None:
+            check_wanted()
+            if self._is_aborted:
+                raise Cancelled
+
+        if refinement := self._refinement(position):
+            return refinement.arrival(position, resolve, check)
+        deck = self.spot.deck
+        reaches = [deck.weights(player) * deck.alive(player, position.dealt) for player in PLAYERS]
+        for node, dealt, choice in position.steps:
+            if node.player is not None:
+                reaches[node.player] *= self.strategy(node, dealt)[choice]
+        origin = Origin.SOLVING if self.is_running else Origin.SOLVED
+        return Arrival((reaches[OOP], reaches[IP]), self, origin)
+
+    def deal_evs_at(self, deals: Sequence[Node], dealt: Runout, player: int) -> Floats:
+        return self.deal_evs(dealt, player)[self.rows.deal_rows(deals)]
+
+    def saved_deal_evs(self, dealt: Runout, player: int) -> Floats:
+        """`deal_evs` as a session holds them."""
+        return self.deal_evs(dealt, player)
+
+    def measure(self) -> Accuracy | None:
+        """The accuracy of the play as it is now, if it has one."""
+        return self.accuracy
+
+    @property
+    def is_solved(self) -> bool:
+        """Whether iterations made this play. Only then is it refined, and can a street be solved again."""
+        return self.is_equilibrium and self.iteration > 0
+
+    def _refinement(self, position: Position) -> Refinement | None:
+        if self.is_running or not (self.is_solved or position.node.depth > self.last_depth):
+            return None
+        with self._refining:
+            accuracy = self.measure() if self.is_solved else None
+            if not self._refined or self._refined[0] is not accuracy:
+                self._refined = (
+                    accuracy,
+                    Refinement(self, accuracy.exploitability_percent if accuracy else None),
+                )
+            return self._refined[1]
 
     @property
     def can_solve(self) -> bool:
@@ -72,11 +134,13 @@ class Play(ABC):
         """A solution that goes on from this one's state."""
         raise InputError("This strategy is fixed, and cannot be solved further. Solve its spot instead.")
 
-    def abort(self) -> None:  # noqa: B027
+    def abort(self) -> None:
         """From any thread, before `close`: make long work raise `Cancelled`."""
+        self._is_aborted = True
 
-    def close(self) -> None:  # noqa: B027
+    def close(self) -> None:
         """Free the memory that only this solution uses."""
+        self._refined, self._is_aborted = None, False
 
     def __enter__(self) -> Self:
         return self
@@ -100,7 +164,7 @@ class Play(ABC):
 
     @abstractmethod
     def strategy(self, node: Node, dealt: Runout) -> Floats:
-        """(actions, hands), with zeros for hands that hold a dealt card."""
+        """(actions, hands) as solved, with zeros for hands that hold a dealt card. `view` refines it."""
 
     @abstractmethod
     def tails(self, dealt: Runout, player: int) -> AnyArray:

@@ -49,6 +49,8 @@ class Runner:
         self.spot = source if isinstance(source, Spot) else source.spot
         self.threads = threads
         self._solution = None if isinstance(source, Spot) else as_play(source)
+        if self._solution:
+            self._solution.threads = threads
         self.progress = (
             progress_of(self._solution, State.IDLE, DEFAULT_TARGET) if self._solution else Progress()
         )
@@ -57,7 +59,7 @@ class Runner:
         self._watch: Watch | None = None
         self._failure: Exception | None = None
         self._reported_at = 0.0
-        self._closed = self._stopping = self._busy = False
+        self._closed = self._stopping = self._busy = self._is_wanted_solving = False
         self._changed = threading.Condition()
         self._commands: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
         self._look_ups = ThreadPoolExecutor(1, "look-ups")
@@ -72,12 +74,14 @@ class Runner:
 
     def solve(self, target: float = DEFAULT_TARGET, iterations: int | None = None) -> None:
         """Start, or solve further: to `target` percent of the pot, or for at most `iterations` more."""
+        self._is_wanted_solving = True
         self._commands.put(partial(self._guarded, partial(self._begin, Goal(target, iterations))))
 
     def pause(self) -> None:
         self._commands.put(partial(self._guarded, partial(self._halt, State.PAUSED)))
 
     def resume(self) -> None:
+        self._is_wanted_solving = True
         self._commands.put(self._go_on)
 
     def stop(self) -> None:
@@ -144,7 +148,7 @@ class Runner:
         while not self._closed:
             solving = self.progress.state is State.SOLVING
             if (watch := self._watch) and (solution := self._solution):
-                self._serve(watch, partial(watch.refresh, solution, solving))
+                self._serve(watch, partial(watch.refresh, solution, solving, self._make_way))
             if solving and self._commands.empty():
                 self._guarded(self._step)
             else:
@@ -162,9 +166,16 @@ class Runner:
     def _serve(self, watch: Watch, serve: Callable[[], None]) -> None:
         try:
             serve()
+        except Cancelled:
+            pass
         except Exception as error:
-            if watch.cancel() and not isinstance(error, Cancelled):
+            if watch.cancel():
                 self._on_error(error)
+
+    def _make_way(self) -> None:
+        """A line that is being solved for a view gives way to solving further, which would outdate it."""
+        if self._is_wanted_solving:
+            raise Cancelled
 
     def _run_job(self, job: Callable[[Play], _Result], future: Future[_Result]) -> None:
         if self._closed:
@@ -190,7 +201,7 @@ class Runner:
             self._report(State.FAILED)
 
     def _begin(self, goal: Goal) -> None:
-        self._failure = None
+        self._failure, self._is_wanted_solving = None, False
         self.progress = replace(self.progress, target=goal.target)
         solution = self._solution
         if not isinstance(solution, LiveSolution):
@@ -226,7 +237,7 @@ class Runner:
 
     def _halt(self, state: State) -> None:
         if self._run:
-            self._run.solution.measure()
+            self._run.solution.halt()
             if state is not State.PAUSED:
                 self._run = None
             self._report(state)
@@ -236,6 +247,7 @@ class Runner:
         self._halt(State.STOPPED)
 
     def _go_on(self) -> None:
+        self._is_wanted_solving = False
         if self._run:
             self._report(State.SOLVING)
 

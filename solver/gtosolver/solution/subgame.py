@@ -45,7 +45,7 @@ def spot_at(spot: Spot, position: Position, weights: Sequence[Floats]) -> Spot:
     if node.kind is not NodeKind.DECISION or (node.parent and node.parent.kind is not NodeKind.DEAL):
         raise InputError("A new spot starts at the first decision of a street.")
     oop, ip = (Range(np.bincount(deck.combo_indices(p), weights[p], COMBO_COUNT)) for p in PLAYERS)
-    models = (replace(model, locks=_later_locks(spot, position, model.locks)) for model in spot.models)
+    models = (replace(model, locks=later_locks(spot, position, model.locks)) for model in spot.models)
     later = replace(
         spot,
         deck=HoldemDeck(deck.board + position.dealt, (oop, ip)),
@@ -53,7 +53,7 @@ def spot_at(spot: Spot, position: Position, weights: Sequence[Floats]) -> Spot:
         stack=spot.stack - node.paid[OOP],
         sizes=_later_sizes(spot, position),
         edits=Edits(),
-        locks=_later_locks(spot, position, spot.locks),
+        locks=later_locks(spot, position, spot.locks),
         models=tuple(model for model in models if model.rules or model.locks),
         line="",
         runout=(),
@@ -72,7 +72,7 @@ def _later_sizes(spot: Spot, position: Position) -> tuple[StreetSizes, ...]:
     return tuple(sizes)
 
 
-def _later_locks(spot: Spot, position: Position, locks: Sequence[Lock]) -> tuple[Lock, ...]:
+def later_locks(spot: Spot, position: Position, locks: Sequence[Lock]) -> tuple[Lock, ...]:
     start = position.node
     return tuple(
         replace(lock, line=" ".join(lock.line.split()[len(position.steps) :]))

@@ -1,59 +1,82 @@
-"""The EVs at one node, by a pass over the rest of its street in float64."""
+"""The EVs at one node: a float64 pass over the rest of its street, from the engine's values at the deals."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
-from gtosolver.arrays import Floats
-from gtosolver.poker.deck import Runout
+from gtosolver.arrays import Floats, ratio
+from gtosolver.engine.layout.payoffs import prize
+from gtosolver.poker.deck import IP, Runout
 from gtosolver.poker.equity import matchups, showdown_shares
+from gtosolver.poker.holdem import HoldemDeck
 from gtosolver.spot.spot import Spot
 from gtosolver.spot.tree import Node, NodeKind
 
 if TYPE_CHECKING:
-    from gtosolver.solution.play import Play
+    from gtosolver.engine.solver import Solver
+    from gtosolver.engine.tables import StrategyTable
+
+_SELDOM = 0.01  # a hand that comes to a deal less often than this has not learnt what follows
 
 
-def prize(spot: Spot, node: Node) -> float:
-    """What the winner collects if the betting ends at this node, in smallest chips."""
-    return node.pot - spot.rake_of(spot.pot + 2 * min(node.paid))
+class Source(Protocol):
+    """Play that can be read, down to the street after `last_depth` cards."""
+
+    last_depth: int
+
+    @property
+    def spot(self) -> Spot: ...
+
+    def strategy(self, node: Node, dealt: Runout) -> Floats:
+        """(actions, hands), with zeros for hands that hold a dealt card."""
+
+    def deal_evs_at(self, deals: Sequence[Node], dealt: Runout, player: int) -> Floats:
+        """(deals, hands): the EV in smallest chips at these deals of one street; NaN if undefined."""
 
 
 def only_showdown_is_left(node: Node) -> bool:
-    while node.kind is NodeKind.DEAL:
-        node = node.children[0]
-    return node.kind is NodeKind.SHOWDOWN
+    return node.past_deals().kind is NodeKind.SHOWDOWN
 
 
 class StreetPass:
     """One player's counterfactual values from `start` on: EV in smallest chips times matchups."""
 
-    def __init__(self, play: Play, start: Node, dealt: Runout, player: int, opponent_reach: Floats) -> None:
+    def __init__(self, play: Source, start: Node, dealt: Runout, player: int, opponent_reach: Floats) -> None:
         self._play, self._start, self._dealt, self._player = play, start, dealt, player
-        self._strategies: dict[Node, Floats] = {}
         self._ends: dict[Node, Floats] = {}
+        self._has_cards = isinstance(play.spot.deck, HoldemDeck)
         self._descend(start, opponent_reach)
-        self._end_values = self._value_ends()
+        self._values = self._value_ends()
 
     def value(self, node: Node) -> Floats:
-        if node.kind is not NodeKind.DECISION:
-            return self._end_values[node]
-        children = self.child_values(node)
-        total: Floats = (children * self._strategies[node] if node.player == self._player else children).sum(
-            0
-        )
-        return total
+        """The player's own strategy at a node is read only when its value is first asked for."""
+        node = self._past_blanks(node)
+        if node not in self._values:
+            children = self.child_values(node)
+            if node.player == self._player:
+                children *= self._strategy(node)
+            self._values[node] = children.sum(axis=0)
+        return self._values[node]
 
     def child_values(self, node: Node) -> Floats:
         return np.array([self.value(child) for child in node.children])
 
+    def _strategy(self, node: Node) -> Floats:
+        return self._play.strategy(node, self._play.spot.deck.with_blanks(self._dealt, node.depth))
+
+    def _past_blanks(self, node: Node) -> Node:
+        """A toy game's cards change nothing, so the pass goes on through them."""
+        return node if self._has_cards else node.past_deals()
+
     def _descend(self, node: Node, opponent_reach: Floats) -> None:
+        node = self._past_blanks(node)
         if node.kind is not NodeKind.DECISION:
             self._ends[node] = opponent_reach
             return
-        strategy = self._strategies[node] = self._play.strategy(node, self._dealt)
+        strategy = self._strategy(node)
         for child, frequencies in zip(node.children, strategy, strict=True):
             self._descend(
                 child, opponent_reach if node.player == self._player else opponent_reach * frequencies
@@ -65,7 +88,7 @@ class StreetPass:
         shares, deal_evs = self._showdown_shares(), self._deal_evs()
         values = {}
         for node, opponents in zip(self._ends, met, strict=True):
-            if node.kind is NodeKind.SHOWDOWN:
+            if only_showdown_is_left(node):
                 collected = prize(spot, node) * shares[node]
             elif node.kind is NodeKind.DEAL:
                 collected = np.where(np.isnan(deal_evs[node]), 0, deal_evs[node]) * opponents
@@ -75,7 +98,7 @@ class StreetPass:
         return values
 
     def _showdown_shares(self) -> dict[Node, Floats]:
-        nodes = [node for node in self._ends if node.kind is NodeKind.SHOWDOWN]
+        nodes = [node for node in self._ends if only_showdown_is_left(node)]
         if not nodes:
             return {}
         reaches = np.array([self._ends[node] for node in nodes])
@@ -83,6 +106,44 @@ class StreetPass:
         return dict(zip(nodes, shares, strict=True))
 
     def _deal_evs(self) -> dict[Node, Floats]:
-        if not any(node.kind is NodeKind.DEAL for node in self._ends):
-            return {}
-        return self._play.deal_evs_below(self._start, self._dealt, self._player)
+        deals = [node for node in self._ends if not node.past_deals().is_terminal]
+        evs = self._play.deal_evs_at(deals, self._dealt, self._player) if deals else ()
+        return dict(zip(deals, evs, strict=True))
+
+
+def deal_evs(
+    solver: Solver, tables: Sequence[StrategyTable], dealt: Runout, player: int, responding: bool = False
+) -> Floats:
+    """(deals, hands): EVs in smallest chips where a solver's street ends. See `Solver.deal_values`."""
+    spot, opponent = solver.spot, IP - player
+    met = matchups(spot.deck, player, _reaches_at_deals(solver, tables[opponent], dealt, opponent))
+    values = solver.deal_values(dealt, player, tables[player], tables[opponent], responding)
+    paid = np.array([[node.paid[player]] for node in solver.rows.deals(len(dealt))])
+    net = ratio(values, met * spot.deck.alive(player, dealt))
+    # The engine subtracts blockers in float32, which is noise for a hand that blocks nearly all it meets.
+    evs: Floats = np.clip(net, -spot.stack, spot.pot + spot.stack) + paid
+    return evs
+
+
+def sound_deal_evs(solver: Solver, tables: Sequence[StrategyTable], dealt: Runout, player: int) -> Floats:
+    """The same, but a hand that seldom comes to a deal makes a best response, as it does when shown."""
+    often = _reaches_at_deals(solver, tables[player], dealt, player) / solver.spot.deck.weights(player)
+    followed, best = (deal_evs(solver, tables, dealt, player, responding) for responding in (False, True))
+    evs: Floats = followed + (best - followed) * np.maximum(1 - often / _SELDOM, 0) ** 2
+    return evs
+
+
+def _reaches_at_deals(solver: Solver, table: StrategyTable, dealt: Runout, player: int) -> Floats:
+    """(deals, hands): the player's reach at every deal that ends the street which `dealt` opens."""
+    streets = [table.read(dealt[:depth], player) for depth in range(len(dealt) + 1)]
+    found = {}
+    waiting = [(solver.tree.root, solver.ranges[player] * solver.spot.deck.alive(player, dealt))]
+    while waiting:
+        node, reach = waiting.pop()
+        if node.kind is NodeKind.DEAL and node.depth == len(dealt):
+            found[node] = reach
+        elif node.kind is NodeKind.DECISION and node.player == player:
+            waiting += zip(node.children, reach * streets[node.depth][solver.rows.span(node)], strict=True)
+        else:
+            waiting += [(child, reach) for child in node.children]
+    return np.array([found[node] for node in solver.rows.deals(len(dealt))])

@@ -19,17 +19,21 @@ if TYPE_CHECKING:
     from gtosolver.spot.tree import Action, BettingTree, Node
 
 RARE = 1e-3
-"""A line or a hand that is reached less often than this has had too little training to be trusted."""
+"""A line or a hand that is reached less often than this is rare."""
+NEVER = 1e-9
+"""A line that no hand takes more often than this is never taken."""
 
 
 class Origin(enum.Enum):
     """Where a view's play comes from."""
 
     SOLVED = enum.auto()
+    SOLVING = enum.auto()
+    """A solve that is under way, whose rare lines are refined only once it halts."""
     RESOLVED = enum.auto()
-    """A street that the file left out, solved again. The saved accuracy does not cover it."""
+    """A street that the file left out, solved again."""
     PENDING = enum.auto()
-    """Such a street, not solved yet: the ranges are those that enter it, and the strategy is NaN."""
+    """Such a street or a pruned action's line, not solved yet. The strategy is NaN."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +50,7 @@ class RangeView:
     start: Floats
     """The weight in the starting range; 0 if a dealt card removes the hand."""
     reach: Floats
-    """`start` times the player's own frequencies along the line."""
+    """`start` times the player's own frequencies. On a line never taken, the range that would lose least."""
     matchups: Floats
     """The opposing reach that the hand does not block."""
     equity: Floats
@@ -65,8 +69,9 @@ class RangeView:
 
     @cached_property
     def reached(self) -> Bools:
-        """Which hands come here often enough for their numbers to be trusted."""
-        return frozen((self.reach >= RARE * self.start) & (self.weights > 0))
+        """Which hands are a real part of the range here, however rare the line."""
+        often = np.nan_to_num(ratio(self.reach, self.start))
+        return frozen((often >= RARE * often.max()) & (self.weights > 0))
 
     @cached_property
     def realisation(self) -> Floats:
@@ -148,17 +153,17 @@ class NodeView:
 
     @property
     def weight(self) -> float:
-        """The summed weight of all pairs of hands here. A deal's cards come in proportion to their views'."""
+        """The summed weight of all pairs of hands that are shown here."""
         return float(self.ranges[0].weights.sum())
 
     @property
     def unreliable(self) -> bool:
-        """Whether the line is so rarely reached that the solve says little about it."""
+        """Whether the line is rare. The name is public, but such a line's numbers are as sound as any."""
         return not self.line_frequency >= RARE
 
     @cached_property
     def frequencies(self) -> Floats:
-        """How often the actor's range takes each action. NaN on a line that is never reached."""
+        """How often the actor's range takes each action. NaN where no two hands meet."""
         return self._range_means(self.strategy)
 
     @cached_property

@@ -4,10 +4,12 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
+from gtosolver.errors import Cancelled
 from gtosolver.solution.building import with_values_of
 from gtosolver.solution.play import Play
-from gtosolver.solution.view import NodeView
+from gtosolver.solution.view import NodeView, Origin
 
 # Early EVs move fast, so they are renewed whenever the iterations have grown this many times: a few passes.
 _STALE = 3
@@ -25,9 +27,9 @@ class _Budget:
     def is_due(self) -> bool:
         return time.perf_counter() >= self.next_at
 
-    def spend(self, solution: Play, line: str, values: bool) -> NodeView:
+    def spend(self, make: Callable[[], NodeView]) -> NodeView:
         began = time.perf_counter()
-        view = solution.view(line, values)
+        view = make()
         ended = time.perf_counter()
         self.next_at = ended + (ended - began) / self.share
         return view
@@ -60,20 +62,28 @@ class Watch:
             if self._shown_iteration < 0:
                 self._show(view)
 
-    def refresh(self, solution: Play, solving: bool) -> None:
+    def refresh(self, solution: Play, solving: bool, check_wanted: Callable[[], object]) -> None:
         """Between iterations: deliver newer EVs, or else a newer strategy, as far as the budget allows."""
+
+        def check() -> None:
+            check_wanted()
+            if self._cancelled:
+                raise Cancelled
+
         self.look_up(solution)
         iteration, valued = solution.iteration, self._valued
+        if valued and valued.origin is Origin.SOLVING and not solution.is_running:
+            valued = None
         is_current = valued and (valued.values_iteration, valued.accuracy) == (iteration, solution.accuracy)
-        if self._cancelled or is_current or (solving and iteration == 0):
+        if self._cancelled or is_current or (solving and not solution.is_running):
             return
         is_urgent = not solving or valued is None or iteration >= _STALE * valued.iteration
         if not is_urgent and time.perf_counter() < self._quiet_until:
             return
         if is_urgent or valued is None or self._passes.is_due():
-            view = self._valued = self._passes.spend(solution, self.line, values=True)
+            view = self._valued = self._passes.spend(partial(solution.view, self.line, check_wanted=check))
         elif self._look_ups.is_due() and self._shown_iteration != iteration:
-            view = with_values_of(self._look_ups.spend(solution, self.line, values=False), valued)
+            view = with_values_of(self._look_ups.spend(partial(solution.view, self.line, False)), valued)
         else:
             return
         with self._lock:

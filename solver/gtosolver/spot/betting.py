@@ -44,7 +44,7 @@ class State(NamedTuple):
 
 
 def first_state(spot: Spot) -> State:
-    return State(spot.first_street, edits=spot.edit_trie)
+    return spot.start or State(spot.first_street, edits=spot.edit_trie)
 
 
 def pot_after_call(spot: Spot, state: State) -> int:

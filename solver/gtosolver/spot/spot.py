@@ -8,6 +8,7 @@ from functools import cached_property
 from gtosolver.errors import InputError
 from gtosolver.poker.deck import Deck, Runout
 from gtosolver.spot.amounts import number_text
+from gtosolver.spot.betting import State
 from gtosolver.spot.edits import EditNode, Edits, edit_trie
 from gtosolver.spot.locks import Lock
 from gtosolver.spot.models import Model
@@ -27,7 +28,8 @@ class Spot:
 
     `sizes` holds the flop's, the turn's and the river's, whichever street the spot starts on. `line`, `hero`,
     `hero_player` and `runout` only say what to look at first. Whether edits, locks and `line` fit the betting
-    is told by `checks.misfits`, which reading a spot file calls.
+    is told by `checks.misfits`, which reading a spot file calls. `start` is set only in a subgame that is
+    re-solved: the betting so far.
     """
 
     deck: Deck
@@ -47,6 +49,7 @@ class Spot:
     hero: str = ""
     hero_player: int | None = None
     runout: Runout = ()
+    start: State | None = None
 
     def __post_init__(self) -> None:
         check_chip(self.chip)

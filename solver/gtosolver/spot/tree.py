@@ -33,7 +33,7 @@ class Node:
     """
 
     def __init__(self, spot: Spot, state: State, parent: Node | None, words: tuple[str, ...]) -> None:
-        self._spot, self._state = spot, state
+        self._spot, self.state = spot, state
         self._actions: tuple[Action, ...] | None = None
         self._children: tuple[Node, ...] | None = None
         self.parent, self.words = parent, words
@@ -54,7 +54,7 @@ class Node:
 
     @property
     def to_call(self) -> int:
-        return self._state.to_call
+        return self.state.to_call
 
     @property
     def uncalled(self) -> int:
@@ -73,25 +73,25 @@ class Node:
     @property
     def facing(self) -> str:
         """What the acting player faces: "nothing", "bet" or "raise"."""
-        return ("nothing", "bet", "raise")[min(self._state.wagers, 2)]
+        return ("nothing", "bet", "raise")[min(self.state.wagers, 2)]
 
     @property
     def wager_bounds(self) -> tuple[int, int] | None:
         """The least and the most that a bet or raise here may total, if one is possible."""
-        least, most = wager_bounds(self._spot, self._state)
-        return (least, most) if self.kind is NodeKind.DECISION and most > self._state.high else None
+        least, most = wager_bounds(self._spot, self.state)
+        return (least, most) if self.kind is NodeKind.DECISION and most > self.state.high else None
 
     @property
     def actions(self) -> tuple[Action, ...]:
         if self._actions is None:
             is_decision = self.kind is NodeKind.DECISION
-            self._actions = actions_at(self._spot, self._state) if is_decision else ()
+            self._actions = actions_at(self._spot, self.state) if is_decision else ()
         return self._actions
 
     @property
     def omitted(self) -> tuple[Action, ...]:
         """The actions that an edit or a rule took away from this node."""
-        return omitted_at(self._spot, self._state) if self.kind is NodeKind.DECISION else ()
+        return omitted_at(self._spot, self.state) if self.kind is NodeKind.DECISION else ()
 
     @property
     def children(self) -> tuple[Node, ...]:
@@ -102,7 +102,7 @@ class Node:
         return self._children
 
     def _grow(self) -> Iterator[Node]:
-        spot, state = self._spot, self._state
+        spot, state = self._spot, self.state
         if self.kind is NodeKind.DEAL:
             yield Node(spot, after_deal(spot, state), self, self.words)
         for action in self.actions:

@@ -12,7 +12,6 @@ from gtosolver.poker.cards import CARD_COUNT, card_name
 from gtosolver.poker.deck import IP, OOP, PLAYERS, Deck, Runout
 from gtosolver.poker.equity import matchups
 from gtosolver.poker.holdem import HoldemDeck
-from gtosolver.solution.building import reaches_at
 from gtosolver.solution.play import Play
 from gtosolver.solution.reports.categories import CATEGORIES, categories_on
 from gtosolver.spot.lines import Position, locate
@@ -53,9 +52,10 @@ def draw_runout(deck: Deck, dealt: Runout, holdings: Holdings, rng: Generator) -
 
 
 def strategy_at(play: Play, position: Position) -> Floats:
-    """It solves a street that the session left out."""
-    play.origin(position, wait=True)
-    return play.strategy(position.node, position.dealt)
+    """As it is shown. A line that needs a solve of its own gets it."""
+    source = play.arrival(position).source
+    assert source is not None
+    return source.strategy(position.node, position.dealt)
 
 
 def has_choice(position: Position, seat: int) -> bool:
@@ -81,9 +81,7 @@ class Arrival:
     @classmethod
     def at(cls, play: Play, line: str) -> "Arrival":
         position = locate(play.tree, line)
-        play.origin(position, wait=True)
-        oop, ip = reaches_at(play, position, len(position.dealt))
-        return cls(position, (oop, ip))
+        return cls(position, play.arrival(position).reaches)
 
     @property
     def weight(self) -> float:
@@ -121,7 +119,7 @@ def draw_arrival(play: Play, drill: Drill, seat: int, rng: Generator, check: Cal
     _check_cards(play.spot.deck, pattern)
     fixed = pattern.index(ANY_CARD) if ANY_CARD in pattern else len(pattern)
     start = Arrival.at(play, " ".join(pattern[:fixed]))
-    if not start.weight > _NEVER * Arrival.at(play, "").weight:
+    if not start.weight > 0:
         raise NothingToDeal("The solution never takes this line, so it has no hands to deal there.", "line")
     tries: list[tuple[Arrival, float]] = []
     effort = 0

@@ -9,7 +9,6 @@ from gtosolver.arrays import Floats
 from gtosolver.solution.view import NodeView, Origin
 
 _LEAST_ERROR = 0.001
-_RESOLVED_ERROR = 0.003
 _MIXED, _SELDOM = 0.1, 0.01
 _SELDOM_ALLOWANCES = 5
 _INACCURACY, _MISTAKE = 0.02, 0.1
@@ -58,13 +57,14 @@ class Verdict:
 def allowance(view: NodeView) -> float:
     """The gap in EV that the solve cannot tell from none: its exploitability, as a share of this pot."""
     measured = view.accuracy.exploitability_percent / 100 if view.accuracy else 0.0
-    return view.pot * max(measured, _LEAST_ERROR if view.origin is Origin.SOLVED else _RESOLVED_ERROR)
+    return view.pot * max(measured, _LEAST_ERROR)
 
 
 def is_trained(view: NodeView, hand: int) -> bool:
-    """Whether the solution brings the hand here. After a slip it may not, and then its mix means nothing."""
+    """A solve that is under way has trained only the hands that it brings here."""
     assert view.actor is not None
-    return bool(view.ranges[view.actor].reached[hand]) and not view.unreliable
+    is_usual = bool(view.ranges[view.actor].reached[hand]) and not view.unreliable
+    return is_usual or view.origin is not Origin.SOLVING
 
 
 def grade(view: NodeView, hand: int, action: int, roll: int | None = None) -> Verdict:

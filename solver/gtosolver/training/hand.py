@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
+from gtosolver.engine.layout.payoffs import prize
 from gtosolver.poker.deck import PLAYERS, Runout
 from gtosolver.poker.holdem import HoldemDeck
 from gtosolver.solution.play import Play
-from gtosolver.solution.values import prize
 from gtosolver.solution.view import NodeView
 from gtosolver.spot.lines import Position, locate
 from gtosolver.spot.spot import Spot

@@ -67,10 +67,12 @@ class _Rest:
         self.spot = self._spot(arrival)
         self._twins: dict[tuple[Node, BettingTree], Node] = {}
         self._later: Play | None = None
+        self._way = [locate(play.tree, " ".join(words[:count])) for count in range(before, len(words) + 1)]
+        self._source = play.arrival(position).source
 
     def fill(self, copy: FixedSolution, watch: Watch) -> None:
         with ExitStack() as stack:
-            if self._play.last_depth < self._play.spot.deck.streets - 1 and self.spot.deck.streets > 1:
+            if self._source and self._source.last_depth < self._play.spot.deck.streets - 1:
                 later = self._later = stack.enter_context(LiveSolution.start(self.spot))
                 converge(later, DEFAULT_TARGET, watch.part(0, 0.8, "Solving the streets that were left out"))
                 watch = watch.part(0.8, 1)
@@ -81,7 +83,14 @@ class _Rest:
         if self._later and node.depth:
             return self._later.strategy(self._twin(node, self._later.tree, ()), dealt)
         twin = self._twin(node, self._play.tree, self.start.node.words)
-        return self._play.strategy(twin, (*self.start.dealt, *dealt))[:, self.alive[self._player]]
+        # Off the way to the painted node, and not below it, the play does not matter.
+        painted = self._way[-1].node.words
+        on_way = [position for position in self._way if position.node is twin]
+        if not on_way and twin.words[: len(painted)] != painted:
+            return np.full((len(node.actions), self.alive[self._player].sum()), 1 / len(node.actions))
+        source = self._play.arrival(on_way[0]).source if on_way else self._source
+        assert source is not None
+        return source.strategy(twin, (*self.start.dealt, *dealt))[:, self.alive[self._player]]
 
     def _twin(self, node: Node, tree: BettingTree, way: tuple[str, ...]) -> Node:
         if (node, tree) not in self._twins:

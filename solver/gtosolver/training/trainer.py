@@ -71,6 +71,8 @@ class Trainer:
         category_members(hand.view, hand.seat)  # cached, for the record of the decision
         with suppress(InputError):
             for action in np.argsort(-hand.view.strategy[:, hand.holdings[hand.seat]]).tolist():
+                if not hand.view.frequencies[action]:  # It needs a solve of its own, which would hold all up.
+                    continue
                 with self._lock:
                     watch.report()
                     self._ahead[hand, action] = self.act(hand, action, watch)

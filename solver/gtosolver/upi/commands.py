@@ -179,7 +179,7 @@ class Commands:
         return readings.reach(self._view(node_id or nodes.ROOT), seat)
 
     def do_show_strategy(self, node_id: str) -> Reply:
-        return readings.strategy(self._game.view(self._decision(node_id)))
+        return readings.strategy(self._game.as_set(self._decision(node_id)))
 
     def do_calc_ev(self, player: str, node_id: str) -> Reply:
         return readings.evs(self._view(node_id, values=True), arguments.player(player))

@@ -70,9 +70,14 @@ class Game:
         is_stale = self._set or self._wanted.rake != self._runner.spot.rake
         return _view(self.runner() if is_stale else self._runner, position, values)
 
+    def as_set(self, position: Position) -> NodeView:
+        """A view whose strategy alone is up to date. It takes no new solver, so other nodes stay as shown."""
+        view = _view(self._runner, position, values=False)
+        return replace(view, strategy=self._set.get(position.line, view.strategy))
+
     def strategy(self, position: Position) -> Floats:
         strategy = self._set.get(position.line)
-        return _view(self._runner, position, values=False).strategy if strategy is None else strategy
+        return self.as_set(position).strategy if strategy is None else strategy
 
     def measure(self) -> tuple[Accuracy, float]:
         """The accuracy, and the seconds spent solving."""
@@ -156,19 +161,24 @@ class Game:
             for dealt in new.runouts(depth):
                 for player in PLAYERS:
                     new.solver.average.write_raw(dealt, player, old.tails(dealt, player))
+        # A river is copied as shown. Earlier streets are copied as solved, so that pruned lines keep a range.
+        if spot.deck.streets == 1 and (shown := old.arrival(locate(old.tree, "")).source):
+            for player in PLAYERS:
+                if nodes := old.rows.decisions(0, player):
+                    new.solver.average.write(
+                        (), player, np.concatenate([shown.strategy(n, ()) for n in nodes])
+                    )
         for line, strategy in self._set.items():
             _overwrite(new, locate(new.tree, line), strategy)
         return new
 
 
 def _view(runner: Runner, position: Position, values: bool) -> NodeView:
-    """Past a file's cut, only a view with EVs waits for the street to be solved."""
-    depth = position.node.depth
-    return runner.submit(lambda play: play.view(position.line, values or depth > play.last_depth)).result()
+    return runner.submit(lambda play: play.view(position.line, values, resolve=True)).result()
 
 
 def _measure(play: Play) -> tuple[Accuracy, float]:
-    accuracy = play.measure() if isinstance(play, LiveSolution) else play.accuracy
+    accuracy = play.measure()
     if accuracy is None:
         raise InputError("The loaded file holds no measurement of its accuracy.")
     return accuracy, play.seconds

@@ -51,7 +51,7 @@ def test_an_uncalled_bet_is_returned_and_not_won(saved, line, pot, uncalled, wit
 def test_past_the_cut_it_warns(saved):
     result = run_cli("show", saved, "--line", "x x 2d", "--json")
     assert result.json["resolved"]
-    assert "saved accuracy does not cover" in result.err
+    assert "solved again" in result.err
 
 
 def test_text_table_range_and_subtree_agree(saved, tmp_path):

@@ -78,10 +78,10 @@ def test_a_hand_that_is_dead_or_not_in_the_range_is_refused(turn, typed):
 
 def test_doubtful_numbers_carry_their_warnings(turn):
     view = turn.view(LINE)
-    assert not any("unreliable" in text or "again" in text for text in svg_texts(svg(grid(turn.view()))))
+    assert not any("rare" in text or "again" in text for text in svg_texts(svg(grid(turn.view()))))
     doubtful = replace(view, line_frequency=0.0, origin=Origin.RESOLVED, accuracy=None)
     words = " ".join(svg_texts(svg(grid(doubtful))))
-    for warning in ("unreliable", "The river was not saved", "Exploitability not measured"):
+    for warning in ("never taken", "lacks this strategy's river", "Exploitability not measured"):
         assert warning in words
 
 

@@ -52,7 +52,8 @@ def figures_of(view):
 
 def mean_of(views, weights, name):
     """Each view counts by its flop's weight and by the pairs of hands that come there."""
-    pairs = [(figures_of(it)[name], weight * it.weight) for it, weight in zip(views, weights, strict=True)]
+    taken = [(it, weight) for it, weight in zip(views, weights, strict=True) if it.line_frequency]
+    pairs = [(figures_of(it)[name], weight * it.weight) for it, weight in taken]
     return np.average([it for it, w in pairs if w], weights=[w for _, w in pairs if w])
 
 

@@ -10,11 +10,12 @@ import numpy as np
 import pytest
 
 from gtosolver.errors import Cancelled, InputError
-from gtosolver.session import container, entry
+from gtosolver.session import container
 from gtosolver.session.load import is_session, open_session
 from gtosolver.session.numbers import pack_curved, read_numbers
 from gtosolver.session.save import default_keep, save_session
 from gtosolver.session.session import Extra, Session
+from gtosolver.solution import rounding
 from gtosolver.solution.live import LiveSolution, solve
 from gtosolver.solution.runner import Runner
 from gtosolver.solution.subgame import subgame_spot
@@ -57,7 +58,7 @@ def test_everything_above_the_cut_is_as_it_was_saved(flop, path, keep, depth, re
 
 
 def test_a_large_river_is_rounded_to_bytes(flop, path, monkeypatch):
-    monkeypatch.setattr(entry, "_MOST_AT_16_BITS", 0)
+    monkeypatch.setattr(rounding, "_MOST_AT_16_BITS", 0)
     full = reopened(flop, path)
     size = path.stat().st_size
     stored = reopened(full, path, resumable=False)
@@ -80,7 +81,7 @@ def test_rounding_to_bytes_keeps_rare_choices(path):
 
 
 def test_a_river_in_bytes_is_saved_again_unchanged(path, monkeypatch):
-    monkeypatch.setattr(entry, "_MOST_AT_16_BITS", 0)
+    monkeypatch.setattr(rounding, "_MOST_AT_16_BITS", 0)
     old = open_session(DATA / "sessions" / "1-river.gto").solution
     river = old.runouts(2)[0]
     np.testing.assert_array_equal(reopened(old, path).tails(river, 0), old.tails(river, 0), strict=True)

@@ -20,6 +20,7 @@ def test_evs_agree_at_every_node(kind, seed):
     spot = random_spot(seed, kind, symmetric=symmetric, raked=seed >= 2, locked=seed in (1, 2))
     cards = [*map(spot.deck.card_name, spot.deck.next_cards(())[:: -19 if kind == "flop" else -7]), "river"]
     with solve(spot, 0, 6) as solution:
+        solution.is_running = True  # so that the views show the solver's own strategy, unrefined
         reference = Reference(spot, solution.tree)
         values = [reference.values(solution.strategy, player) for player in (0, 1)]
         for line in lines_of(solution.tree, cards):

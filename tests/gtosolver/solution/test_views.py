@@ -75,12 +75,13 @@ def test_a_hand_without_an_opponent_is_undefined_and_spoils_no_total():
     assert node_json(root)["hands"]["ip"]["7s7h"] == {"reach": 1, "ev": None, "equity": None}
 
 
-def test_a_line_that_is_never_taken_opens_with_a_warning():
+def test_a_line_that_is_never_taken_shows_the_range_that_would_lose_least():
     with solve(spot_of(RIVER, lock=[{"line": "", "play": {"x": 1}}])) as solution:
         view = solution.view("b50")
         assert not solution.view("x").unreliable
     assert (view.unreliable, view.line_frequency) == (True, 0)
-    assert json.loads(json.dumps(node_json(view), allow_nan=False))["frequencies"] == [None] * 3
+    assert sum(json.loads(json.dumps(node_json(view), allow_nan=False))["frequencies"]) == pytest.approx(1)
+    assert by_hand(view, 0, "reached")["8s8h"]
 
 
 def test_a_hand_that_always_checks_is_absent_after_a_bet():
@@ -104,7 +105,8 @@ def test_evs_sum_to_the_pot_and_follow_from_the_actions(table):
                 assert view.actions[0].word != "f" or not np.nan_to_num(view.action_ev[0]).any()
 
 
-def test_the_cards_of_a_deal_average_to_its_ev(flop):
+def test_the_cards_of_a_deal_average_to_its_ev_as_solved(flop, monkeypatch):
+    monkeypatch.setattr(flop, "is_running", True)
     deal, deck = flop.view("x x"), flop.spot.deck
     cards = [flop.view(f"x x {deck.card_name(card)}") for card in deck.next_cards(())]
     mean = np.average([card.ranges[0].total_ev for card in cards], weights=[card.weight for card in cards])

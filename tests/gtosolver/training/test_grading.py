@@ -6,6 +6,7 @@ import pytest
 from gtosolver.exploit.exploiter import Exploiter
 from gtosolver.poker.deck import IP, OOP
 from gtosolver.session.load import open_solution
+from gtosolver.solution.view import Origin
 from gtosolver.training.drill import Drill
 from gtosolver.training.games import Games
 from gtosolver.training.grading import Grade, allowance, grade
@@ -77,10 +78,10 @@ def test_a_rough_solve_allows_more(tmp_path):
     assert grade(with_play(view, (1, 0), (50, 50 - 0.9 * allowance(view))), 0, 1).grade is Grade.CORRECT
 
 
-def test_the_mix_of_a_hand_that_never_comes_here_excuses_nothing(river_file):
+def test_the_mix_of_a_hand_that_never_comes_here_excuses_nothing_while_solving(river_file):
     view = with_play(open_solution(river_file).view(), (0.5, 0.5), (45, 50))
     absent = replace(view.ranges[OOP], reach=np.zeros(view.strategy.shape[1]))
-    verdict = grade(replace(view, ranges=(absent, view.ranges[IP])), 0, 0)
+    verdict = grade(replace(view, ranges=(absent, view.ranges[IP]), origin=Origin.SOLVING), 0, 0)
     assert (verdict.grade, verdict.best) == (Grade.MISTAKE, 1)
 
 

@@ -22,6 +22,8 @@ def best_response_ev(play, painting):
     def strengths(dealt):
         return [deck.strengths(p, np.array([dealt]))[0] * 1.0 for p in (player, 1 - player)]
 
+    shown = play.arrival(view.position).source
+
     def value(position, pairs):
         node, dealt = position.node, position.dealt
         if node.kind is NodeKind.DEAL:
@@ -40,7 +42,7 @@ def best_response_ev(play, painting):
         children = [position.child(action.word) for action in node.actions]
         if node.player != player:
             return np.max([value(child, pairs) for child in children], axis=0)
-        strategy = painting.strategy if position.line == view.line else play.strategy(node, dealt)
+        strategy = painting.strategy if position.line == view.line else shown.strategy(node, dealt)
         return sum(value(each, pairs * row[:, None]) for each, row in zip(children, strategy, strict=True))
 
     return value(view.position, apart * own.reach[:, None]) @ other.reach / view.weight

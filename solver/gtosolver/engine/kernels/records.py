@@ -141,3 +141,47 @@ class Street(NamedTuple):
     inbound: Link
     outbound: Link  # no ports on the river
     trace: Buffer  # if the step asks: a copy of each tile's value rows
+
+
+TAIL = 8  # a quantal response plays an action by the power -TAIL of how far it is behind
+
+# A node of a river that is refined, as one player sees it. Parents come before their children, which lie side
+# by side from `first`. `player` is FREE at a terminal, which pays `flat` and half-pots. `source` is the node
+# that holds the opponent's range. `tremble` is how often locked hands come here, if none ever would.
+RIVER_NODE = _record(i4="player actions first source lock", f4="per_pot per_saturation flat half_pot tremble")
+
+
+class RiverSide(NamedTuple):
+    """One player on a river that is refined. `reach` and `value` have a row for each node and tile."""
+
+    nodes: Buffer
+    hands: Buffer
+    ranks: Buffer
+    sources: Buffer  # the first rows of the nodes that hold this player's ranges, in whole batches
+    reach: Buffer
+    value: Buffer
+    hand_count: int
+    tiles: int
+    rank_count: int
+    batches: int
+
+
+class River(NamedTuple):
+    """What both players share. Rows are by node and tile, and an action has those of the node it leads to."""
+
+    strategy: Buffer
+    score: Buffer
+    prior: Buffer
+    temperature: Buffer
+    trail: Buffer
+    gain: Buffer  # of the score's last step
+    rate: Buffer
+    locks: Buffer
+    met: Buffer  # the opposing reach that each hand does not block
+    won: Buffer  # twice the reach that it beats, and once what it ties
+    frequency: Buffer  # one row for each node, as has `loss`
+    loss: Buffer
+    units: Buffer  # the payoffs for which a fold is worth `met`, and a showdown `won`
+    work: Work
+    size: int
+    tiles: int

@@ -83,6 +83,23 @@ def _if_greater(_: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any
     return vector(vector, vector, vector, vector), emit
 
 
+def _sum_lanes(_: Any, row: Any) -> Any:
+    def emit(_: Any, builder: Any, __: Any, args: Any) -> Any:
+        total = args[0]
+        for distance in (8, 4, 2, 1):
+            across = builder.shuffle_vector(
+                total, total, lane_order(lane ^ distance for lane in range(LANES))
+            )
+            total = builder.fadd(total, across)
+        return total
+
+    return vector(vector), emit
+
+
+def _first_lane(_: Any, row: Any) -> Any:
+    return types.float32(vector), lambda _, builder, __, args: builder.extract_element(args[0], I32(0))
+
+
 def _chooser(comparison: str) -> Callable[[Vector, Vector], Vector]:
     def choose(_: Any, left: Any, right: Any) -> Any:
         def emit(_: Any, builder: Any, __: Any, args: Any) -> Any:
@@ -95,4 +112,7 @@ def _chooser(comparison: str) -> Callable[[Vector, Vector], Vector]:
 
 splat: Callable[[float], Vector] = primitive(_splat)
 if_greater: Callable[[Vector, Vector, Vector, Vector], Vector] = primitive(_if_greater)
+sum_lanes: Callable[[Vector], Vector] = primitive(_sum_lanes)
+"""The sum of a row, in every lane."""
+first_lane: Callable[[Vector], float] = primitive(_first_lane)
 maximum, minimum = _chooser(">"), _chooser("<")

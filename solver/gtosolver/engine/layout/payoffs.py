@@ -12,6 +12,11 @@ def value_scale(spot: Spot, player: int) -> float:
     return _LARGEST_VALUE / (spot.pot + 2 * spot.stack) / float(spot.deck.weights(1 - player).sum())
 
 
+def prize(spot: Spot, node: Node) -> float:
+    """What the winner collects if the betting ends at this node, in smallest chips."""
+    return node.pot - spot.rake_of(spot.pot + 2 * min(node.paid))
+
+
 def root_reach(spot: Spot, player: int) -> Floats:
     """The player's weights with the largest made 1, so that the kernels' floors suit any range."""
     weights = spot.deck.weights(player)

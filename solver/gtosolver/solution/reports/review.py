@@ -12,13 +12,13 @@ from gtosolver.poker.cards import COMBO_NAMES, combo_index, parse_cards
 from gtosolver.poker.deck import PLAYERS
 from gtosolver.solution.reports.naming import STREET_NAMES
 from gtosolver.solution.reports.table import Column, Kind, Table, text_column
-from gtosolver.solution.view import NodeView, Origin, Solution
+from gtosolver.solution.view import NodeView, Solution
 from gtosolver.spot.lines import locate
 from gtosolver.spot.spot import Spot
 from gtosolver.spot.tree import Action
 
 SELDOM = 0.02
-"""The opponent's range takes an action less often than this: what follows it has had little training."""
+"""An opponent who takes an action that the solve takes less often than this may well hold other hands."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,14 +28,11 @@ class Decision:
     street: int
     player: int
     action: Action
-    resolved: bool
-    """Whether it lies past a session's cut, and so was solved again."""
     frequency: float
     """How often the solve takes the action: with the hero's hand, or with the opponent's whole range."""
     cost: float = math.nan
     """The hero's loss against the best action, in chips."""
     best: Action | None = None
-    unreliable: bool = False
 
 
 @dataclass(frozen=True)
@@ -48,11 +45,6 @@ class Review:
     @property
     def cost(self) -> float:
         return float(np.nansum([decision.cost for decision in self.decisions]))
-
-    @property
-    def unreliable_cost(self) -> float:
-        """The part of the cost that lies where the hand hardly ever comes."""
-        return float(np.nansum([decision.cost for decision in self.decisions if decision.unreliable]))
 
     @property
     def surprises(self) -> tuple[Decision, ...]:
@@ -72,7 +64,6 @@ class Review:
                 Column("Cost", Kind.MONEY, np.array([step.cost for step in steps]), "The EV that it lost."),
                 text_column("Best", [label(step.best) if step.best else "" for step in steps]),
             ),
-            faint=np.array([step.unreliable for step in steps], bool),
         )
 
 
@@ -107,14 +98,13 @@ def review_hand(solution: Solution, line: str, hero: int, hand: str) -> Review:
 
 def _decision(view: NodeView, choice: int, hand: int | None) -> Decision:
     assert view.actor is not None
-    where = (view.line, view.node.street, view.actor, view.actions[choice], view.origin is Origin.RESOLVED)
+    where = (view.line, view.node.street, view.actor, view.actions[choice])
     if hand is None:
-        return Decision(*where, float(view.frequencies[choice]), unreliable=view.unreliable)
+        return Decision(*where, float(view.frequencies[choice]))
     evs = view.action_ev[:, hand]
     return Decision(
         *where,
         float(view.strategy[choice, hand]),
         float(evs.max() - evs[choice]),
         None if np.isnan(evs).any() else view.actions[int(evs.argmax())],
-        view.unreliable or not view.ranges[view.actor].reached[hand],
     )

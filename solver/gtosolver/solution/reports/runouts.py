@@ -2,6 +2,7 @@
 
 import enum
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -113,23 +114,27 @@ class Runouts:
 def runouts(
     solution: Solution, deal: Deal, resolve: bool = False, on_progress: OnFraction = lambda _: None
 ) -> Runouts:
-    """Read the line on every card. It takes about as long as an iteration, so run it on a worker.
+    """Read the line on every card. That takes a while, so run it on a worker.
 
-    Past a session's cut it gives equity alone, unless `resolve` allows a solve for each card.
+    Where the line needs a solve of its own, only equity is known unless `resolve` allows one.
     """
-    dealt = locate(solution.tree, " ".join(deal.before)).dealt
+    before = locate(solution.tree, " ".join(deal.before))
+    as_play(solution).arrival(before, check_wanted=partial(on_progress, 0.0))  # all cards share this much
+    dealt = before.dealt
     cards = solution.spot.deck.next_cards(dealt)[::-1]
-    values = resolve or solution.view(deal.line(cards[0]), values=False).origin is Origin.SOLVED
     # Cards that differ only by interchangeable suits have the same totals, so one stands for all.
     swaps = as_play(solution).swaps
     stand_ins = swaps[(swaps[:, list(dealt)] == dealt).all(axis=1)].max(axis=0)[list(cards)].tolist()
     read: dict[int, NodeView] = {}
     for card in (distinct := set(stand_ins)):
-        on_progress(len(read) / len(distinct))
-        read[card] = solution.view(deal.line(card), values)
+        report = partial(on_progress, len(read) / len(distinct))
+        report()
+        read[card] = as_play(solution).view(deal.line(card), resolve=resolve, check_wanted=report)
     views = [read[card] for card in stand_ins]
     frequencies = np.array([view.frequencies for view in views]).T
-    weights = np.array([view.weight for view in views])
+    is_taken = any(view.line_frequency for view in views)
+    weights = np.array([view.weight if view.line_frequency or not is_taken else 0.0 for view in views])
+    origins = {view.origin for view in views}
     return Runouts(
         solution.spot,
         deal,
@@ -139,8 +144,8 @@ def runouts(
         np.nan_to_num(ratio(weights, np.array(weights.sum()))),
         np.array([[hands.total_ev for hands in view.ranges] for view in views]).T,
         np.array([[hands.total_equity for hands in view.ranges] for view in views]).T,
-        frequencies if values else np.full(frequencies.shape, np.nan),
+        frequencies,
         views[0].pot,
         views[0].iteration,
-        views[0].origin if values else Origin.PENDING,
+        Origin.PENDING if Origin.PENDING in origins else views[0].origin,
     )

@@ -95,10 +95,15 @@ def test_filters_dim_the_grid_and_narrow_the_table(turn, qtbot):
     assert (turn.page.focus.selected() == (turn.view.strategy[0] >= 0.05)).all()
 
 
+def within_accuracy(explorer, ev):
+    """Each card is refined apart, so their mean is not quite the EV before the deal."""
+    return pytest.approx(ev, abs=explorer.view.accuracy.exploitability_percent / 100 * explorer.view.pot)
+
+
 def test_runouts_show_every_card_and_a_click_deals_it(turn, qtbot):
     panel, before = turn.page.runouts, turn.go("x x").ranges[0]
     rows = turn.rows(panel)
-    assert (len(rows), rows["All"]["<b>BB EV"]) == (49, f"{before.total_ev:.2f}")
+    assert (len(rows), float(rows["All"]["<b>BB EV"])) == (49, within_accuracy(turn, before.total_ev))
     click(qtbot, panel.grouping.button(Grouping.SUIT))
     assert list(turn.rows(panel)) == ["All", "Spades", "Hearts", "Diamonds", "Clubs"]
     for grouping, group, cards in [(Grouping.RANK, "K", "K"), (Grouping.EFFECT, "Completes a flush", "h")]:
@@ -123,7 +128,7 @@ def test_runouts_show_the_chosen_player_and_nothing_of_the_other(turn, qtbot):
     assert (panel.whose.text(), panel.chart.figure.title) == ("<b>BB", "<b>BB strategy by card")
     click(qtbot, turn.page.toolbar.player.button(1))
     name, total = turn.view.spot.names[1], turn.rows(panel)["All"]
-    assert (total[f"{name} EV"], "Check" in total) == (f"{before.total_ev:.2f}", False)
+    assert (float(total[f"{name} EV"]), "Check" in total) == (within_accuracy(turn, before.total_ev), False)
     assert panel.whose.text() == f"{name}, not to act"
     assert panel.chart.figure.title == f"{name} equity (%) by card"
 
@@ -210,15 +215,15 @@ def test_charts_and_views_follow_a_running_solve(qtbot, window):
     assert last_point(charts.exploitability, 0) == [view.iteration, history[-1].exploitability_percent]
 
 
-def test_a_cost_on_a_line_that_is_hardly_reached_is_called_unreliable(explore, qtbot):
+def test_a_cost_on_a_line_that_the_hand_never_takes_is_given_without_doubt(explore, qtbot):
     lock = {"line": "", "hands": "88", "play": {"x": 1}}
     explorer = explore(
         {**RIVER, "ip": "KJs,T9s", "line": "b50 a300 f", "hero": "8s8h", "lock": [lock, SHOVE]}
     )
     panel = explorer.page.side.review
-    qtbot.waitUntil(panel.notice.isVisible)
-    assert panel.review.unreliable_cost == pytest.approx(450)
-    assert panel.notice.text().startswith("450 of the cost")
+    qtbot.waitUntil(lambda: panel.review is not None)
+    assert panel.review.decisions[-1].cost == pytest.approx(450)
+    assert not panel.notice.isVisible()
 
 
 def test_a_hand_that_meets_no_opponent_shows_dashes(explore):

@@ -66,11 +66,11 @@ def test_walking_past_a_sessions_cut_solves_the_street_and_says_so(qtbot, window
     assert explorer.page.runouts.notice.buttons[0].text() == "Solve every card"
     explorer.study.set_line("x x 2d")
     qtbot.waitUntil(lambda: explorer.view.origin is Origin.RESOLVED and explorer.view.has_values)
-    assert "saved accuracy does not cover" in explorer.page.notice.text()
+    assert "solved again" in explorer.page.notice.text().lower()
     assert explorer.view.frequencies.sum() == pytest.approx(1)
 
 
-def test_two_warnings_at_once_are_both_shown_whole(qtbot, window, tmp_path):
+def test_two_remarks_at_once_are_both_shown_whole(qtbot, window, tmp_path):
     rare_bet = {"line": "", "play": {"x": 0.9996, "b50": 0.0004}}
     explorer = cut_at_the_turn(qtbot, window, tmp_path / "cut.gto", {**TURN, "lock": [rare_bet]})
     explorer.study.set_line("b50 c 2d")
@@ -78,8 +78,8 @@ def test_two_warnings_at_once_are_both_shown_whole(qtbot, window, tmp_path):
     notice = explorer.page.notice
     needed = notice.fontMetrics().boundingRect(notice.rect(), Qt.TextFlag.TextWordWrap, notice.text())
     assert notice.rect().contains(needed)
-    assert "unreliable" in notice.text()
-    assert "saved accuracy" in notice.text()
-    assert "does not cover this result" in notice.toolTip()
+    assert "rare line" in notice.text()
+    assert "solved again" in notice.text().lower()
+    assert "from the saved values" in notice.toolTip()
     window.resize(1920, 1080)
-    qtbot.waitUntil(lambda: "does not cover this result" in notice.text())
+    qtbot.waitUntil(lambda: "from the saved values" in notice.text())

@@ -86,13 +86,14 @@ def test_a_toy_game_has_a_strip_and_no_cards_to_choose(explore):
     assert not explorer.page.toolbar.mode.button(Mode.RUNOUTS).isVisible()
 
 
-def test_a_line_that_is_never_reached_opens_with_a_warning(explore):
+def test_a_line_that_is_never_taken_is_labelled_and_has_its_numbers(explore):
     explorer = explore({**RIVER, "lock": [{"line": "", "play": {"x": 1}}]})
     assert not explorer.page.notice.isVisible()
     explorer.go("b50")
-    assert explorer.page.notice.text() == "This line is not reached, so its numbers are unreliable."
+    assert "is never taken" in explorer.page.notice.toolTip()
+    assert explorer.page.notice.isVisible()
     assert explorer.map.cells.fill.any()
-    assert explorer.rows(explorer.page.side.combos)["All"]["EV"] == "–"
+    assert explorer.rows(explorer.page.side.combos)["All"]["EV"] != "–"
 
 
 def test_notes_belong_to_their_node(turn, qtbot):

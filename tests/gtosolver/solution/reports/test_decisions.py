@@ -46,7 +46,8 @@ def test_a_review_prices_each_of_the_heros_decisions(solved):
 def test_a_review_points_out_what_the_solver_never_does(solved):
     review = review_hand(solved(RIVER, lock=[{"line": "", "play": {"x": 1}}]), "b50 c", 1, "KhJh")
     assert [(each.line, each.action.word) for each in review.surprises] == [("", "b50")]
-    assert review.decisions[1].unreliable
+    assert review.decisions[1].cost >= 0
+    assert review.decisions[1].best is not None
 
 
 def test_a_hand_that_cannot_be_reviewed_is_named(turn):

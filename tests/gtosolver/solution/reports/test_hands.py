@@ -78,7 +78,7 @@ def test_replies_to_a_bet_that_is_never_made_still_show(solved):
     view = solved(RIVER, lock=[{"line": "", "play": {"x": 1}}]).view("b50")
     cells = grid_cells(view, 1)
     assert cells.groups.strategy[:, cells.fill > 0].sum(axis=0) == pytest.approx(np.ones(5))
-    assert fills(view, 0) == {}
+    assert max(fills(view, 0).values()) == pytest.approx(1)
 
 
 def test_cells_fill_by_reach_on_the_chosen_scale(solved):

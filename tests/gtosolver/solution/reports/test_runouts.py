@@ -18,8 +18,14 @@ def report_at(solution, line, **options):
 
 @pytest.mark.parametrize("player", [0, 1])
 @pytest.mark.parametrize(("name", "line", "cards"), [("turn", "b50 c", 48), ("flop", "x x", 49)])
-def test_runouts_average_to_the_figures_before_the_deal(request, name, line, cards, player):
+@pytest.mark.parametrize("refined", [False, True])
+def test_runouts_average_to_the_figures_before_the_deal(
+    request, monkeypatch, name, line, cards, player, refined
+):
+    """Exactly, as solved. Refining each card moves an EV by less than the solve's accuracy."""
     solution = request.getfixturevalue(name)
+    monkeypatch.setattr(solution, "is_running", not refined)
+    chips = solution.accuracy.exploitability_percent / 100 * solution.view(line).pot if refined else 1e-3
     report, before = report_at(solution, line), solution.view(line).ranges[player]
     whose = solution.spot.names[player]
     assert len(report.cards) == cards
@@ -28,7 +34,7 @@ def test_runouts_average_to_the_figures_before_the_deal(request, name, line, car
         chances = table.column("Chance")[1:]
         assert chances.sum() == pytest.approx(1)
         evs = table.column(f"{whose} EV")[1:]
-        assert np.nansum(chances * evs) == pytest.approx(before.total_ev, abs=1e-3)
+        assert np.nansum(chances * evs) == pytest.approx(before.total_ev, abs=chips)
         assert table.column(f"{whose} equity")[0] == pytest.approx(before.total_equity, abs=1e-6)
 
 

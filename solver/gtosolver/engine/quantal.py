@@ -1,0 +1,291 @@
+"""Refining a river's play to a quantal response equilibrium, which is sound however rare the line.
+
+CFR weighs a decision by how often it comes, so it hardly trains a rare line. Here all decisions count alike.
+Each action has a score, which settles at a prior plus the hand's EV over a temperature, and is played by a
+soft maximum of the scores. No frequency is ever 0, so the range on a line that nobody should take is made of
+the hands that lose least by taking it, and the replies are trained against that range.
+
+The prior is the play that CFR found. Earlier streets were built on it, so where it is well trained the
+temperature is high and holds it in place. Decisions that still lose too much are then cooled. A hand that
+the changes would reward for coming more often is given a little phantom weight, until they no longer do.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gtosolver.arrays import AnyArray, Floats
+from gtosolver.engine.accuracy import ROUGH, NodeLoss
+from gtosolver.engine.kernels.quantal import run_passes
+from gtosolver.engine.kernels.records import (
+    CARD_ROWS,
+    FOLLOW,
+    FREE,
+    LANES,
+    LEARN,
+    RESPOND,
+    RIVER_NODE,
+    TAIL,
+    River,
+    RiverSide,
+    Work,
+)
+from gtosolver.engine.layout.boards import stride_for, tabulate_boards
+from gtosolver.engine.layout.buffers import zero_rows
+from gtosolver.engine.layout.payoffs import prize
+from gtosolver.engine.symmetry import UNBOUND, Symmetry
+from gtosolver.poker.deck import IP, OOP, PLAYERS
+from gtosolver.poker.equity import matchups
+from gtosolver.spot.spot import Spot
+from gtosolver.spot.tree import Node, NodeKind
+
+Outsiders = tuple[Floats, Floats]
+"""The weight with which each hand could have come to the river, and the chips that it would give up."""
+
+_ROUND = 20  # iterations
+_FEWEST_ROUNDS, _MOST_ROUNDS = 3, 100  # Node loss does not see the hands that never come, which need a few.
+_TEMPERATURE, _SATURATION = 1.5, 100  # times the exploitability
+_COOLING = 0.84
+_COLDEST = {6: 1.0, 30: 0.25}  # after so many rounds, as a share of the usual temperature
+_TRAINED, _TRAINED_HEAT = 0.005, 10  # a line that comes this often is held so many times as firmly
+_DOUBT, _MOST_DOUBT = 0.2, 0.05  # added to the prior's frequencies, for each percent of exploitability
+_TREMBLE, _EMPTY = 1e-6, 1e-25
+_ROUNDS_TO_DETER = 25
+_MOST_GAIN = (
+    1.5  # times the exploitability: what outsiders may gain on one river, which other rivers even out
+)
+_PHANTOM_STEP, _MOST_PHANTOM = 0.3, 0.03  # for each pot of gain; as a share of the true range
+
+
+class _Measurement(NamedTuple):
+    losses: AnyArray
+    """By node, in percent of the pot there."""
+    exploitability: float
+    """In percent of the root's pot."""
+    best_evs: list[Floats]
+    """Each hand's EV with a best response, in the root's pots."""
+
+
+class _Phantoms:
+    """Extra weight for the hands that would gain by coming more often, so that the replies mind them."""
+
+    def __init__(self, outsiders: Outsiders, best_evs: Floats, pot: int) -> None:
+        could_come, given_up = outsiders
+        self._could_come = could_come / max(could_come.sum(), 1e-300)
+        self._ceiling = best_evs + given_up / pot
+        self.most, self.weights = _MOST_PHANTOM, np.zeros(len(best_evs))
+
+    def learn(self, best_evs: Floats) -> float:
+        """Returns what those hands gain now, in percent of the pot."""
+        gains = best_evs - self._ceiling
+        step = self._could_come * _PHANTOM_STEP * gains.clip(-0.03, 0.03)
+        self.weights = (self.weights + step).clip(0, self.most * self._could_come)
+        return float(100 * self._could_come @ np.maximum(gains, 0))
+
+
+class QuantalRiver:
+    """The last street from `root` on, or a whole toy game. Arrays are over the hands of `symmetry.deck`.
+
+    `locked` gives what the locks demand at a decision, as `locked_play` does.
+    """
+
+    def __init__(
+        self,
+        spot: Spot,
+        root: Node,
+        symmetry: Symmetry,
+        reaches: Sequence[Floats],
+        prior: Callable[[Node], Floats],
+        locked: Callable[[Node], Floats | None],
+    ) -> None:
+        self._boards = tabulate_boards(symmetry, symmetry.deck.streets - 1, None)
+        self._places = [places[0, :-1] for places in self._boards.places]
+        self._width = stride_for(symmetry.deck) - 1
+        self._nodes = [root]
+        self._children: dict[int, slice] = {}
+        for index, node in enumerate(self._nodes):
+            if node.actions:
+                self._children[index] = slice(len(self._nodes), len(self._nodes) + len(node.actions))
+                self._nodes += [child.past_deals() for child in node.children]
+        self._records = self._tabulate(spot)
+        self._river = self._lay_out(self._bind(locked, reaches))
+        self._reaches = [reach / reach.sum() for reach in reaches]
+        self._met = [matchups(symmetry.deck, player, self._reaches[IP - player]) for player in PLAYERS]
+        self._sides = self._side(OOP), self._side(IP)
+        self._enter([])
+        for index, children in self._children.items():
+            node = self._nodes[index]
+            self._by_node(self._river.strategy)[children, self._places[node.player == IP]] = prior(node)
+
+    def refine(
+        self, accuracy: float, check_wanted: Callable[[], object], outsiders: Sequence[Outsiders] = ()
+    ) -> None:
+        """Go on until node loss suits an exploitability of `accuracy` percent, and that is no worse.
+
+        `outsiders` is for both players or neither. They are deterred as far as node loss allows. A rough
+        solve stays as it is, if it can. Where the aim is out of reach, the nearest play is kept.
+        """
+        allowed, is_choice = NodeLoss.allowed(accuracy), self._records["actions"][0] > 1
+        first = self._measure()
+        if not is_choice.any() or (accuracy > ROUGH and self._river.frequency[1:].min() > _EMPTY):
+            return
+        exploitability, unit = max(first.exploitability, accuracy / 5), min(max(accuracy, 0.07), ROUGH) / 100
+        temperatures = self._by_node(self._river.temperature)
+        temperatures[:] = _TEMPERATURE * unit * (1 + _TRAINED_HEAT * self._training())
+        self._records["per_saturation"] = 1 / (_SATURATION * unit)
+        self._soften(min(_DOUBT * accuracy, _MOST_DOUBT))
+        phantoms = [
+            _Phantoms(each, evs, self._nodes[0].pot)
+            for each, evs in zip(outsiders, first.best_evs, strict=False)
+        ]
+        coldest, least_miss, nearest = None, (np.inf, np.inf), self._river.strategy.copy()
+        for rounds in range(1, _MOST_ROUNDS + 1):
+            check_wanted()
+            self._enter([each.weights for each in phantoms])
+            run_passes(self._river, *self._sides, LEARN, _ROUND)
+            self._enter([])
+            losses, left, best_evs = self._measure()
+            unsound = max(
+                1,
+                losses[is_choice].mean() / allowed.mean,
+                losses.max() / allowed.worst,
+                left / exploitability,
+            )
+            gains = [each.learn(evs) for each, evs in zip(phantoms, best_evs, strict=False)]
+            miss = float(unsound), max([1, *(gain / _MOST_GAIN / accuracy for gain in gains)])
+            if rounds >= _FEWEST_ROUNDS and miss < least_miss:
+                least_miss, nearest[:] = miss, self._river.strategy
+            if least_miss == (1, 1) or (least_miss[0] == 1 and rounds >= _ROUNDS_TO_DETER):
+                break
+            if coldest := _COLDEST.get(rounds, coldest):
+                for each in phantoms if losses.max() > allowed.worst else ():
+                    each.most *= _COOLING
+                too_high = 0 if coldest < 1 < left / exploitability else min(allowed.worst, losses.max()) / 2
+                for index in np.flatnonzero(losses > too_high).tolist():
+                    rows = temperatures[self._children[index]]
+                    np.maximum(rows * _COOLING, coldest * _TEMPERATURE * unit, out=rows)
+        self._river.strategy[:] = nearest
+
+    def strategies(self) -> dict[Node, Floats]:
+        """Where the locks leave an action to no hand, the hands that it suits best take it by a tremble."""
+        rows, found = self._by_node(self._river.strategy), {}
+        for index, children in self._children.items():
+            strategy = rows[children][:, self._places[self._nodes[index].player == IP]].astype(float)
+            found[self._nodes[index]] = strategy / strategy.sum(axis=0)
+        return found
+
+    def _enter(self, phantoms: Sequence[Floats]) -> None:
+        """Put the true ranges at the root, with these weights added."""
+        for player, side in enumerate(self._sides):
+            reach = self._reaches[player] + (phantoms[player] if phantoms else 0)
+            self._by_node(side.reach)[0, self._places[player]] = reach
+
+    def _measure(self) -> _Measurement:
+        totals = {}
+        for mode in (RESPOND, FOLLOW):
+            run_passes(self._river, *self._sides, mode, 1)
+            totals[mode] = [
+                self._by_node(s.value)[0, at].astype(float)
+                for s, at in zip(self._sides, self._places, strict=True)
+            ]
+        gain = sum(self._reaches[p] @ (totals[RESPOND][p] - totals[FOLLOW][p]) for p in PLAYERS)
+        pairs = max(float(self._reaches[OOP] @ self._met[OOP]), 1e-9)
+        best_evs = [
+            values / np.maximum(met, 1e-9) for values, met in zip(totals[RESPOND], self._met, strict=True)
+        ]
+        return _Measurement(100 * self._river.loss[:, 0], 50 * float(gain) / pairs, best_evs)
+
+    def _training(self) -> AnyArray:
+        """(nodes, hands), from 0 to 1: how well CFR has trained the action that leads there."""
+        play = self._by_node(self._river.strategy)
+        reach, training = np.zeros((len(play), 2, self._width), np.float32), np.zeros_like(play)
+        reach[0] = [self._by_node(side.reach)[0] for side in self._sides]
+        for index, children in self._children.items():
+            reach[children] = reach[index]
+            own = reach[children, int(self._nodes[index].player == IP)]
+            own *= play[children]
+            often = reach[children].sum(axis=2).prod(axis=1, keepdims=True)
+            present = 10 * own / np.maximum(own.max(axis=1, keepdims=True), 1e-30)
+            training[children] = np.minimum(often / _TRAINED, 1) * np.minimum(present, 1)
+        return training
+
+    def _soften(self, doubt: float) -> None:
+        """Make the play the prior, with `doubt` added to every frequency so that any action can come back."""
+        play, prior = self._by_node(self._river.strategy), self._by_node(self._river.prior)
+        for children in self._children.values():
+            weights = play[children] + np.float32(doubt)
+            prior[children] = TAIL * (1 - (weights / weights.max(axis=0)) ** np.float32(-1 / TAIL))
+        self._river.trail[:] = self._river.score[:] = self._river.prior
+
+    def _by_node(self, rows: AnyArray) -> AnyArray:
+        return rows.reshape(-1, self._width)
+
+    def _zeros(self, nodes: int | None = None) -> AnyArray:
+        return zero_rows((len(self._nodes) if nodes is None else nodes) * self._width // LANES)
+
+    def _tabulate(self, spot: Spot) -> AnyArray:
+        """(players, nodes) of RIVER_NODE. Money is in units of the root's pot."""
+        root, records = self._nodes[0], np.zeros((2, len(self._nodes)), RIVER_NODE)
+        records["player"] = records["lock"] = FREE
+        records["per_pot"] = [root.pot / node.pot for node in self._nodes]
+        for index, node in enumerate(self._nodes):
+            if children := self._children.get(index):
+                player = int(node.player == IP)
+                records["player"][:, index], records["first"][:, index] = player, children.start
+                records["actions"][:, index] = len(node.actions)
+                records["source"][player, children] = records["source"][player, index]
+                records["source"][1 - player, children] = range(children.start, children.stop)
+                continue
+            pot, is_fold = prize(spot, node), node.kind is NodeKind.FOLD
+            for player in PLAYERS:
+                won = pot * (is_fold and node.player != player)
+                records["flat"][player, index] = (won - node.paid[player] + root.paid[player]) / root.pot
+            records["half_pot"][:, index] = 0 if is_fold else pot / 2 / root.pot
+        return records
+
+    def _bind(self, locked: Callable[[Node], Floats | None], reaches: Sequence[Floats]) -> AnyArray:
+        """The rows of all locks. Notes where each starts, and which actions they leave to no hand."""
+        blocks, possible = [np.zeros((0, self._width))], {0: [reach > 0 for reach in reaches]}
+        for index, children in self._children.items():
+            player, play = int(self._nodes[index].player == IP), locked(self._nodes[index])
+            for action, child in enumerate(range(children.start, children.stop)):
+                possible[child] = hands = list(possible[index])
+                if play is not None and (left := hands[player] & (play[action] != 0)).any():
+                    hands[player] = left
+                elif play is not None:
+                    self._records["tremble"][:, child] = _TREMBLE
+            if play is not None:
+                self._records["lock"][:, index] = sum(map(len, blocks))
+                blocks.append(np.full((len(play), self._width), UNBOUND))
+                blocks[-1][:, self._places[player]] = play
+        rows = self._zeros(sum(map(len, blocks)))
+        self._by_node(rows)[:] = np.concatenate(blocks)
+        return rows
+
+    def _lay_out(self, locks: AnyArray) -> River:
+        size, stride, none = len(self._nodes), self._width + 1, zero_rows(0)
+        reach, value, called, out = (zero_rows(stride) for _ in range(4))
+        work = Work(reach, value, called, none, out, zero_rows(CARD_ROWS), none, 0, stride)
+        strategy, score, prior, temperature, trail, gain, rate, met, won = (self._zeros() for _ in range(9))
+        rate[:], units = 1, zero_rows(3)
+        units[[0, 2]] = 1
+        by_hand = strategy, score, prior, temperature, trail, gain, rate, locks, met, won
+        return River(*by_hand, zero_rows(size), zero_rows(size), units, work, size, self._width // LANES)
+
+    def _side(self, player: int) -> RiverSide:
+        side = self._boards.sides[0, player]
+        sources = np.unique(self._records["source"][1 - player])
+        sources = np.append(sources, [0] * (-len(sources) % LANES)) * self._river.tiles
+        return RiverSide(
+            self._records[player],
+            self._boards.hands[side["first_hand"] :],
+            self._boards.ranks[side["first_rank"] :],
+            sources.astype(np.uint32),
+            self._zeros(),
+            self._zeros(),
+            int(side["count"]),
+            int(side["tiles"]),
+            int(side["ranks"]),
+            len(sources) // LANES,
+        )
