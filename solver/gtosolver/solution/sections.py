@@ -26,7 +26,7 @@ _CRUMB = 1e-4  # a hand's frequency below this is left over from the first itera
 _ABSENT = 0.03  # of the most frequent hand's reach
 # The most that a pruned action may be taken, in multiples of the exploitability. Pruning one that belongs to
 # the equilibrium makes the rest exploitable, which does not matter on a line that is never taken.
-_MOST_PRUNED, _MOST_PRUNED_OFF_PATH = 10, 30
+_MOST_PRUNED, _MOST_PRUNED_OFF_PATH = 10, 50
 _COARSEST = 0.2  # percent: a rough solve is not pruned harder than one of this accuracy
 
 
@@ -204,10 +204,11 @@ class Section:
         assert node is not None
         action, evs = node.children.index(child), self.action_evs[node]
         lead = evs[action] - np.delete(evs, action, axis=0).max(axis=0)
-        share = self._reaches()[node][node.player == IP] / self.spot.deck.weights(int(node.player == IP))
-        return bool(
-            ((self._play(node)[action] * lead > limit * node.pot) & (share > _ABSENT * share.max())).any()
-        )
+        player, reaches = int(node.player == IP), self._reaches()[node]
+        met = matchups(self.spot.deck, player, reaches[IP - player])
+        share = reaches[player] * met / self.spot.deck.weights(player)
+        loses = self._play(node)[action] * lead > limit * node.pot
+        return bool((loses & (share > _ABSENT * share.max())).any())
 
     def _take_out(self, nodes: list[Node], rare: set[Node]) -> None:
         self.pruned |= rare
@@ -240,11 +241,15 @@ class Section:
                     np.maximum(choices.max(axis=0) - evs, 0) / node.pot,
                     reach / deck.weights(player),
                 )
-                is_wrong = (self._play(node) * gaps).sum(axis=0) > limit
-                is_best = np.arange(len(evs))[:, None] == choices.argmax(axis=0)
-                is_absent = share <= _ABSENT * share.max()
-                self._set_free_hands(node, np.where(is_wrong & is_absent, is_best, self._play(node)))
-                taking = self._play(node) * reach * met * self._is_free(node)
+                # Even a scarce hand would upset the balance of a rare action by joining it.
+                play, weights = self._play(node), reach * met
+                open_to = np.where(weights <= _ABSENT / 3 * (play @ weights)[:, None], choices, -np.inf)
+                is_wrong = open_to.max(axis=0) - (play * evs).sum(axis=0) > limit * node.pot
+                is_best = np.arange(len(evs))[:, None] == open_to.argmax(axis=0)
+                self._set_free_hands(
+                    node, np.where(is_wrong & (share <= _ABSENT * share.max()), is_best, play)
+                )
+                taking = self._play(node) * weights * self._is_free(node)
                 lost, taken = (taking * gaps).sum(axis=1), np.maximum(taking.sum(axis=1), 1e-300)
                 losses[node] = float(lost.sum() / taken.sum())
                 costs |= zip(node.children, (lost / taken).tolist(), strict=True)

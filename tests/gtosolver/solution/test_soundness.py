@@ -45,7 +45,7 @@ def test_a_river_is_sound_at_every_decision_for_every_hand(seed):
 
 
 @pytest.mark.parametrize(
-    ("seed", "target", "keep"), [(9, 0.1, "river"), (4, 0.3, "river"), (11, 0.1, "turn")]
+    ("seed", "target", "keep"), [(2, 0.1, "river"), (9, 0.1, "river"), (4, 0.3, "river"), (11, 0.1, "turn")]
 )
 def test_a_saved_turn_is_sound_at_every_decision(seed, target, keep, tmp_path):
     with gto.solve(varied_spot("turn", seed), target) as live, reopened(live, tmp_path, keep=keep) as saved:
