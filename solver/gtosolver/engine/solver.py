@@ -117,6 +117,11 @@ class Solver:
         """The EV of the player's range, in the user's units. Both tables default to the average."""
         return self._range_ev(self._value_pass(player, own, opponent))
 
+    def hand_values(self, player: int) -> Floats:
+        """Each hand's counterfactual value at the root under the average strategy, as in `deal_values`."""
+        with self._mutex:
+            return self._passes.root_values(self._value_pass(player, None, None))
+
     def best_response_value(self, player: int, opponent: StrategyTable | None = None) -> float:
         """The most that the player can earn while keeping to their locks."""
         return self._range_ev(Pass(player, BEST_RESPONSE, None, self._checked(opponent)))

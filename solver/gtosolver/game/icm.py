@@ -24,6 +24,7 @@ MAX_PLAYERS = 10_000
 MAX_PRIZE = 1e15
 _MAX_STACK_RATIO = 1e15
 _DIGITS = 38  # what is less likely than e to the minus this does not show in a float
+_OUTCOMES = 64  # at a time, which stay in the cache
 _POINTS, _PANEL_DEVIATIONS = 14, 3.5  # Gauss-Legendre points, for each so many deviations of the count
 
 
@@ -84,25 +85,55 @@ def icm_values(stacks: Sequence[float], prizes: Sequence[float]) -> Floats:
 
 
 class Field:
-    """Everyone but the two players of a hand. Making one is the slow part, and serves all of its outcomes."""
+    """Everyone but the players of a hand. Making one is the slow part, and serves all of its outcomes."""
 
-    def __init__(self, others: Sequence[float], prizes: Sequence[float], contested: float) -> None:
-        """`contested` is the chips that the two share out. Each is left with none, or half a chip or more."""
+    def __init__(self, others: Sequence[float], prizes: Sequence[float], contested: float, seats: int = 2) -> None:
+        """`contested` is the chips that the seats share out. Each is left with none, or half a chip or more."""
         self.total = math.fsum(others) + contested
         rates, counts = np.unique(np.array(others, float) / self.total, return_counts=True)
-        self._least, extra = _above_last_place(prizes, len(others) + 2)
+        self.least, extra = _above_last_place(prizes, len(others) + seats)
+        """The prize that everyone is sure of."""
+        self._last_places = np.pad(extra, (0, len(others) + seats - len(extra)))[::-1][:seats]
         rows = []
         for time, weight in _times(rates, counts, len(extra), 0.5 / self.total):
             count = _count_at(time, rates, counts)
-            ahead = [(count.spectrum @ count.transform(extra, more)).real for more in (0, 1)]
+            ahead = [(count.spectrum @ count.transform(extra, more)).real for more in range(seats)]
             rows.append((time, *(weight * prize for prize in ahead)))
-        self._times, self._if_first, self._if_second = np.array(rows).reshape(-1, 3).T
+        self._times, *self._by_seats_ahead = np.array(rows).reshape(-1, 1 + seats).T
 
     def value(self, own: float, opposing: float) -> float:
-        """The expected prize with these stacks. A player with none takes the last place."""
+        """The expected prize with these two stacks. A player with none takes the last place."""
         rate, waiting = own / self.total, np.exp(-opposing / self.total * self._times)
-        prizes = self._if_second + waiting * (self._if_first - self._if_second)
-        return self._least + float(rate * np.exp(-rate * self._times) @ prizes)
+        if_first, if_second = self._by_seats_ahead
+        prizes = if_second + waiting * (if_first - if_second)
+        return self.least + float(rate * np.exp(-rate * self._times) @ prizes)
+
+    def table_values(self, stacks: Floats, before: Floats) -> Floats:
+        """The expected prizes for (outcomes, seats) stacks. Of those who bust, more chips `before` place higher."""
+        is_out = stacks == 0
+        below, level = (is_out @ (compare(before[:, None], before) + 0) for compare in (np.less, np.less_equal))
+        paid = np.append(0, self._last_places.cumsum())
+        values = np.where(is_out, (paid[level] - paid[below]) / np.maximum(level - below, 1), 0)
+        for first in range(0, len(stacks), _OUTCOMES):
+            values[first : first + _OUTCOMES] += self._integrals(stacks[first : first + _OUTCOMES] / self.total)
+        return self.least + values
+
+    def _integrals(self, rates: Floats) -> Floats:
+        used = self._times * rates[rates > 0].min() < _DIGITS
+        waiting = np.exp(-rates.T[:, :, None] * self._times[used])
+        # For each seat, the prize by how many seats before it have rung, over all that the later ones may do.
+        prizes = [np.array(self._by_seats_ahead)[:, None, used]]
+        for each in waiting[:0:-1]:
+            prizes.append(prizes[-1][1:] + each * (prizes[-1][:-1] - prizes[-1][1:]))
+        chances, values = np.zeros(waiting.shape), []
+        chances[0] = 1
+        for seat, each in enumerate(waiting):
+            values.append(((chances[: seat + 1] * prizes.pop()).sum(axis=0) * each).sum(axis=1))
+            if prizes:
+                rung = chances[: seat + 1] * (1 - each)
+                chances[: seat + 1] -= rung
+                chances[1 : seat + 2] += rung
+        return rates * np.array(values).T
 
 
 cached_field = lru_cache(maxsize=8)(Field)

@@ -182,7 +182,7 @@ def table_errors(table: Mapping[str, Any]) -> list[InputError]:
 def read_spot_table(table: Mapping[str, Any]) -> ParsedSpot:
     fields = FieldReader(table, [])
     warnings: list[str] = []
-    fields.get("version", _check_version)
+    fields.get("version", check_format_version)
     fields.allow((*_VALUE_KEYS, *_SECTIONS, "lock", "model", "toy", SET_ASIDE), _KEY_LOCATIONS)
     sections = {key: fields.section(key) for key in _SECTIONS}
     for key, section in sections.items():
@@ -232,12 +232,12 @@ def _read_game(fields: FieldReader, sections: dict[str, FieldReader], warnings: 
         "big_blind": big_blind,
         "sizes": tuple(_read_street(sections[key], big_blind) for key in STREET_KEYS),
         "rules": _read_rules(sections["rules"], big_blind),
-        "rake": _read_rake(sections["rake"], chip),
+        "rake": read_rake(sections["rake"], chip),
         "tournament": tournament,
     }
 
 
-def _check_version(value: object) -> None:
+def check_format_version(value: object) -> None:
     if read_count(value) > _FORMAT_VERSION:
         raise InputError(f"This spot has format version {value}: it needs a newer GTO Desk.")
 
@@ -307,7 +307,7 @@ def _read_rules(fields: FieldReader, big_blind: int | None) -> TreeRules:
     return TreeRules()
 
 
-def _read_rake(fields: FieldReader, chip: Decimal) -> Rake:
+def read_rake(fields: FieldReader, chip: Decimal) -> Rake:
     rate, cap = fields.get("rate", parse_share), fields.get("cap", parse_number)
     with fields.blame("rate"):
         return Rake(rate or Fraction(0), None if cap is None else cap / Fraction(chip))

@@ -68,6 +68,12 @@ def as_text(value: object) -> str:
     return value
 
 
+def as_flag(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise InputError(f"Expected true or false, not {str(value)[:40]}.")
+    return value
+
+
 def as_list(value: object) -> list[Any]:
     if not isinstance(value, list | tuple):
         raise InputError(f"Expected a list, not {str(value)[:40]}.")

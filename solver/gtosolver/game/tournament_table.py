@@ -12,7 +12,7 @@ from gtosolver.game.amount_lists import AmountKind, read_amounts
 from gtosolver.game.bet_sizes import number_text, parse_number, whole_chips
 from gtosolver.game.icm import check_players
 from gtosolver.game.spot import MAX_CHIPS
-from gtosolver.game.table_fields import FieldReader, as_list, is_blank, plain_number, read_count
+from gtosolver.game.table_fields import FieldReader, as_flag, as_list, is_blank, plain_number, read_count
 from gtosolver.game.tournament import MAX_CURVE_POINTS, Curve, Tournament
 
 TOURNAMENT_KEYS = (
@@ -34,7 +34,7 @@ def read_tournament(fields: FieldReader, chip: Decimal) -> Tournament | None:
         "average_stack": fields.get("average_stack", partial(_read_any_chips, chip=chip)),
         "bounties": fields.get("bounties", partial(_read_pair, read=_read_money)),
         "other_bounties": fields.get("other_bounties", partial(_read_money_list, kind=AmountKind.BOUNTY)),
-        "is_progressive": fields.get("progressive", _read_flag),
+        "is_progressive": fields.get("progressive", as_flag),
     }
     if not all(is_blank(fields.table.get(f"{key}_curve")) for key in PLAYER_KEYS):
         advice = "Give a curve for both players."
@@ -128,12 +128,6 @@ def _read_any_chips(value: object, chip: Decimal) -> float:
 
 def _read_money(value: object) -> float:
     return float(parse_number(value))
-
-
-def _read_flag(value: object) -> bool:
-    if not isinstance(value, bool):
-        raise InputError(f"Expected true or false, not {str(value)[:40]}.")
-    return value
 
 
 def _read_curve(value: object, chip: Decimal) -> Curve:
