@@ -19,7 +19,7 @@ BOARDS, DEALS_A_BOARD, CHUNK = 200_000, 4, 2000
 DEAD_RANK, THREE_WAY_RANK = 16, 24
 
 
-@numba.njit
+@numba.njit  # type: ignore[untyped-decorator]
 def count_board(order: AnyArray, strength: AnyArray, weight: int, beaten: AnyArray) -> None:
     """Add to `beaten`, (2, classes, classes), the pairs of hands where the first wins, and wins or ties."""
     total, holding = np.zeros(CLASSES, np.int32), np.zeros((CARD_COUNT, CLASSES), np.int32)
@@ -47,7 +47,9 @@ def heads_up() -> tuple[Floats, Floats, Floats]:
     boards, counts = river_classes()
     ranks = (12 - (boards >> 2)[:, :, None] == np.arange(13)).sum(axis=1)
     patterns, pattern_of = np.unique(ranks, axis=0, return_inverse=True)
-    sums = np.zeros((14, 2, CLASSES, CLASSES))  # over all boards, and then over the board's cards of each rank
+    sums = np.zeros(
+        (14, 2, CLASSES, CLASSES)
+    )  # over all boards, and then over the board's cards of each rank
     for number, pattern in enumerate(patterns):
         chosen, beaten = pattern_of == number, np.zeros((2, CLASSES, CLASSES), np.int32)
         strengths = hand_strengths(boards[chosen], COMBO_CARDS)
@@ -64,7 +66,7 @@ def heads_up() -> tuple[Floats, Floats, Floats]:
     return equity, 2 * (sums[0, 1] - sums[0, 0]) / deals[0], np.where(left > 0, without - equity, 0)
 
 
-@numba.njit
+@numba.njit  # type: ignore[untyped-decorator]
 def count_deal(hands: AnyArray, strength: AnyArray, sums: AnyArray) -> None:
     """Add each three of these hands to `sums`, (hero, one, other, 2): the hero's sixths of a pot, and 1."""
     cells, own = CELL_OF_COMBO[hands], strength[hands]

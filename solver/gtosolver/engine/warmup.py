@@ -41,11 +41,13 @@ def load_kernels() -> None:
     spot = spot_from_table({"board": "2c3d4h9sTs", "pot": 1, "stack": 1, "oop": "AcAd", "ip": "KcKd"})
     with Solver(spot, threads=1) as solver:
         if not kernels_ready():  # Only compiled here. A solve that is never looked at need not load it.
+            from gtosolver.engine.kernels.preflop import compile_kernels
             from gtosolver.engine.quantal import QuantalRiver
 
             prior = partial(solver.average.strategy, dealt=())
             river = QuantalRiver(solver.tree.root, solver.isomorphism, solver.ranges, prior, lambda _: None)
             river.refine(1.0, NO_PROGRESS)
+            compile_kernels()
     with suppress(OSError):
         _marker().touch()
 

@@ -45,7 +45,6 @@ from .starters import (
     PotType as PotType,
     PreflopSituation as PreflopSituation,
     StarterRange as StarterRange,
-    default_sizes as default_sizes,
     nearest_situation as nearest_situation,
     starter_ranges as starter_ranges,
 )
@@ -71,4 +70,5 @@ from .tree import (
     street_lines as street_lines,
 )
 from .tree_size import count_tree as count_tree, listable_tree as listable_tree
+from .usual_sizes import default_sizes as default_sizes
 from .validation import sizing_warnings as sizing_warnings

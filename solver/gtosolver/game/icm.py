@@ -87,8 +87,10 @@ def icm_values(stacks: Sequence[float], prizes: Sequence[float]) -> Floats:
 class Field:
     """Everyone but the players of a hand. Making one is the slow part, and serves all of its outcomes."""
 
-    def __init__(self, others: Sequence[float], prizes: Sequence[float], contested: float, seats: int = 2) -> None:
-        """`contested` is the chips that the seats share out. Each is left with none, or half a chip or more."""
+    def __init__(
+        self, others: Sequence[float], prizes: Sequence[float], contested: float, seats: int = 2
+    ) -> None:
+        """`contested` is the chips that the seats share out. Each keeps none, or half a chip or more."""
         self.total = math.fsum(others) + contested
         rates, counts = np.unique(np.array(others, float) / self.total, return_counts=True)
         self.least, extra = _above_last_place(prizes, len(others) + seats)
@@ -109,13 +111,17 @@ class Field:
         return self.least + float(rate * np.exp(-rate * self._times) @ prizes)
 
     def table_values(self, stacks: Floats, before: Floats) -> Floats:
-        """The expected prizes for (outcomes, seats) stacks. Of those who bust, more chips `before` place higher."""
+        """The prizes for (outcomes, seats) stacks. Of those who bust, more chips `before` place higher."""
         is_out = stacks == 0
-        below, level = (is_out @ (compare(before[:, None], before) + 0) for compare in (np.less, np.less_equal))
+        below, level = (
+            is_out @ (compare(before[:, None], before) + 0) for compare in (np.less, np.less_equal)
+        )
         paid = np.append(0, self._last_places.cumsum())
         values = np.where(is_out, (paid[level] - paid[below]) / np.maximum(level - below, 1), 0)
         for first in range(0, len(stacks), _OUTCOMES):
-            values[first : first + _OUTCOMES] += self._integrals(stacks[first : first + _OUTCOMES] / self.total)
+            values[first : first + _OUTCOMES] += self._integrals(
+                stacks[first : first + _OUTCOMES] / self.total
+            )
         return self.least + values
 
     def _integrals(self, rates: Floats) -> Floats:
@@ -133,7 +139,7 @@ class Field:
                 rung = chances[: seat + 1] * (1 - each)
                 chances[: seat + 1] -= rung
                 chances[1 : seat + 2] += rung
-        return rates * np.array(values).T
+        return np.asarray(rates * np.array(values).T)
 
 
 cached_field = lru_cache(maxsize=8)(Field)

@@ -10,6 +10,7 @@ from typing import Any
 
 from gtosolver.errors import InputError
 from gtosolver.files import resource_path
+from gtosolver.game.usual_sizes import default_sizes
 
 SIX_MAX, HEADS_UP, FULL_RING = "Six-max", "Heads-up", "Full ring"
 _EARLY_SEATS = ("UTG", "UTG+1", "UTG+2", "UTG+3")
@@ -179,20 +180,6 @@ def nearest_situation(title: str, names: Sequence[str], pot: float | None) -> Pr
     if "-bet pot" in title:
         return choices[-1]
     return min(choices, key=lambda each: max(each.pot / pot, pot / each.pot))
-
-
-def default_sizes(*, oop_called: bool = False, one_size: bool = False) -> dict[str, Any]:
-    """The street and rule tables of a spot that has no others: two bets a street, or else `one_size`.
-
-    They have no donk bets, so OOP has no bet on the flop after calling the last raise before it.
-    """
-    flop, turn, river = ("33%", "66%", "75%") if one_size else ("33%, 75%", "50%, 125%", "50%, 125%")
-    return {
-        "flop": {"bet": flop, "raise": "60%"} | ({"oop_bet": ""} if oop_called else {}),
-        "turn": {"bet": turn, "raise": "60%", "donk": ""},
-        "river": {"bet": river, "raise": "60%", "donk": ""},
-        "rules": {"add_all_in": "150%", "force_all_in": "20%"},
-    }
 
 
 def situations() -> Iterator[PreflopSituation]:

@@ -16,6 +16,7 @@ from .pio import pio_script as pio_script
 from .session import (
     SESSION_SUFFIX as SESSION_SUFFIX,
     CheckpointInterval as CheckpointInterval,
+    PreflopSession as PreflopSession,
     Session as Session,
     SessionExtra as SessionExtra,
     StoredSolution as StoredSolution,
@@ -24,6 +25,11 @@ from .session import (
     open_session as open_session,
     open_solution as open_solution,
     save_session as save_session,
+)
+from .solved_games import (
+    common_games as common_games,
+    common_solution as common_solution,
+    nearest_common_game as nearest_common_game,
 )
 from .store import (
     MAX_STORE_LIMIT as MAX_STORE_LIMIT,

@@ -23,10 +23,10 @@ from gtosolver.game.starters import (
     PotType,
     PreflopSituation,
     StarterRange,
-    default_sizes,
     table_seats,
 )
 from gtosolver.game.table_fields import plain_number
+from gtosolver.game.usual_sizes import default_sizes
 from gtosolver.io.imported import ImportedSpot
 from gtosolver.reports.hand_review import MAX_REVIEW_WAGERS, add_played_hand
 

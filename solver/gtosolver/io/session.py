@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -33,6 +33,7 @@ from gtosolver.io.session_blocks import (
     ExtraRecord,
     IndexRecord,
     PackedArray,
+    PreflopSessionRecord,
     ScaledArray,
     SolutionBlocks,
     SolutionRecord,
@@ -52,6 +53,9 @@ from gtosolver.parsing import to_json_data
 from gtosolver.progress import NO_PROGRESS, ProgressToken
 from gtosolver.solution.solution import LiveSolution, Solution
 from gtosolver.stored_json import from_json
+
+if TYPE_CHECKING:
+    from gtosolver.preflop.solution import PreflopSolution
 
 SESSION_SUFFIX = ".gto"
 CHECKPOINT_SECONDS = 120.0
@@ -79,6 +83,16 @@ class SessionExtra:
 
 
 @dataclass(frozen=True)
+class PreflopSession:
+    """A preflop game: alone, where the session's `inputs` are empty, or beside a spot that it led to."""
+
+    inputs: Mapping[str, Any]
+    """The game file's table as the user left it."""
+    solution: "PreflopSolution | None" = None
+    line: str = ""
+
+
+@dataclass(frozen=True)
 class Session:
     inputs: Mapping[str, Any]
     """The spot file's table as the user left it. It need not be valid, nor be the spot that was solved."""
@@ -88,6 +102,7 @@ class Session:
     notes: Mapping[str, str] = field(default_factory=dict)
     """The user's notes, by line."""
     extras: tuple[SessionExtra, ...] = ()
+    preflop: PreflopSession | None = None
 
 
 class StoredSolution(Solution):
@@ -207,12 +222,29 @@ def open_session(path: AnyPath) -> Session:
         line=index.line,
         notes=index.notes,
         extras=tuple(SessionExtra(it.name, it.data, _solution(reader, it.solution)) for it in index.extras),
+        preflop=_read_preflop(reader, index.preflop) if index.preflop else None,
     )
+
+
+def _read_preflop(reader: BlockReader, record: PreflopSessionRecord) -> PreflopSession:
+    from gtosolver.io.preflop_blocks import read_preflop  # Most sessions open without it.
+
+    solution = None if record.solution is None else read_preflop(reader, record.solution)
+    return PreflopSession(record.inputs, solution, record.line)
+
+
+def _write_preflop(writer: BlockWriter, preflop: PreflopSession, compact: bool) -> PreflopSessionRecord:
+    from gtosolver.io.preflop_blocks import write_preflop
+
+    solution = write_preflop(writer, preflop.solution, compact) if preflop.solution else None
+    return PreflopSessionRecord(to_json_data(preflop.inputs), preflop.line, solution)
 
 
 def open_solution(path: AnyPath) -> Solution:
     """A session's solve."""
-    solution = open_session(path).solution
+    session = open_session(path)
+    if (solution := session.solution) is None and session.preflop and not session.inputs:
+        raise InputError(f"{path} holds a preflop game, and this needs a spot after the flop.")
     if solution is None:
         raise InputError(f"{path} holds a spot that has not been solved yet.")
     return solution
@@ -252,11 +284,13 @@ def save_session(
     *,
     keep: str = "river",
     resumable: bool = True,
+    compact: bool = False,
     progress: ProgressToken = NO_PROGRESS,
 ) -> None:
     """Replace `path` with the session, or leave it as it was. No solver in it may be iterating.
 
     `keep` is the last street to store. With all streets kept, `resumable` adds what solving further needs.
+    `compact` rounds a preflop strategy to a byte.
     """
     main = _SolutionWriter(session.solution, keep, resumable) if session.solution else None
     extras = [
@@ -276,6 +310,7 @@ def save_session(
     with atomic_write(path) as file:
         writer = BlockWriter(file)
         _write_blocks(writer, [entry for entry in (main, *extras) if entry], progress)
+        index.preflop = _write_preflop(writer, session.preflop, compact) if session.preflop else None
         writer.finish(index)
         if sys.platform == "win32":
             release_file(path)

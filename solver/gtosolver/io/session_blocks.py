@@ -335,6 +335,13 @@ class ExtraRecord(Struct):
     solution: SolutionRecord | None
 
 
+class PreflopSessionRecord(Struct):
+    inputs: dict[str, Any]
+    line: str
+    solution: dict[str, Any] | None
+    """A `PreflopRecord`."""
+
+
 class IndexRecord(Struct, kw_only=True):
     inputs: dict[str, Any]
     inputs_version: int = 1
@@ -342,6 +349,7 @@ class IndexRecord(Struct, kw_only=True):
     notes: dict[str, str]
     solution: SolutionRecord | None
     extras: list[ExtraRecord]
+    preflop: PreflopSessionRecord | None = None
 
 
 def hands_entry(deck: Deck) -> list[list[str]]:

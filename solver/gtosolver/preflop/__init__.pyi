@@ -1,0 +1,26 @@
+from .betting import PreflopState as PreflopState
+from .game import (
+    BIG_BLIND as BIG_BLIND,
+    FACINGS as FACINGS,
+    PreflopGame as PreflopGame,
+    RaiseKind as RaiseKind,
+    seat_names as seat_names,
+)
+from .game_file import (
+    game_from_table as game_from_table,
+    is_preflop_table as is_preflop_table,
+    load_game as load_game,
+    make_game as make_game,
+    read_game_table as read_game_table,
+    save_game as save_game,
+)
+from .postflop import postflop_table as postflop_table, why_no_spot as why_no_spot
+from .refining import refine_preflop as refine_preflop
+from .solution import (
+    PreflopAccuracy as PreflopAccuracy,
+    PreflopSolution as PreflopSolution,
+    PreflopView as PreflopView,
+    by_class as by_class,
+)
+from .solver import check_size as check_size, default_target as default_target, solve_preflop as solve_preflop
+from .tree import PreflopPosition as PreflopPosition, locate_line as locate_line

@@ -63,7 +63,13 @@ def after(game: PreflopGame, state: PreflopState, move: int) -> PreflopState:
     else:
         bets, entered = (*bets[:seat], move, *bets[seat + 1 :]), entered | 1 << seat
         if move > high:
-            high, least_raise, raises, raiser, calls = move, max(least_raise, move - high), raises + 1, seat, 0
+            high, least_raise, raises, raiser, calls = (
+                move,
+                max(least_raise, move - high),
+                raises + 1,
+                seat,
+                0,
+            )
         else:
             calls += 1
     rest = bets, high, least_raise, live, entered, raises, raiser, calls
@@ -123,7 +129,9 @@ def _raises(game: PreflopGame, state: PreflopState, is_crowded: bool) -> list[in
     if (sizes := game.sizes[_KINDS.index(kind)][seat]) is None:
         amount = _default_size(game, state, kind, effective)
         is_committed = amount > _COMMITTED * effective
-        amounts = [amount] * (not is_committed) + [own] * (is_committed or effective - high <= _ALL_IN_POTS * pot)
+        amounts = [amount] * (not is_committed) + [own] * (
+            is_committed or effective - high <= _ALL_IN_POTS * pot
+        )
     else:
         offered = (size for size in sizes if size.limit is None or effective - high < size.limit * pot)
         amounts = [_amount(size, high, pot, own) for size in offered]

@@ -1,6 +1,6 @@
 """The 169 classes of starting hands: how they block each other, and their equities all-in.
 
-Classes are in the order of the grid, and ranks from the ace down. A range is the frequency of one combo of
+Classes and the tables' ranks are in the order of the grid. A range is the frequency of one combo of
 each class. `solver/scripts/preflop_equities.py` makes the tables.
 """
 
@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gtosolver.arrays import AnyArray, Floats, frozen
-from gtosolver.cards.cards import CELL_COMBOS, CELL_NAMES, CELL_OF_COMBO, COMBO_COUNT
+from gtosolver.cards.cards import CELL_COMBOS, CELL_NAMES, CELL_OF_COMBO, COMBO_CARDS, COMBO_COUNT
 from gtosolver.cards.ranges import Range
 from gtosolver.errors import InputError
 from gtosolver.files import resource_path
@@ -19,7 +19,9 @@ CLASSES = len(CELL_NAMES)
 COMBOS = frozen(np.bincount(CELL_OF_COMBO).astype(np.float64))
 PRIOR = frozen(COMBOS / COMBO_COUNT)
 FIRST_COMBO = frozen(np.array([combos[0] for combos in CELL_COMBOS]))
-RANK_COUNTS = frozen(sum(np.arange(13)[:, None] == ranks for ranks in np.divmod(np.arange(CLASSES), 13)) + 0.0)
+LOW_RANK, HIGH_RANK = frozen(COMBO_CARDS[FIRST_COMBO].T[::-1] >> 2)
+"""Of each class, from 0 for a deuce as in `cards`."""
+RANK_COUNTS = frozen((np.eye(13)[12 - HIGH_RANK] + np.eye(13)[12 - LOW_RANK]).T)
 """(ranks, classes): how many cards of the rank the class holds."""
 COMPATIBLE = frozen(1 - RANK_COUNTS.T @ RANK_COUNTS / 4 + np.diag(1 / COMBOS))
 """(classes, classes): the chance that a combo of each shares no card with the other."""
@@ -77,5 +79,7 @@ def whole_classes(hands: Range) -> Floats:
     """A range that treats all suits alike, by class."""
     frequencies = hands.weights[FIRST_COMBO]
     if len(uneven := CELL_OF_COMBO[hands.weights != frequencies[CELL_OF_COMBO]]):
-        raise InputError(f"Before the flop all suits are alike: name all of {CELL_NAMES[uneven[0]]}, or none.")
-    return frequencies
+        raise InputError(
+            f"Before the flop all suits are alike: name all of {CELL_NAMES[uneven[0]]}, or none."
+        )
+    return np.asarray(frequencies)

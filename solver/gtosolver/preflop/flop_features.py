@@ -14,9 +14,19 @@ from gtosolver.cards.cards import CARD_COUNT, CELL_OF_COMBO, COMBO_CARDS, unbloc
 from gtosolver.cards.decks import card_masks
 from gtosolver.cards.evaluator import hand_strengths
 from gtosolver.cards.ranges import Range
-from gtosolver.preflop.classes import CLASSES, COMBOS, COMPATIBLE, class_equities, distribution, unblocked_share
+from gtosolver.preflop.classes import (
+    CLASSES,
+    COMBOS,
+    COMPATIBLE,
+    class_equities,
+    distribution,
+    unblocked_share,
+)
 from gtosolver.preflop.flop_model import FlopModel, FlopStakes, ModelInputs, model_inputs
-from gtosolver.preflop.flop_solves import FlopValues
+from gtosolver.preflop.flop_solves import ALL_RIVERS, SAMPLED_RIVERS
+
+SAMPLING = 4
+"""The model's output for the bias of `SAMPLED_RIVERS`, which falls in proportion to their number."""
 
 _OPPOSING = (
     "22+,A2+,K2s+,K6o+,Q2s+,Q8o+,J2s+,J8o+,T4s+,T8o+,95s+,98o,84s+,87o,74s+,76o,63s+,52s+,42s+",
@@ -66,27 +76,36 @@ class Evidence(NamedTuple):
         model: FlopModel,
         ranges: AnyArray,
         stakes: FlopStakes,
-        solved: FlopValues,
+        solved: AnyArray,
         features: AnyArray,
         left: AnyArray,
+        rivers: int,
     ) -> "Evidence":
-        """The last three have a first axis for the flops, and the last two are from `flop_features`."""
+        """`solved` stacks each flop's `FlopValues`, and the next two its `flop_features`."""
+        value, equity = np.moveaxis(solved.astype(np.float32), 1, 0)
         inputs, opposing = model_inputs(ranges, stakes), ranges[:, ::-1].astype(np.float32)
-        met = (distribution(opposing) * left[:, None]) @ COMPATIBLE / unblocked_share(opposing) / _USUALLY_LEFT
-        scale, is_known = inputs.scale[:, None, None, None], np.isfinite(solved.value)
+        met = (
+            (distribution(opposing) * left[:, None]) @ COMPATIBLE / unblocked_share(opposing) / _USUALLY_LEFT
+        )
+        scale, is_known = inputs.scale[:, None, None, None], np.isfinite(value)
         terms = np.empty((*ranges.shape, len(model.output_bias)), np.float32)
         terms[..., :1], terms[..., 1:4] = scale, -inputs.rakes[:, None, None]
-        terms[..., 4:5] = scale * np.nan_to_num(solved.equity - class_equities(opposing))[..., None]
+        terms[..., SAMPLING, None] = (
+            scale * (1 / rivers - 1 / ALL_RIVERS) / (1 / SAMPLED_RIVERS - 1 / ALL_RIVERS)
+        )
+        terms[..., 5:6] = scale * np.nan_to_num(equity - class_equities(opposing))[..., None]
         centred = (features - model.feature_means) @ model.feature_mixing
-        terms[..., 5:] = scale * centred[:, None] / met[..., None]
-        gains = np.nan_to_num(solved.value - solved.equity * (1 - stakes.rake_on(1))[:, None, None])
+        terms[..., 6:] = scale * centred[:, None] / met[..., None]
+        gains = np.nan_to_num(value - equity * (1 - stakes.rake_on(1))[:, None, None])
         weights = is_known * met * left[:, None] / _USUALLY_LEFT
         return cls(inputs, gains.astype(np.float32), terms, weights.astype(np.float32))
 
     def surprises(self, model: FlopModel) -> AnyArray:
         """The gains less the model's. Their weighted mean over random flops is the model's error."""
         outputs = model.layers(self.inputs)[2].reshape(self.terms.shape)
-        imbalance = (outputs[..., 0] * self.terms[..., 0] * self.inputs.weights).sum(axis=(1, 2), keepdims=True)
+        imbalance = (outputs[..., 0] * self.terms[..., 0] * self.inputs.weights).sum(
+            axis=(1, 2), keepdims=True
+        )
         left: AnyArray = self.gains - (outputs * self.terms).sum(axis=-1) + imbalance / 2
         return left
 

@@ -14,7 +14,16 @@ import numpy as np
 from gtosolver.arrays import AnyArray, frozen
 from gtosolver.files import resource_path
 from gtosolver.game.payoffs import Rake
-from gtosolver.preflop.classes import CLASSES, COMBOS, PRIOR, class_equities, distribution, unblocked_share
+from gtosolver.preflop.classes import (
+    CLASSES,
+    COMBOS,
+    HIGH_RANK,
+    LOW_RANK,
+    PRIOR,
+    class_equities,
+    distribution,
+    unblocked_share,
+)
 from gtosolver.preflop.flop_solves import OUTSIDE_SHARE
 
 MAX_SPR = 60.0
@@ -22,7 +31,6 @@ MAX_SPR = 60.0
 RAKED_POTS = (2.0, 5.0, 16.0)
 """The rake on final pots of these sizes stands for the rake on all."""
 
-_HIGH, _LOW = np.sort(12 - np.array(np.divmod(np.arange(CLASSES), 13)), axis=0)[::-1]
 _IS_PAIR, _IS_SUITED = COMBOS == 6, COMBOS == 4
 _BATCH = 16  # flops, whose hidden layers then stay in the cache
 
@@ -87,11 +95,19 @@ def model_inputs(ranges: AnyArray, stakes: FlopStakes) -> ModelInputs:
 @cache
 def _range_traits() -> AnyArray:
     """(classes, traits), whose shares sum up a range."""
-    is_connected = _IS_SUITED & (_HIGH - _LOW <= 2) & (_HIGH <= 9)
+    is_connected = _IS_SUITED & (HIGH_RANK - LOW_RANK <= 2) & (HIGH_RANK <= 9)
     traits = (
-        *(_IS_PAIR & (_HIGH >= 11), _IS_PAIR & (_HIGH >= 8) & (_HIGH < 11), _IS_PAIR & (_HIGH < 8)),
-        *((_HIGH == 12) & (_LOW >= 10) & ~_IS_PAIR, (_HIGH == 12) & (_LOW < 10), (_HIGH < 12) & (_LOW >= 8) & ~_IS_PAIR),
-        *(_IS_SUITED, is_connected, (_HIGH <= 7) & ~_IS_PAIR, (COMBOS == 12) & (_LOW < 7)),
+        *(
+            _IS_PAIR & (HIGH_RANK >= 11),
+            _IS_PAIR & (HIGH_RANK >= 8) & (HIGH_RANK < 11),
+            _IS_PAIR & (HIGH_RANK < 8),
+        ),
+        *(
+            (HIGH_RANK == 12) & (LOW_RANK >= 10) & ~_IS_PAIR,
+            (HIGH_RANK == 12) & (LOW_RANK < 10),
+            (HIGH_RANK < 12) & (LOW_RANK >= 8) & ~_IS_PAIR,
+        ),
+        *(_IS_SUITED, is_connected, (HIGH_RANK <= 7) & ~_IS_PAIR, (COMBOS == 12) & (LOW_RANK < 7)),
     )
     return frozen(np.array(traits, np.float32).T)
 

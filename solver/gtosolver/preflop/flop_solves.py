@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gtosolver.arrays import Floats, ratio
-from gtosolver.cards.cards import CELL_NAMES, CELL_OF_COMBO
+from gtosolver.cards.cards import CELL_OF_COMBO
 from gtosolver.cards.decks import IP, PLAYERS, HoldemDeck
 from gtosolver.cards.equity import matchups
 from gtosolver.cards.ranges import Range
@@ -20,22 +20,24 @@ from gtosolver.game.sampled_rivers import SampledRivers
 from gtosolver.game.spot import Spot
 from gtosolver.game.spot_file import spot_from_table
 from gtosolver.game.tournament import Tournament
+from gtosolver.preflop.classes import CLASSES, COMBOS, class_equities
 from gtosolver.progress import NO_PROGRESS, ProgressToken
 from gtosolver.solution.solution import LiveSolution, SolveRun
 
-SAMPLED_RIVERS, SAMPLED_ITERATIONS = 4, 30
+SAMPLED_RIVERS, ALL_RIVERS = 4, 48
 EXACT_TARGET = 0.5
 OUTSIDE_SHARE = 0.01
 """The part of a range that is given to hands outside it, so that they get a value too."""
 
+_ITERATIONS, _MAX_ITERATIONS = 30, 300
 _INSIDE = 0.02  # of the range's highest weight
+# Large raises and early all-ins give strong hands nearly what two sizes a street do, four times faster.
 _SIZES = {
-    "flop": {"bet": "33%", "raise": "60% 1r"},
-    "turn": {"bet": "2e85%", "raise": "60% 1r", "donk": ""},
-    "river": {"bet": "1e100%", "raise": "100% 1r", "donk": ""},
-    "rules": {"add_all_in": "200%", "force_all_in": "30%"},
+    "flop": {"bet": "3e45%", "raise": "80% 1r"},
+    "turn": {"bet": "2e100%", "raise": "100% 1r", "donk": ""},
+    "river": {"bet": "1e90%", "raise": "1e300% 1r", "donk": ""},
+    "rules": {"add_all_in": "500%", "force_all_in": "30%"},
 }
-_COMBOS = np.bincount(CELL_OF_COMBO)
 
 
 class FlopValues(NamedTuple):
@@ -50,8 +52,12 @@ def with_outside_hands(weights: Floats, rng: np.random.Generator | None = None) 
     inside = np.where(weights >= _INSIDE * weights.max(), weights / weights.max(), 0)
     outside = inside == 0
     if rng:
-        outside &= rng.random(len(weights)) < np.where(_COMBOS == 12, 0.2, 0.4)
-    each = min(OUTSIDE_SHARE * (inside @ _COMBOS) / max(outside @ _COMBOS, 1), _INSIDE)
+        strength = class_equities(np.ones(CLASSES))
+        is_near = (
+            strength > np.quantile(strength, 0.1, weights=inside * COMBOS, method="inverted_cdf") - 0.035
+        )
+        outside &= rng.random(CLASSES) < np.where(is_near, 0.45, np.where(COMBOS == 12, 0.07, 0.3))
+    each = min(OUTSIDE_SHARE * (inside @ COMBOS) / max(outside @ COMBOS, 1), _INSIDE)
     floored: Floats = inside + each * outside
     return floored
 
@@ -71,20 +77,26 @@ def valuing_spot(
 
 
 def solve_flop(
-    spot: Spot, *, exact: bool = False, threads: int | None = None, progress: ProgressToken = NO_PROGRESS
+    spot: Spot,
+    rivers: int = SAMPLED_RIVERS,
+    *,
+    threads: int | None = None,
+    progress: ProgressToken = NO_PROGRESS,
 ) -> FlopValues:
-    """Unless `exact`, each turn has a few rivers. The equity is over the same cards, so it errs alike."""
+    """With that many rivers for each turn. The equity is over the same cards, so it errs alike.
+
+    With `ALL_RIVERS` it is the exact game, solved to `EXACT_TARGET`.
+    """
     isomorphism = SuitIsomorphism(spot.deck, spot.deck.isomorphisms())
-    if not exact:
-        isomorphism = SampledRivers(isomorphism, SAMPLED_RIVERS)
-    # A tournament's plainer rates need twice the iterations.
-    goal = SolveGoal(EXACT_TARGET) if exact else SolveGoal(0, SAMPLED_ITERATIONS * (1 + bool(spot.tournament)))
+    if rivers < ALL_RIVERS:
+        isomorphism = SampledRivers(isomorphism, rivers)
+    iterations = _ITERATIONS * (2 if spot.tournament else 1)  # Its plainer rates are slower.
     with LiveSolution.start(spot, threads, isomorphism=isomorphism, progress=progress) as solution:
-        if exact:
-            SolveRun(solution, goal).finish(progress)
-        for _ in range(goal.iterations or 0):
+        for _ in range(iterations):
             progress.check()
             solution.solver.iterate()
+        if rivers == ALL_RIVERS:
+            SolveRun(solution, SolveGoal(EXACT_TARGET, _MAX_ITERATIONS)).finish(progress)
         value = _class_values(solution)
     checked_down = replace(spot, sizes=(StreetSizes(),) * 3, rules=TreeRules(), rake=Rake(), tournament=None)
     with LiveSolution.start(checked_down, 1, isomorphism=isomorphism) as solution:
@@ -93,12 +105,16 @@ def solve_flop(
 
 def _class_values(solution: LiveSolution) -> Floats:
     spot, rows = solution.spot, []
-    assert isinstance(deck := spot.deck, HoldemDeck)
+    deck = spot.deck
+    assert isinstance(deck, HoldemDeck)
     for player in PLAYERS:
         cells = CELL_OF_COMBO[deck.combo_indices(player)]
         won, met = (
-            np.bincount(cells, each, len(CELL_NAMES)).astype(np.float64)
-            for each in (solution.solver.hand_values(player), matchups(deck, player, deck.weights(IP - player)))
+            np.bincount(cells, each, CLASSES).astype(np.float64)
+            for each in (
+                solution.solver.hand_values(player),
+                matchups(deck, player, deck.weights(IP - player)),
+            )
         )
         rows.append(ratio(won, met) / spot.pot)
     return np.array(rows)

@@ -55,7 +55,7 @@ class PreflopLock:
 
 @dataclass(frozen=True)
 class PreflopGame:
-    """A frozen, hashable value, made by `game_from_table`. Seats count from 0 in the order of `seat_names`."""
+    """A frozen, hashable value, made by `game_from_table`. Seats count from 0, as in `seat_names`."""
 
     stacks: tuple[int, ...]
     """Before blinds and antes."""

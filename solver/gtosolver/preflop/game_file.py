@@ -16,7 +16,14 @@ from gtosolver.files import AnyPath, read_text, write_text
 from gtosolver.game.actions import normalise_action_code
 from gtosolver.game.amount_lists import AmountKind
 from gtosolver.game.bet_sizes import NUMBER, BetSizes, SizeKind, parse_number, parse_sizes, whole_chips
-from gtosolver.game.spot_file import SET_ASIDE, check_format_version, lock_from_table, parse_table, read_rake, table_text
+from gtosolver.game.spot_file import (
+    SET_ASIDE,
+    check_format_version,
+    lock_from_table,
+    parse_table,
+    read_rake,
+    table_text,
+)
 from gtosolver.game.table_fields import (
     FieldReader,
     as_choice,
@@ -55,7 +62,15 @@ _SECTIONS = {
         *_SEAT_LISTS,
     ),
     "rake": ("rate", "cap"),
-    "tournament": ("others", "prizes", "players", "average_stack", "bounties", "other_bounties", "progressive"),
+    "tournament": (
+        "others",
+        "prizes",
+        "players",
+        "average_stack",
+        "bounties",
+        "other_bounties",
+        "progressive",
+    ),
 }
 _TOP_KEYS = ("version", "title", "lock")
 _KEY_LOCATIONS = dict.fromkeys(_TOP_KEYS[:2], "at the top of the file, above every [section]") | {
@@ -101,7 +116,9 @@ def game_from_table(table: Mapping[str, Any]) -> PreflopGame:
 
 def read_game_table(table: Mapping[str, Any]) -> ParsedGame:
     if not is_preflop_table(table):
-        return ParsedGame(None, [InputError("This is no preflop game: it has no [preflop] section.", "preflop")])
+        return ParsedGame(
+            None, [InputError("This is no preflop game: it has no [preflop] section.", "preflop")]
+        )
     fields = FieldReader(table, [])
     fields.get("version", check_format_version)
     fields.allow((*_TOP_KEYS, *_SECTIONS, SET_ASIDE), _KEY_LOCATIONS)
@@ -111,11 +128,15 @@ def read_game_table(table: Mapping[str, Any]) -> ParsedGame:
         section.allow(_SECTIONS[key], _KEY_LOCATIONS)
     preflop = sections["preflop"]
     players = preflop.need("players", _read_players, "Say how many play, like players = 6.")
-    stacks = preflop.need("stacks", partial(_read_stacks, players=players), "Give the stacks, like stacks = 100.")
+    stacks = preflop.need(
+        "stacks", partial(_read_stacks, players=players), "Give the stacks, like stacks = 100."
+    )
     if not players or not stacks:
         return ParsedGame(None, fields.errors)
     seats, rake = seat_names(players), read_rake(sections["rake"], CHIP)
-    tournament, bounties = _read_tournament(sections["tournament"], stacks) if "tournament" in table else (None, ())
+    tournament, bounties = (
+        _read_tournament(sections["tournament"], stacks) if "tournament" in table else (None, ())
+    )
     if rake and "tournament" in table:
         message = "A tournament's pots are not raked: remove the rake or the tournament."
         fields.errors.append(InputError(message, "rake.rate"))
@@ -130,7 +151,9 @@ def read_game_table(table: Mapping[str, Any]) -> ParsedGame:
     )
     if fields.errors:
         return ParsedGame(None, fields.errors)
-    locks = fields.each("lock", partial(_read_lock, game=game)) if fields.get("lock", _check_lock_count) else ()
+    locks = (
+        fields.each("lock", partial(_read_lock, game=game)) if fields.get("lock", _check_lock_count) else ()
+    )
     return ParsedGame(replace(game, locks=locks), fields.errors)
 
 
@@ -151,7 +174,9 @@ def _read_stacks(value: object, players: int | None) -> tuple[int, ...]:
     stacks = list(value) if isinstance(value, list | tuple) else [value] * (players or 1)
     if players and len(stacks) != players:
         order = ", ".join(seat_names(players))
-        raise InputError(f"There are {len(stacks):,} stacks for {players} players. Give one each for {order}.")
+        raise InputError(
+            f"There are {len(stacks):,} stacks for {players} players. Give one each for {order}."
+        )
     return tuple(_read_amount(stack, "A stack", MIN_STACK, MAX_STACK) for stack in stacks[:MAX_PLAYERS])
 
 
@@ -163,7 +188,7 @@ def _read_betting(fields: FieldReader, seats: tuple[str, ...]) -> dict[str, Any]
     if straddle and len(seats) == 2:
         fields.errors.append(InputError("A straddle needs three players or more.", "preflop.straddle"))
     blinds = frozenset(range(len(seats))[-2:])
-    defaults = (frozenset() if push_fold else blinds, frozenset(range(len(seats))), frozenset())
+    defaults = (frozenset() if push_fold else blinds, frozenset(range(len(seats))), frozenset[int]())
     lists = (fields.get(key, partial(_read_seats, seats=seats), keep_blank=True) for key in _SEAT_LISTS)
     chosen = {
         key: default if given is None or push_fold else given
@@ -207,7 +232,9 @@ def _read_seat_sizes(value: object, kind: RaiseKind, seats: tuple[str, ...]) -> 
     by_seat = {read_seat(name, seats): sizes for name, sizes in value.items()}
     if len(by_seat) < len(value):
         raise InputError("A seat is named twice.")
-    return tuple(None if is_blank(by_seat.get(s)) else _read_sizes(by_seat[s], kind) for s in range(len(seats)))
+    return tuple(
+        None if is_blank(by_seat.get(s)) else _read_sizes(by_seat[s], kind) for s in range(len(seats))
+    )
 
 
 def _read_sizes(value: object, kind: RaiseKind) -> BetSizes:
@@ -229,7 +256,9 @@ def _read_sizes(value: object, kind: RaiseKind) -> BetSizes:
     return sizes
 
 
-def _read_tournament(fields: FieldReader, stacks: tuple[int, ...]) -> tuple[Tournament | None, tuple[float, ...]]:
+def _read_tournament(
+    fields: FieldReader, stacks: tuple[int, ...]
+) -> tuple[Tournament | None, tuple[float, ...]]:
     """A spot's tournament between the first two seats checks the keys, and generates the field."""
     before, players = len(fields.errors), len(stacks)
     others = fields.get("others", partial(listed_amounts, kind=AmountKind.STACK)) or ()
@@ -240,19 +269,30 @@ def _read_tournament(fields: FieldReader, stacks: tuple[int, ...]) -> tuple[Tour
     away = max((fields.get("players", read_count) or 0) - players, len(others))
     with fields.blame("bounties"):
         if len(own) not in (0, 1, players):
-            raise InputError(f"There are {len(own):,} bounties for {players} seats: give one each, or one for all.")
+            raise InputError(
+                f"There are {len(own):,} bounties for {players} seats: give one each, or one for all."
+            )
         if min((*own, *outside), default=0) < 0:
             raise InputError("A bounty cannot be negative.")
     with fields.blame("other_bounties"):
         if len(outside) not in ((1, away) if away else (0,)) and (outside or any(own)):
-            raise InputError(f"Give the bounties of the {away:,} players at other tables: one each, or their average.")
+            raise InputError(
+                f"Give the bounties of the {away:,} players at other tables: one each, or their average."
+            )
     if len(fields.errors) > before:
         return None, ()
     bounties = own if len(own) == players else (own or (Fraction(0),)) * players
     rest = sum(bounties[2:]) + sum(outside) * (away if len(outside) == 1 else 1)
     amounts = [plain_number(each) for each in (*(stack * Fraction(CHIP) for stack in stacks), *others)]
-    table = {**fields.table, "stacks": amounts[:2], "others": amounts[2:], "bounties": list(map(float, bounties[:2]))}
-    table["other_bounties"] = [float(rest / (players - 2 + away))] if any(own + outside) and players - 2 + away else []
+    table = {
+        **fields.table,
+        "stacks": amounts[:2],
+        "others": amounts[2:],
+        "bounties": list(map(float, bounties[:2])),
+    }
+    table["other_bounties"] = (
+        [float(rest / (players - 2 + away))] if any(own + outside) and players - 2 + away else []
+    )
     tournament = read_tournament(FieldReader(table, fields.errors, "tournament."), CHIP)
     with fields.blame("average_stack"):
         if tournament:
@@ -269,7 +309,9 @@ def _check_lock_count(value: object) -> bool:
 def _read_lock(value: object, game: PreflopGame) -> PreflopLock:
     table = as_table(value, _LOCK_KEYS)
     if ("line" in table) == ("seat" in table) or ("facing" in table and "line" in table):
-        raise InputError('A lock needs either a line, or a seat and maybe what it is facing, like seat = "BB".')
+        raise InputError(
+            'A lock needs either a line, or a seat and maybe what it is facing, like seat = "BB".'
+        )
     if ("play" in table) == ("never" in table) or ("play" in table and "seat" in table):
         raise InputError('A lock needs never = "raise" or the like. On a line it may have a play instead.')
     line = " ".join(map(normalise_action_code, as_text(table["line"]).split())) if "line" in table else None

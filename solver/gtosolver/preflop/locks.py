@@ -42,7 +42,9 @@ def _frequencies(lock: PreflopLock, actions: Sequence[Action]) -> list[float] | 
 
 
 def _is_barred(action: Action, never: tuple[str, ...]) -> bool:
-    return action.kind.value in never or (action.kind is ActionKind.RAISE and action.all_in and "allin" in never)
+    return action.kind.value in never or (
+        action.kind is ActionKind.RAISE and action.all_in and "allin" in never
+    )
 
 
 def _holds(lock: PreflopLock, state: PreflopState) -> bool:
@@ -53,7 +55,9 @@ def locked_classes(game: PreflopGame, position: PreflopPosition) -> AnyArray:
     """Which classes some lock binds at a position."""
     bound = np.zeros(CLASSES, bool)
     for lock in game.locks:
-        is_here = _holds(lock, position.state) if lock.line is None else _is_line_of(game, lock.line, position)
+        is_here = (
+            _holds(lock, position.state) if lock.line is None else _is_line_of(game, lock.line, position)
+        )
         bound[list(lock.hands)] |= bool(is_here and _frequencies(lock, position.actions))
     return bound
 

@@ -1,4 +1,4 @@
-"""Passes over a preflop tree, on several threads: updating regrets, evaluating, and checking on real deals."""
+"""Passes over a preflop tree, on threads: updating regrets, evaluating, and checking on real deals."""
 
 import threading
 from collections.abc import Mapping
@@ -9,8 +9,8 @@ from itertools import pairwise
 import numpy as np
 
 from gtosolver.arrays import AnyArray, Floats
+from gtosolver.engine.kernels import preflop as kernels
 from gtosolver.engine.machine import usable_cores
-from gtosolver.preflop import kernels
 from gtosolver.preflop.classes import CLASSES, COMBOS, COMPATIBLE, PRIOR, class_equities, equity_tables
 from gtosolver.preflop.flop_model import flop_model
 from gtosolver.preflop.locks import lock_tables
@@ -58,7 +58,9 @@ class PreflopPasses:
         kernels.normalise(self._game, source, out, self._scratch())
         return out
 
-    def follow(self, strategy: AnyArray, corrections: Mapping[int, AnyArray], progress: ProgressToken) -> None:
+    def follow(
+        self, strategy: AnyArray, corrections: Mapping[int, AnyArray], progress: ProgressToken
+    ) -> None:
         """Value the flops for the ranges that this strategy brings to them."""
         if self.payoffs.needs_ranges:
             self.payoffs.follow(leaf_ranges(self.tree, strategy), flop_model(), corrections, progress)
@@ -99,11 +101,15 @@ class PreflopPasses:
         self.values[[node, *self.tree.children(node)]] = np.nan
         shared = self.values, self._visited, seat, node, last, node, self._scratch()
         kernels.descend(self._game, _equities(), strategy, strategy, 0.0, *shared)
-        self._ascend(seat, strategy, decisions[slice(*np.searchsorted(decisions, (node, last)))], kernels.EVALUATE)
+        self._ascend(
+            seat, strategy, decisions[slice(*np.searchsorted(decisions, (node, last)))], kernels.EVALUATE
+        )
 
-    def real_deal_gains(self, strategy: AnyArray, deals: int, progress: ProgressToken) -> Floats:
-        """What each seat's best response gains on the same deals that chose it, so that luck adds to it."""
-        players, turn, done = self.tree.game.players, threading.Lock(), []
+    def real_deal_gains(
+        self, strategy: AnyArray, deals: int, progress: ProgressToken
+    ) -> tuple[float, ...] | None:
+        """Each best response's gain on the deals that chose it, so luck adds to it. None if hurried."""
+        players, turn, done = self.tree.game.players, threading.Lock(), list[int]()
         # The chance that the other hands leave a given combo.
         left = (54 - 2 * players) * (53 - 2 * players) / (52 * 51)
         calls, dealers = -(-deals // _DEALS_A_CALL), threading.Semaphore(_MAX_DEALERS)
@@ -112,10 +118,14 @@ class PreflopPasses:
             with dealers:  # Each holds a table of doubles.
                 sums, random = np.zeros(self.values.shape), np.array([seat + 1], np.uint64)
                 for _ in range(calls):
+                    if progress.hurried.is_set():
+                        return 0.0
                     with turn:
                         progress.report(len(done) / (players * calls))
                         done.append(seat)
-                    kernels.deal(self._game, _equities(), strategy, sums, seat, _DEALS_A_CALL, random, self._scratch())
+                    kernels.deal(
+                        self._game, _equities(), strategy, sums, seat, _DEALS_A_CALL, random, self._scratch()
+                    )
                 with turn:
                     np.divide(sums, left * calls * _DEALS_A_CALL, out=self.values, casting="unsafe")
                     self._visited[:] = ~self._is_past_fold(seat)
@@ -123,7 +133,8 @@ class PreflopPasses:
                     best, ev = (self._ascend(seat, strategy, self._decisions, mode) for mode in modes)
             return max(best - ev, 0.0)
 
-        return np.array(list(self._pool.map(gain, range(players))))
+        gains = tuple(self._pool.map(gain, range(players)))
+        return None if progress.hurried.is_set() else gains
 
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
@@ -134,12 +145,16 @@ class PreflopPasses:
     def _ascend(
         self, hero: int, source: AnyArray, nodes: AnyArray, mode: int, discounts: AnyArray = _NO_DISCOUNTS
     ) -> float:
-        kernels.ascend(self._game, source, self.values, self._visited, hero, nodes, mode, discounts, self._scratch())
+        kernels.ascend(
+            self._game, source, self.values, self._visited, hero, nodes, mode, discounts, self._scratch()
+        )
         return float(self.values[0] @ PRIOR)
 
     def _scratch(self) -> kernels.Scratch:
         if not hasattr(self._local, "scratch"):
-            self._local.scratch = kernels.new_scratch(len(self.tree.levels) + 32, self.tree.game.players, MAX_ACTIONS)
+            self._local.scratch = kernels.new_scratch(
+                len(self.tree.levels) + 32, self.tree.game.players, MAX_ACTIONS
+            )
         scratch: kernels.Scratch = self._local.scratch
         return scratch
 
@@ -150,7 +165,7 @@ def leaf_ranges(tree: PreflopTree, strategy: AnyArray) -> AnyArray:
     Playable hands slip into every action now and then, so that a line which nobody takes has a range too.
     """
     strength = class_equities(np.ones(CLASSES, np.float32))
-    reach = strategy + (_SLIP * np.clip(10 * strength - 4.8, 0.02, 1)).astype(np.float32)
+    reach: AnyArray = strategy + (_SLIP * np.clip(10 * strength - 4.8, 0.02, 1)).astype(np.float32)
     reach[0] = 1
     for nodes in tree.levels[1:]:
         reach[nodes] *= reach[tree.last_moves[tree.parent[nodes], tree.mover[nodes]]]

@@ -31,7 +31,8 @@ class TablePrizes:
     """Each seat's prize money for the stacks that a hand leaves, as in `TournamentPayoffs`."""
 
     def __init__(self, game: PreflopGame) -> None:
-        assert (tournament := game.tournament)
+        tournament = game.tournament
+        assert tournament
         self._game, self._tournament, self._stacks = game, tournament, np.array(game.stacks, float)
         others = tournament.field(0)[game.players - 2 :]
         self._field = Field(others, tournament.prizes, sum(game.stacks), game.players)
@@ -39,7 +40,9 @@ class TablePrizes:
         shifts = (np.eye(game.players) * game.players - 1) / (game.players - 1) * BIG_BLIND / 2
         up, down = (self.money(self._stacks + sign * shifts).diagonal() for sign in (1, -1))
         # A seat in a satellite can be so safe that a big blind is worth nothing to it.
-        least = np.maximum((self.start - self._field.least) / self._stacks / _MAX_LEVERAGE, 1e-300) * BIG_BLIND
+        least = (
+            np.maximum((self.start - self._field.least) / self._stacks / _MAX_LEVERAGE, 1e-300) * BIG_BLIND
+        )
         self.blind_worth: Floats = np.maximum(up - down, least)
 
     def money(self, stacks: Floats, heads: Floats | None = None) -> Floats:
@@ -57,7 +60,7 @@ class TablePrizes:
         if knockers is not None:
             rows, seats = np.nonzero(stacks == 0)
             np.add.at(heads, (rows, knockers[rows, seats]), np.array(self._game.bounties)[seats])
-        return (self.money(stacks, heads) - self.start) / self.blind_worth
+        return np.asarray((self.money(stacks, heads) - self.start) / self.blind_worth)
 
 
 class PreflopPayoffs:
@@ -75,7 +78,7 @@ class PreflopPayoffs:
         self._sees_flop = (self._behind > 0).sum(axis=1) > 1
         self._pots = self._bets.sum(axis=1) + sum(game.antes)
         self._results = np.zeros((len(terminals), len(_ORDERS), game.players), np.float32)
-        self._risked, self._tie_gains = self._results, np.zeros(self.seats_in.shape, np.float32)
+        self._tie_gains = np.zeros(self.seats_in.shape, np.float32)
         self._risked = self._results.copy() if self._is_icm else self._results
         for first in range(0, len(terminals), _CHUNK):
             progress.check()
@@ -89,7 +92,8 @@ class PreflopPayoffs:
         folders = tree.mover[self._folds]
         spent = tree.bets(self._folds)[np.arange(len(folders)), folders] + np.array(game.antes)[folders]
         self.fold_value[self._folds] = -spent / BIG_BLIND
-        self._pot_worth = self._fill_terms(np.full((len(terminals), MAX_IN_POT, MAX_IN_POT), 0.5))
+        self._pot_worth, self._risks = np.zeros((2, *self.seats_in.shape), np.float32)
+        self._fill_terms(np.full((len(terminals), MAX_IN_POT, MAX_IN_POT), 0.5))
 
     @property
     def needs_ranges(self) -> bool:
@@ -106,7 +110,7 @@ class PreflopPayoffs:
         moves = np.take_along_axis(tree.last_moves[tree.terminals], np.maximum(self.seats_in, 0), axis=1)
         if self._is_icm:
             beats = _range_equities(reach, moves)
-            self._pot_worth = self._fill_terms(beats)
+            self._fill_terms(beats)
             self._fill_fold_values(reach, beats)
         self.edges[:] = 0
         for one, other in combinations(range(MAX_IN_POT), 2):
@@ -115,12 +119,19 @@ class PreflopPayoffs:
                 progress.check()
                 self._add_edges(found[first : first + _CHUNK], np.array([one, other]), reach, moves, model)
         for node, added in corrections.items():
-            terminal = int(np.searchsorted(tree.terminals, node))
-            places = np.argsort(np.array(tree.game.positions)[self.seats_in[terminal, :2]])
-            self.edges[self.edge_row[terminal] + places] += added * self._pots[terminal] / BIG_BLIND
+            terminal, places = self._heads_up(node)
+            self.edges[self.edge_row[terminal] + places] += added * self._pot_worth[terminal, places, None]
+
+    def risks(self, node: int) -> AnyArray:
+        """For OOP and IP at a heads-up flop: what ICM multiplies a value in chips by."""
+        return np.asarray(self._risks[self._heads_up(node)])
+
+    def _heads_up(self, node: int) -> tuple[int, Ints]:
+        terminal = int(np.searchsorted(self.tree.terminals, node))
+        return terminal, np.argsort(np.array(self.tree.game.positions)[self.seats_in[terminal, :2]])
 
     def _add_edges(self, found: Ints, pair: Ints, reach: AnyArray, moves: AnyArray, model: FlopModel) -> None:
-        """A three-way flop has the mean of each seat's two heads-up edges, and a third of each pair's rake."""
+        """Three-way, a seat has the mean of its two heads-up edges, and a third of each pair's rake."""
         game, rows, pots = self.tree.game, found[:, None], self._pots[found]
         places = pair[np.argsort(np.array(game.positions)[self.seats_in[rows, pair]], axis=1)]
         stakes = FlopStakes.of(pots, self._behind[rows, pair].min(axis=1), game.rake)
@@ -128,7 +139,9 @@ class PreflopPayoffs:
         has_third, all_play = self._is_in[found, 2], (self._behind[found] > 0).all(axis=1)
         shared = np.where(has_third, self._layers(found)[0] / pots, 0)
         added = edges * (1 - shared / 2)[:, None, None] - rakes * np.where(all_play, 1 / 3, 1)[:, None, None]
-        self.edges[self.edge_row[rows] + places] += added * self._pot_worth[rows, places, None]
+        self.edges[self.edge_row[rows] + places] += (
+            added * (self._pot_worth * self._risks)[rows, places, None]
+        )
 
     def _layers(self, found: Ints, bets: Ints | None = None) -> tuple[Ints, Ints, Ints, Ints]:
         """The main pot, the side pot, what nobody matched, and (terminals, 3) of the bets of those in."""
@@ -143,11 +156,15 @@ class PreflopPayoffs:
         for number, order in enumerate(_ORDERS):
             self._results[found, number] = self._blinds(found, order)
             if self._is_icm:
-                self._risked[found, number] = self._with_stacking_off(found, order, self._results[found, number])
+                self._risked[found, number] = self._with_stacking_off(
+                    found, order, self._results[found, number]
+                )
         if self._is_icm:
             ties = self._blinds(found, _ORDERS[0], is_tie=True) - self._results[found].mean(axis=1)
             is_all_in = (self._is_in[found].sum(axis=1) == 2) & ~self._sees_flop[found]
-            self._tie_gains[found] = np.take_along_axis(ties, self.seats_in[found], axis=1) * is_all_in[:, None]
+            self._tie_gains[found] = (
+                np.take_along_axis(ties, self.seats_in[found], axis=1) * is_all_in[:, None]
+            )
 
     def _blinds(self, found: Ints, order: Ints, bets: Ints | None = None, is_tie: bool = False) -> Floats:
         """(terminals, seats): the results if the hands of the places rank in that order."""
@@ -159,14 +176,18 @@ class PreflopPayoffs:
         def best_covering(levels: Ints) -> Ints:
             return np.asarray(ranked[rows, (ranked_bets >= levels[:, None]).argmax(axis=1)])
 
-        rake = FlopStakes.of(np.maximum(main + side, 1), 0 * main, game.rake).rake_on(1) * self._is_in[found, 1]
+        rake = (
+            FlopStakes.of(np.maximum(main + side, 1), 0 * main, game.rake).rake_on(1) * self._is_in[found, 1]
+        )
         results = -(bets + game.antes).astype(float)
-        for winners in (seats[:, 0], seats[rows, self._is_in[found, 1] * 1]) if is_tie else [best_covering(0 * main)]:
+        for winners in (
+            (seats[:, 0], seats[rows, self._is_in[found, 1] * 1]) if is_tie else [best_covering(0 * main)]
+        ):
             results[rows, winners] += main * (1 - rake) / (1 + is_tie)
         results[rows, best_covering(np.maximum(np.sort(own, axis=1)[:, 1], 0))] += side * (1 - rake)
         results[rows, seats[rows, own.argmax(axis=1)]] += unmatched
         if not self._is_icm or not self.prizes:
-            return results / BIG_BLIND
+            return np.asarray(results / BIG_BLIND)
         return self.prizes.blinds(results, np.column_stack([best_covering(levels) for levels in bets.T]))
 
     def _with_stacking_off(self, found: Ints, order: Ints, results: AnyArray) -> AnyArray:
@@ -182,10 +203,9 @@ class PreflopPayoffs:
         results[chosen] += chances * (self._blinds(flops, order, bets) - results[chosen])
         return results
 
-    def _fill_terms(self, beats: AnyArray) -> AnyArray:
-        """`beats` is (terminals, 3, 3), by place. It returns what the pot is worth to each place."""
+    def _fill_terms(self, beats: AnyArray) -> None:
+        """`beats` is (terminals, 3, 3), by place."""
         rows, is_three_way = np.arange(len(self.seats_in)), self._is_in[:, 2]
-        worth = np.zeros(self.seats_in.shape, np.float32)
         for place in range(MAX_IN_POT):
             one, other = (place + 1) % MAX_IN_POT, (place + 2) % MAX_IN_POT
             own, risked = (each[rows, :, self.seats_in[:, place]] for each in (self._results, self._risked))
@@ -201,8 +221,8 @@ class PreflopPayoffs:
             terms[:, 1] = risk * np.where(is_three_way, over_one, first - last)
             terms[:, 2] = risk * over_other * is_three_way
             terms[:, 3] = risk * (first - last - over_one - over_other) * is_three_way
-            worth[:, place] = risk * (first - last) if self._is_icm else self._pots / BIG_BLIND
-        return worth
+            self._pot_worth[:, place] = first - last if self._is_icm else self._pots / BIG_BLIND
+            self._risks[:, place] = risk
 
     def _fill_fold_values(self, reach: AnyArray, beats: AnyArray) -> None:
         """By the ranges' own frequencies and equities, whatever the hand that was folded."""

@@ -87,6 +87,33 @@ class PreflopTree:
         found: AnyArray = self.move[self.last_moves[nodes]] != FOLD
         return found
 
+    @cached_property
+    def heads_up_flops(self) -> Ints:
+        """The terminals at which two seats are in, and both have chips."""
+        live = self.live(self.terminals)
+        with_chips = live & (self.bets(self.terminals) < self.game.limits)
+        return np.asarray(self.terminals[(live.sum(axis=1) == 2) & (with_chips.sum(axis=1) == 2)])
+
+    def state_at(self, node: int) -> PreflopState:
+        if not node:
+            return first_state(self.game)
+        return after(self.game, self.state_at(int(self.parent[node])), int(self.move[node]))
+
+    def normalised(self, weights: AnyArray) -> AnyArray:
+        """Scale a table in place, so that each class's rows sum to 1 at each decision."""
+        sums, child = (
+            np.zeros((self.size, weights.shape[1]), np.float32),
+            np.flatnonzero(self.actor != NOBODY) + 1,
+        )
+        while len(child):
+            sums[self.parent[child]] += weights[child]
+            child = self.end[child][self.end[child] < self.end[self.parent[child]]].astype(np.int64)
+        if not (sums[self.actor != NOBODY] > 0).all():
+            raise ValueError("a hand has no action")
+        weights[0] = 1
+        weights[1:] /= sums[self.parent[1:]]
+        return weights
+
     def locate(self, line: str) -> PreflopPosition:
         return _follow(self.game, line, self)
 
@@ -95,8 +122,12 @@ class PreflopTree:
         if not (depth.shape == actor.shape == self.move.shape == (self.size,) and 0 < self.size <= MAX_NODES):
             raise ValueError("its tree has the wrong size")
         descends = np.diff(depth, append=0)
-        is_ordered = depth[0] == 0 and (depth[1:] > 0).all() and depth.max() < MAX_DEPTH and descends.max() <= 1
-        is_seated = (actor < self.game.players).all() and np.array_equal(np.minimum(actor, 0), (descends == 1) - 1)
+        is_ordered = (
+            depth[0] == 0 and (depth[1:] > 0).all() and depth.max() < MAX_DEPTH and descends.max() <= 1
+        )
+        is_seated = (actor < self.game.players).all() and np.array_equal(
+            np.minimum(actor, 0), (descends == 1) - 1
+        )
         if not is_ordered or not is_seated or self.move[0] or self.move.min() < FOLD:
             raise ValueError("its tree is out of order")
 
@@ -138,14 +169,19 @@ def estimate_nodes(game: PreflopGame, walks: int = 1000) -> float:
 
 
 def what_to_cut(game: PreflopGame) -> str:
-    several = [kind.value for kind, row in zip(RaiseKind, game.sizes, strict=True) if any(len(s or ()) > 1 for s in row)]
+    several = [
+        kind.value
+        for kind, row in zip(RaiseKind, game.sizes, strict=True)
+        if any(len(s or ()) > 1 for s in row)
+    ]
     cuts = (
         several and f"keep one size for {' and '.join(several)}",
         min(game.limpers, default=game.players) < game.players - 2 and "let only the blinds limp (limpers)",
         game.three_bet_callers and "let nobody call a three-bet cold (three_bet_callers)",
         len(game.callers) > 3 and 'let fewer seats call an open, like callers = ["BTN", "SB", "BB"]',
     )
-    return f"To make it smaller, {', or '.join([cut for cut in cuts if isinstance(cut, str)] or ['seat fewer players'])}."
+    advice = [cut for cut in cuts if isinstance(cut, str)] or ["seat fewer players"]
+    return f"To make it smaller, {', or '.join(advice)}."
 
 
 def locate_line(game: PreflopGame, line: str) -> PreflopPosition:
@@ -157,9 +193,11 @@ def _follow(game: PreflopGame, line: str, tree: PreflopTree | None) -> PreflopPo
     steps, node, state = list[PreflopStep](), 0, first_state(game)
     for word in (*line.split(maxsplit=MAX_DEPTH), None):
         children = tree.children(node) if tree else []
-        if tree and tree.actor[node] != state.actor:
-            raise InputError("The stored tree does not fit its game.")
-        offered = tree.move[children].tolist() if tree else [] if state.actor == NOBODY else moves(game, state)
+        if tree:
+            state = state._replace(actor=int(tree.actor[node]))
+        offered = (
+            tree.move[children].tolist() if tree else [] if state.actor == NOBODY else moves(game, state)
+        )
         actions = tuple(action_of(game, state, move) for move in offered)
         if word is None:
             break
@@ -167,9 +205,13 @@ def _follow(game: PreflopGame, line: str, tree: PreflopTree | None) -> PreflopPo
             so_far = PreflopPosition(tuple(steps), node, state, actions).line
             where = f'after "{so_far}"' if so_far else "at the start"
             if not actions:
-                raise InputError(f'The preflop betting is over {where}, so "{word[:40]}" cannot follow.', "line")
+                raise InputError(
+                    f'The preflop betting is over {where}, so "{word[:40]}" cannot follow.', "line"
+                )
             words = ", ".join(action.word for action in actions)
-            raise InputError(f'{game.seats[state.actor]} cannot play "{word[:40]}" {where}. Choose from: {words}.', "line")
+            raise InputError(
+                f'{game.seats[state.actor]} cannot play "{word[:40]}" {where}. Choose from: {words}.', "line"
+            )
         steps.append(PreflopStep(node, state, actions, taken))
         node, state = children[taken] if tree else 0, after(game, state, offered[taken])
     return PreflopPosition(tuple(steps), node, state, actions)

@@ -12,10 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gtosolver.arrays import AnyArray
-from gtosolver.engine.kernels.jit import inline, subroutine
-import numba
-from gtosolver.engine.kernels.jit import _OPTIONS
-kernel = numba.njit(cache=True, **_OPTIONS)
+from gtosolver.engine.kernels.jit import inline, kernel, subroutine
 
 UPDATE_REGRETS, EVALUATE, BEST_RESPONSE = range(3)
 CONSTANT, ONE, OTHER, BOTH, TIE = range(5)
@@ -84,7 +81,7 @@ class Scratch(NamedTuple):
     taken: AnyArray
     work: AnyArray
     """(8, 320)."""
-    index: AnyArray
+    chosen: AnyArray
 
 
 def new_scratch(depths: int, seats: int, actions: int) -> Scratch:
@@ -101,8 +98,20 @@ def new_scratch(depths: int, seats: int, actions: int) -> Scratch:
         tilted=floats(depths, 2, _CLASSES),
         taken=np.zeros(depths, np.int32),
         work=floats(8, 320),
-        index=np.zeros(320, np.int32),
+        chosen=np.zeros(320, np.int32),
     )
+
+
+def compile_kernels() -> None:
+    """By calling each with nothing to do."""
+    row, table, cube = (np.zeros((1,) * axes, np.float32) for axes in (1, 2, 3))
+    none, seats, visited = np.full(1, -1, np.int32), np.zeros((1, 1), np.int32), np.zeros(1, np.uint8)
+    game = Game(none, none, none, none, none, none, none, row, table, seats, cube, none, table)
+    tables, scratch = Equities(table, table, table, table, table, table, cube), new_scratch(_RANKS, 2, 1)
+    descend(game, tables, table, table, 0.0, table, visited, 0, 0, 0, 0, scratch)
+    ascend(game, table, table, visited, 0, none[:0], EVALUATE, np.ones(2, np.float32), scratch)
+    normalise(game, table, table, scratch)
+    deal(game, tables, table, np.zeros((1, 1)), 0, 0, np.zeros(1, np.uint64), scratch)
 
 
 @kernel
@@ -142,7 +151,10 @@ def descend(
         if node <= given:
             scratch.chance[depth, :] = _ONE
         if weight and is_own and depth and game.mover[node] == hero:
-            own, played = scratch.reach[scratch.slot[depth - 1, hero]], scratch.strategy[depth - 1, scratch.taken[depth - 1]]
+            own, played = (
+                scratch.reach[scratch.slot[depth - 1, hero]],
+                scratch.strategy[depth - 1, scratch.taken[depth - 1]],
+            )
             for cell in range(_CLASSES):
                 average[node, cell] += np.float32(weight) * (own[cell] + _OWN_FLOOR) * played[cell]
         if not is_reached or (game.mover[node] == hero and game.move[node] == _FOLD):
@@ -181,8 +193,16 @@ def _enter(game: Game, node: int, hero: int, scratch: Scratch) -> bool:
     for each in range(scratch.slot.shape[1]):
         scratch.slot[depth, each] = scratch.slot[depth - 1, each]
     scratch.slot[depth, seat] = depth
-    played, before = scratch.strategy[depth - 1, scratch.taken[depth - 1]], scratch.reach[scratch.slot[depth - 1, seat]]
-    reach, chance, combos, ranks = scratch.reach[depth], scratch.chance[depth], scratch.work[1], scratch.work[0]
+    played, before = (
+        scratch.strategy[depth - 1, scratch.taken[depth - 1]],
+        scratch.reach[scratch.slot[depth - 1, seat]],
+    )
+    reach, chance, combos, ranks = (
+        scratch.reach[depth],
+        scratch.chance[depth],
+        scratch.work[1],
+        scratch.work[0],
+    )
     for cell in range(_CLASSES):
         reach[cell] = before[cell] * played[cell]
         combos[cell] = reach[cell] * _COMBOS[cell]
@@ -213,7 +233,7 @@ def _tilt(scratch: Scratch, depth: int, seat: int, hero: int, out: AnyArray) -> 
     for cell in range(_CLASSES):
         out[cell] = reach[cell] * _COMBOS[cell]
     for other in range(scratch.slot.shape[1]):
-        if other != seat and other != hero and scratch.slot[depth, other]:  # noqa: PLR1714
+        if other not in (np.int64(seat), np.int64(hero)) and scratch.slot[depth, other]:
             unblocked = scratch.unblocked[scratch.slot[depth, other]]
             for cell in range(_CLASSES):
                 out[cell] *= unblocked[cell]
@@ -259,7 +279,9 @@ def _strategy(game: Game, source: AnyArray, node: int, out: AnyArray, work: AnyA
     while child < game.end[node]:
         lock = game.locks[game.lock_row[child]]
         for cell in range(_CLASSES):
-            weight = out[action, cell] if out[action, cell] > np.float32(1e-30) or total[cell] > 1e28 else _ZERO
+            weight = (
+                out[action, cell] if out[action, cell] > np.float32(1e-30) or total[cell] > 1e28 else _ZERO
+            )
             out[action, cell] = weight * total[cell] + max(lock[cell], _ZERO)
         action, child = action + 1, game.end[child]
 
@@ -275,7 +297,12 @@ def _combine(rows: AnyArray, weights: AnyArray, width: int, out: AnyArray, index
         out[cell] = _ZERO
     for at in range(0, count - 3, 4):
         a, b, c, d = rows[index[at]], rows[index[at + 1]], rows[index[at + 2]], rows[index[at + 3]]
-        w, x, y, z = weights[index[at]], weights[index[at + 1]], weights[index[at + 2]], weights[index[at + 3]]
+        w, x, y, z = (
+            weights[index[at]],
+            weights[index[at + 1]],
+            weights[index[at + 2]],
+            weights[index[at + 3]],
+        )
         for cell in range(width):
             out[cell] += (w * a[cell] + x * b[cell]) + (y * c[cell] + z * d[cell])
     for at in range(count - count % 4, count):
@@ -297,13 +324,23 @@ def _seat_index(game: Game, terminal: int, hero: int) -> tuple[int, int]:
 
 
 @subroutine
-def _value_terminal(game: Game, tables: Equities, node: int, hero: int, out: AnyArray, scratch: Scratch) -> None:
+def _value_terminal(
+    game: Game, tables: Equities, node: int, hero: int, out: AnyArray, scratch: Scratch
+) -> None:
     terminal, depth, work = game.terminal[node], game.depth[node], scratch.work
     place, count = _seat_index(game, terminal, hero)
     for rival in range(1, count):
-        _equities_against(game, tables, node, hero, game.seats_in[terminal, (place + rival) % count], work[5 + rival], scratch)
+        _equities_against(
+            game,
+            tables,
+            node,
+            hero,
+            game.seats_in[terminal, (place + rival) % count],
+            work[5 + rival],
+            scratch,
+        )
     if count == 2 and game.terms[terminal, place, TIE]:
-        _combine_classes(tables.ties, work[1], work[7], scratch.index)
+        _combine_classes(tables.ties, work[1], work[7], scratch.chosen)
         for cell in range(_CLASSES):
             work[7, cell] /= work[2, cell]
     _pay(game, tables, terminal, hero, scratch)
@@ -315,16 +352,16 @@ def _value_terminal(game: Game, tables: Equities, node: int, hero: int, out: Any
 def _equities_against(
     game: Game, tables: Equities, node: int, hero: int, seat: int, out: AnyArray, scratch: Scratch
 ) -> None:
-    """Each class's equity, then the range on the bases. Work rows 1 and 2 keep the range and what is left of it."""
+    """Each class's equity, then the range on the bases. Work rows 1 and 2 keep the range and matchups."""
     depth, seats_in, work = game.depth[node], game.seats_in[game.terminal[node]], scratch.work
     combos, left, dead, weights, shift = work[1], work[2], work[0], work[3], work[4]
     _tilt(scratch, depth, seat, hero, combos)
     scale = _ONE / _remove_cards(combos, left, dead)
-    _combine(tables.shares, combos, WIDTH, out, scratch.index)
+    _combine(tables.shares, combos, WIDTH, out, scratch.chosen)
     dead[:_RANKS] = _ZERO
     folded = 0
     for other in range(scratch.slot.shape[1]):
-        if other != seats_in[0] and other != seats_in[1] and other != seats_in[2]:  # noqa: PLR1714
+        if other not in (seats_in[0], seats_in[1], seats_in[2]):
             folded += 1
             for rank in range(_RANKS):
                 dead[rank] += scratch.ranks[scratch.slot[depth, other], rank] - np.float32(2 / _RANKS)
@@ -333,7 +370,7 @@ def _equities_against(
         for rank in range(_RANKS):
             for vector in range(_DEAD_RANK):
                 weights[_DEAD_RANK * rank + vector] = thinning * dead[rank] * out[_DEAD_AT + vector]
-        _combine_classes(tables.dead_core, weights, shift, scratch.index)
+        _combine_classes(tables.dead_core, weights, shift, scratch.chosen)
         for cell in range(_CLASSES):
             out[cell] += shift[cell]
     for cell in range(_CLASSES):
@@ -360,7 +397,7 @@ def _pay(game: Game, tables: Equities, terminal: int, hero: int, scratch: Scratc
             for j in range(_THREE_WAY_AT, i + 1):
                 weights[pair] = one[i] * other[j] + one[j] * other[i]
                 pair += 1
-        _combine_classes(tables.three_way_core, weights, out, scratch.index)
+        _combine_classes(tables.three_way_core, weights, out, scratch.chosen)
         for cell in range(_CLASSES):
             best = out[cell] + one[cell] * other[cell]
             out[cell] = constant + first * one[cell] + second * other[cell] + both * best
@@ -382,7 +419,7 @@ def ascend(
     discounts: AnyArray,
     scratch: Scratch,
 ) -> None:
-    """Value these decisions, which rise in number, from the last back. Regrets get a discount by their sign."""
+    """Value these decisions from the last back. Regrets get one of two discounts, by their sign."""
     played, best = scratch.strategy[0], scratch.work[4]
     for at in range(len(nodes) - 1, -1, -1):
         node = nodes[at]
@@ -411,7 +448,9 @@ def ascend(
         while is_own and mode == UPDATE_REGRETS and child < game.end[node]:
             regrets, below = source[child], values[child]
             for cell in range(_CLASSES):
-                regret = regrets[cell] * (positive if regrets[cell] > 0 else negative) + (below[cell] - out[cell])
+                regret = regrets[cell] * (positive if regrets[cell] > 0 else negative) + (
+                    below[cell] - out[cell]
+                )
                 regrets[cell] = regret if abs(regret) > np.float32(1e-25) else _ZERO
             child = game.end[child]
 
@@ -446,7 +485,12 @@ def deal(
     Their actions are drawn. The hero takes every action with every combo that the deal leaves.
     """
     seats, possible = scratch.slot.shape[1], scratch.chance[0]
-    held, stack, suits, cards = scratch.slot[0], scratch.slot.reshape(-1)[seats:], scratch.taken, scratch.index
+    held, stack, suits, cards = (
+        scratch.slot[0],
+        scratch.slot.reshape(-1)[seats:],
+        scratch.taken,
+        scratch.chosen,
+    )
     for _ in range(deals):
         for card in range(52):
             cards[card] = card
@@ -494,7 +538,9 @@ def _deal_hand(cards: AnyArray, dealt: int, suits: AnyArray, random: AnyArray) -
         cards[at], cards[drawn] = cards[drawn], cards[at]
         suits[cards[at] >> 2] &= ~(1 << (cards[at] & 3))
     high, low = min(cards[dealt], cards[dealt + 1]), max(cards[dealt], cards[dealt + 1])
-    return int(_RANKS * (high >> 2) + (low >> 2) if high & 3 == low & 3 else _RANKS * (low >> 2) + (high >> 2))
+    return int(
+        _RANKS * (high >> 2) + (low >> 2) if high & 3 == low & 3 else _RANKS * (low >> 2) + (high >> 2)
+    )
 
 
 @subroutine
@@ -510,7 +556,9 @@ def _count_combos(suits: AnyArray, out: AnyArray) -> None:
 
 
 @subroutine
-def _show_down(game: Game, tables: Equities, terminal: int, hero: int, held: AnyArray, scratch: Scratch) -> None:
+def _show_down(
+    game: Game, tables: Equities, terminal: int, hero: int, held: AnyArray, scratch: Scratch
+) -> None:
     place, count = _seat_index(game, terminal, hero)
     seats_in = game.seats_in[terminal]
     thinning = np.float32(47 / (48 - 2 * (len(held) - count)))
@@ -521,8 +569,11 @@ def _show_down(game: Game, tables: Equities, terminal: int, hero: int, held: Any
         for cell in range(_CLASSES, WIDTH):
             out[cell] = tables.shares[opposing, cell]
         for other in range(len(held)):
-            if other != seats_in[0] and other != seats_in[1] and other != seats_in[2]:  # noqa: PLR1714
-                one, two = tables.dead[opposing, held[other] // _RANKS], tables.dead[opposing, held[other] % _RANKS]
+            if other not in (seats_in[0], seats_in[1], seats_in[2]):
+                one, two = (
+                    tables.dead[opposing, held[other] // _RANKS],
+                    tables.dead[opposing, held[other] % _RANKS],
+                )
                 for cell in range(_CLASSES):
                     out[cell] += thinning * (one[cell] + two[cell])
         if count == 2:

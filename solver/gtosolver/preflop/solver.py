@@ -1,0 +1,128 @@
+"""Solving a preflop game: discounted CFR over the 169 classes, one seat after another.
+
+The flops are valued again now and then, for the ranges of the average strategy. So the solve looks for a
+fixed point: ranges that are an equilibrium for the values which they lead to.
+"""
+
+import math
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from gtosolver.engine.memory import spare_memory
+from gtosolver.engine.warmup import await_kernels
+from gtosolver.errors import Cancelled, InputError
+from gtosolver.preflop.classes import CLASSES
+from gtosolver.preflop.game import BIG_BLIND, PreflopGame
+from gtosolver.preflop.solution import PreflopAccuracy, PreflopSolution, RefinedFlop
+from gtosolver.preflop.tree import MAX_NODES, build_tree, estimate_nodes, what_to_cut
+from gtosolver.progress import NO_PROGRESS, ProgressToken
+
+MAX_PREFLOP_ITERATIONS = 2000
+"""Where a solve ends by default. With three players or more it need not converge."""
+REAL_DEALS = 1_000_000
+"""For each seat."""
+
+_ALPHA, _BETA, _GAMMA = 1.5, 0.3, 3.0
+_CHECK_GROWTH, _MIN_CHECK_GAP, _MAX_CHECK_GAP = 0.2, 4, 25
+_TABLES = 10  # of a float for each node and class, at the peak
+_ESTIMATE_SLACK = 1.5
+_SOLVING_SHARE = 0.85  # of the progress bar
+
+OnCheck = Callable[[PreflopSolution], None]
+
+
+def default_target(game: PreflopGame) -> float:
+    """For the sum of the seats' gains, in big blinds. Small games are cheap to solve finely."""
+    if game.push_fold:
+        return 1e-5 * game.players
+    depth = sorted(game.stacks)[-2] / BIG_BLIND
+    return float(f"{1e-4 * game.players * math.sqrt(depth):.1g}")
+
+
+def check_size(game: PreflopGame) -> int:
+    """About how many nodes the tree has. A game that is too large is refused at once, with what to cut."""
+    nodes = round(float(f"{estimate_nodes(game):.2g}"))
+    needed, free = 4 * _TABLES * CLASSES * nodes, spare_memory()
+    if nodes > _ESTIMATE_SLACK * MAX_NODES:
+        reason = f"This game has about {nodes:,} nodes, and the limit is {MAX_NODES:,}."
+    elif needed > free:
+        reason = f"This game needs about {needed / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB are free."
+    else:
+        return nodes
+    raise InputError(f"{reason} {what_to_cut(game)}", "preflop")
+
+
+def solve_preflop(
+    game: PreflopGame,
+    target: float | None = None,
+    iterations: int | None = None,
+    *,
+    threads: int | None = None,
+    progress: ProgressToken = NO_PROGRESS,
+    on_check: OnCheck | None = None,
+    deals: int = REAL_DEALS,
+    refined: Mapping[int, RefinedFlop] | None = None,
+) -> PreflopSolution:
+    """Solve until the seats' gains sum to `target` big blinds, and then check them on `deals` real deals.
+
+    `on_check` gets the solution so far at each measurement. A hurried solve ends at once, with no real deals.
+    """
+    target = default_target(game) if target is None else target
+    if not 0 <= target < math.inf:
+        raise InputError(
+            f"The target is the sum of the seats' gains in big blinds, like 0.005, not {target:g}."
+        )
+    if iterations is not None and iterations < 0:
+        raise InputError(f"The number of iterations must be 0 or more, not {iterations}.")
+    check_size(game)
+    await_kernels(progress)
+    from gtosolver.engine.kernels.preflop import UPDATE_REGRETS  # numba is slow to import
+    from gtosolver.preflop.passes import PreflopPasses
+
+    began, limit = time.perf_counter(), MAX_PREFLOP_ITERATIONS if iterations is None else iterations
+    passes = PreflopPasses(build_tree(game), threads, progress)
+    corrections = {node: each.correction for node, each in (refined or {}).items()}
+    regrets, average = passes.new_table(), passes.new_table()
+    history, done, due, fraction = tuple[PreflopAccuracy, ...](), 0, 0, 0.0
+    try:
+        while True:
+            is_last = done == limit or progress.hurried.is_set()
+            if is_last and not done and limit:
+                raise Cancelled
+            if is_last or done == due:
+                strategy = passes.strategy(average)
+                passes.follow(strategy, corrections, progress)
+                evs, gains = (tuple(each.tolist()) for each in passes.gains(strategy, progress))
+                history += (PreflopAccuracy(done, evs, gains),)
+                seconds = time.perf_counter() - began
+                solution = PreflopSolution(
+                    passes.tree, strategy, done, seconds, history, None, refined or {}, threads
+                )
+                if is_last or (done and sum(gains) <= target):
+                    break
+                if on_check and done:
+                    on_check(solution)
+                due += min(max(int(_CHECK_GROWTH * done), _MIN_CHECK_GAP), _MAX_CHECK_GAP)
+            # The gains fall about as the iterations to the minus 1.5.
+            expected = (
+                history[-1].iteration * (history[-1].total_gain / target) ** (2 / 3) if target else limit
+            )
+            fraction = max(fraction, done / min(max(expected, 20 * done**0.5, 1), limit))
+            progress.report(_SOLVING_SHARE * fraction, "Solving")
+            discounts = np.array([done**power / (done**power + 1) for power in (_ALPHA, _BETA)], np.float32)
+            done += 1
+            for seat in range(game.players):
+                passes.run(seat, regrets, UPDATE_REGRETS, average, (done / 100) ** _GAMMA, discounts)
+        if not deals or progress.hurried.is_set():
+            return solution
+        if on_check:
+            on_check(solution)
+        real = passes.real_deal_gains(
+            strategy, deals, progress.part(_SOLVING_SHARE, 1, "Checking on real deals")
+        )
+        return replace(solution, real_deal_gains=real, seconds=time.perf_counter() - began)
+    finally:
+        passes.close()
