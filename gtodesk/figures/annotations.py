@@ -31,12 +31,14 @@ from gtodesk.figures.drawing import (
 )
 from gtodesk.figures.hand_grid import HandGrid
 from gtodesk.figures.theme import Theme, font, mix_colours
-from gtodesk.model.labels import Labels, percent, prize_text, tournament_text
+from gtodesk.model.labels import Labels, NodeLabels, percent, prize_text, short_number, tournament_text
+from gtodesk.model.preflop_texts import outcome_text
 from gtosolver.arrays import Bools
 from gtosolver.cards import PLAYER_KEYS, PLAYERS
-from gtosolver.game import Node, NodeKind
+from gtosolver.game import Action, ActionKind, Node, NodeKind
 from gtosolver.reports import (
     STREET_NAMES,
+    AnyView,
     GroupStats,
     RunoutReport,
     group_hands,
@@ -204,8 +206,8 @@ class _Pill:
 class ActionLine:
     """Each street and action so far, and then what comes next, in as many rows as they need."""
 
-    view: NodeView
-    labels: Labels
+    view: AnyView
+    labels: NodeLabels
 
     def height(self, width: float) -> float:
         return self._laid_out(width)[-1][1].bottom()
@@ -226,38 +228,44 @@ class ActionLine:
 
     def _groups(self) -> Iterator[list[_Pill]]:
         """A street's name stays in one row with what follows it."""
-        group = [_street_pill(self.view.spot.first_street, None)]
-        for node, _, choice in self.view.position.steps:
+        view = self.view
+        if not isinstance(view, NodeView):
+            for _, state, actions, taken in view.position.steps:
+                if actions[taken].kind is not ActionKind.FOLD or state.entered >> state.actor & 1:
+                    yield [self._action(state.actor, actions, taken)]
+            yield [_next_pill(f"{outcome_text(view.game, view.position)} · pot {short_number(view.pot)} bb")]
+            return
+        group = [_street_pill(view.spot.first_street, None)]
+        for node, _, choice in view.position.steps:
             if node.kind is NodeKind.DEAL:
                 group.append(_street_pill(node.street + 1, choice if self.labels.has_cards else None))
             else:
-                yield [*group, self._action(node, choice)]
+                yield [*group, self._action(node.player or 0, node.actions, choice)]
                 group = []
-        yield [*group, self._next()]
+        yield [*group, _next_pill(next_step_text(view.node, self.labels))]
 
-    def _action(self, node: Node, choice: int) -> _Pill:
-        name, label = self.labels.player(node.player or 0), self.labels.action(node.actions[choice])
+    def _action(self, player: int, actions: tuple[Action, ...], choice: int) -> _Pill:
+        name, label = self.labels.player(player), self.labels.action(actions[choice])
         name_width = min(text_width(name), _MAX_NAME_WIDTH)
 
         def paint(painter: QPainter, box: QRectF, theme: Theme) -> None:
-            fill_rounded(painter, box, _tint(action_colours(node.actions, theme)[choice], theme), 6)
+            fill_rounded(painter, box, _tint(action_colours(actions, theme)[choice], theme), 6)
             inner = box.adjusted(_PILL_PADDING, 0, 0, 0)
             draw_text(painter, QRectF(inner.x(), inner.y(), name_width, inner.height()), name, theme.text)
             draw_text(painter, inner.adjusted(name_width + 5, 0, 0, 0), label, theme.text, bold=True)
 
         return _Pill(name_width + 5 + text_width(label, 12, True) + 2 * _PILL_PADDING, paint)
 
-    def _next(self) -> _Pill:
-        text = next_step_text(self.view.node, self.labels)
 
-        def paint(painter: QPainter, box: QRectF, theme: Theme) -> None:
-            outline(painter, box, theme.accent, 1.5, 6)
-            draw_text(painter, box.adjusted(4, 0, -4, 0), text, theme.text, 12, CENTRE, bold=True)
+def _next_pill(text: str) -> _Pill:
+    def paint(painter: QPainter, box: QRectF, theme: Theme) -> None:
+        outline(painter, box, theme.accent, 1.5, 6)
+        draw_text(painter, box.adjusted(4, 0, -4, 0), text, theme.text, 12, CENTRE, bold=True)
 
-        return _Pill(min(text_width(text, 12, True), 3 * _MAX_NAME_WIDTH) + 2 * _PILL_PADDING, paint)
+    return _Pill(min(text_width(text, 12, True), 3 * _MAX_NAME_WIDTH) + 2 * _PILL_PADDING, paint)
 
 
-def next_step_text(node: Node, labels: Labels) -> str:
+def next_step_text(node: Node, labels: NodeLabels) -> str:
     if node.kind is NodeKind.DEAL:
         return f"{STREET_NAMES[node.street + 1]} to come"
     if node.player is None:

@@ -32,9 +32,10 @@ from gtodesk.figures.drawing import (
     text_width,
 )
 from gtodesk.figures.theme import Theme, mix_colours, text_colour_on
-from gtodesk.model.labels import Labels, number, percent
+from gtodesk.model.labels import NodeLabels, number, percent
 from gtosolver.arrays import Bools, Floats
 from gtosolver.reports import (
+    AnyView,
     CellLayout,
     ColumnKind,
     FillMode,
@@ -119,8 +120,8 @@ def _largest(values: Floats) -> float:
 class HandGrid:
     """The 13x13 grid, or for a toy deck a strip along the hand axis with each action's EV beneath it."""
 
-    view: NodeView
-    labels: Labels
+    view: AnyView
+    labels: NodeLabels
     player: int
     measure: Measure = Measure.STRATEGY
     action: int | None = None
@@ -258,7 +259,9 @@ class HandGrid:
         if self.heatmap is None:
             draw_text(painter, upper, f"{self.title}: {hands.combos:.1f} combos", theme.text, bold=True)
             totals = f"Equity {percent(hands.total_equity)}    EV {value(ColumnKind.MONEY, hands.total_ev)}"
-            draw_text(painter, lower, f"{totals}    EQR {percent(hands.total_realisation)}", theme.muted)
+            if isinstance(self.view, NodeView):
+                totals += f"    EQR {percent(hands.total_realisation)}"
+            draw_text(painter, lower, totals, theme.muted)
             return
         heat = self.heatmap
         draw_text(painter, upper, f"{self.title}: {value(heat.kind, self._total())}", theme.text, bold=True)
@@ -285,7 +288,7 @@ def draw_cells(
     box: QRectF,
     layers: Sequence[tuple[GridCells, Heatmap | None]],
     colours: Sequence[QColor],
-    labels: Labels,
+    labels: NodeLabels,
     theme: Theme,
 ) -> None:
     """Each cell is filled from the bottom, by its heatmap or else by its strategy in `colours`.
@@ -353,7 +356,7 @@ class _CellLabels:
     cells: GridCells
     heat: Heatmap | None
     behind: dict[int, QColor]
-    labels: Labels
+    labels: NodeLabels
     theme: Theme
 
     def on_grid(self, boxes: list[QRectF]) -> None:
@@ -399,7 +402,7 @@ def action_tiles(box: QRectF, count: int) -> list[QRectF]:
 
 
 def draw_action_tiles(
-    painter: QPainter, box: QRectF, view: NodeView, labels: Labels, theme: Theme, picked: int | None = None
+    painter: QPainter, box: QRectF, view: AnyView, labels: NodeLabels, theme: Theme, picked: int | None = None
 ) -> None:
     assert view.actor is not None
     combos = view.strategy @ view.ranges[view.actor].reach

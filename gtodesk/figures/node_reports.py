@@ -34,7 +34,7 @@ from gtodesk.figures.hand_grid import (
     draw_colour_scale,
 )
 from gtodesk.figures.theme import Theme, text_colour_on
-from gtodesk.model.labels import Labels, percent
+from gtodesk.model.labels import Labels, NodeLabels, percent
 from gtodesk.model.preferences import Units
 from gtosolver.cards import PLAYERS, RANKS, card_name, rank_of, suit_of
 from gtosolver.reports import (
@@ -128,7 +128,7 @@ class ComparisonFigure:
     """The grids of two solves at one node, and a third of their differences."""
 
     comparison: NodeComparison
-    labels: tuple[Labels, Labels]
+    labels: tuple[NodeLabels, NodeLabels]
     names: tuple[str, str]
     measure: Measure = Measure.STRATEGY
     change: str = "EV"

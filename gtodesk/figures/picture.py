@@ -42,13 +42,14 @@ from gtodesk.figures.hand_grid import HandGrid
 from gtodesk.figures.node_reports import BlockerGrid, ComparisonFigure, RunoutChart
 from gtodesk.figures.tables import HEADING_HEIGHT, ROW_HEIGHT, TableFigure, column_width
 from gtodesk.figures.theme import Theme
-from gtodesk.model.labels import Labels
+from gtodesk.model.labels import Labels, labels_of
 from gtodesk.model.preferences import Units
+from gtodesk.model.preflop_texts import accuracy_facts, limit_text
 from gtosolver.cards import PLAYERS
 from gtosolver.errors import InputError
 from gtosolver.files import atomic_write
 from gtosolver.progress import NO_PROGRESS, ProgressToken
-from gtosolver.reports import PerAction, category_table, hand_table, range_holds
+from gtosolver.reports import AnyView, PerAction, category_table, hand_table, range_holds, remarks
 from gtosolver.solution import NodeView
 
 PRODUCT = "GTO Desk"
@@ -111,7 +112,7 @@ class Picture:
     """A figure with its annotations. With a `view`, they give its place in the hand and the accuracy."""
 
     figure: Figure
-    view: NodeView | None = None
+    view: AnyView | None = None
     units: Units = Units.CHIPS
     caption: str = ""
     note: str | None = None
@@ -188,16 +189,17 @@ class Picture:
         blocks = [*self._highlight, *([UserNote(self.note)] if self.note else [])]
         paint_stack(painter, blocks, box, theme)
         view, player, per_action = grid.view, grid.player, [PerAction.FREQUENCY]
-        if grid.labels.has_cards:
+        if isinstance(view, NodeView) and grid.labels.has_cards:
             rows = category_table(view, player, per_action, grid.chosen)
         else:
             rows = hand_table(view, player, grid.chosen, per_action)
+            rows = rows if isinstance(view, NodeView) else rows.take(rows.order(None))
         columns = tuple(each for each in rows.columns if each.name not in ("Combos", "EQR"))
         rest = box.adjusted(0, stack_height(blocks, box.width()), 0, 0)
         _paint_enlarged(painter, rest, TableFigure("", replace(rows, columns=columns), grid.labels), theme)
 
     @cached_property
-    def _views(self) -> list[tuple[str, NodeView]]:
+    def _views(self) -> list[tuple[str, AnyView]]:
         """Each solve in the picture, with its name if there are two."""
         if isinstance(self.figure, ComparisonFigure):
             return list(zip(self.figure.names, self.figure.comparison.views, strict=True))
@@ -205,8 +207,7 @@ class Picture:
 
     @cached_property
     def _above(self) -> list[Annotation]:
-        spot = self.view.spot if self.view else None
-        spot_name = (spot.title or " vs ".join(spot.names)) if spot else ""
+        spot_name = _game_name(self.view) if self.view else ""
         if isinstance(self.figure, Chart | RunoutChart | BlockerGrid):  # these write their own titles
             headlines = [Headline(spot_name)] if spot_name else []
         else:
@@ -218,8 +219,9 @@ class Picture:
         for name, view in situations.values():
             if len(situations) > 1:
                 yield Headline(name, pixels=13)
-            yield BoardAndStacks(view, labels_in(view, self.units))
-            yield ActionLine(view, labels_in(view, self.units))
+            if isinstance(view, NodeView):
+                yield BoardAndStacks(view, labels_in(view, self.units))
+            yield ActionLine(view, labels_of(view, None, self.units))
 
     @cached_property
     def _highlight(self) -> list[Annotation]:
@@ -233,6 +235,11 @@ class Picture:
         warnings, facts = [], []
         for name, view in self._views:
             whose = f"{name}: " if name else ""
+            if not isinstance(view, NodeView):
+                texts = (*(remark.full for remark in remarks(view)), limit_text(view))
+                warnings += [whose + text for text in texts if text]
+                facts += [whose + text for text in accuracy_facts(view)]
+                continue
             shown = self.figure.report if isinstance(self.figure, RunoutChart) else view
             warnings += [whose + text for text in node_warnings(view, shown)]
             facts += [whose + text for text in (accuracy_text(view), *tournament_facts(view))]
@@ -245,7 +252,15 @@ class Picture:
         return [*(each for each in paragraphs if each.text.strip()), Footer("\n".join(facts), self.mark)]
 
 
-def _situation_key(view: NodeView) -> tuple[object, ...]:
+def _game_name(view: AnyView) -> str:
+    return (
+        (view.spot.title or " vs ".join(view.spot.names)) if isinstance(view, NodeView) else view.game.title
+    )
+
+
+def _situation_key(view: AnyView) -> tuple[object, ...]:
+    if not isinstance(view, NodeView):
+        return view.line, view.stacks
     spot = view.spot
     stacks = tuple(spot.money(view.node.behind(player)) for player in PLAYERS)
     return view.position.board, view.line, view.pot, stacks, spot.names

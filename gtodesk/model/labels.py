@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING
 from gtodesk.model.preferences import DASH, MoneyFormat, PlayerPot, Units, preferences
 from gtosolver.cards import PLAYERS
 from gtosolver.game import Action, ActionKind, Spot, rounded_text
-from gtosolver.reports import Column, ColumnKind, ReportTable
+from gtosolver.reports import AnyView, Column, ColumnKind, ReportTable
 from gtosolver.solution import NodeView
 
 if TYPE_CHECKING:
     from gtosolver.analysis import ChipComparison
+    from gtosolver.preflop import PreflopGame, PreflopView
 
 MONEY_KINDS = (ColumnKind.MONEY, ColumnKind.MONEY_CHANGE)
 CHANGE_KINDS = (ColumnKind.MONEY_CHANGE, ColumnKind.SHARE_CHANGE)
@@ -97,8 +98,55 @@ def chip_cost_basis(found: ChipComparison) -> str:
     return f"From two solves to {exploitability_text(found.exploitability_percent)} of the pot or better"
 
 
+class NodeLabels:
+    """Writes the players, actions and values of a node, before the flop or after it."""
+
+    money: MoneyFormat
+
+    @property
+    def has_cards(self) -> bool:
+        return True
+
+    def player(self, player: int) -> str:
+        raise NotImplementedError
+
+    def action(self, action: Action) -> str:
+        return action.label
+
+    def value(self, kind: ColumnKind, value: float) -> str:
+        if kind in MONEY_KINDS:
+            return self.money.text(value, signed=kind in CHANGE_KINDS, aligned=True)
+        return number(value) if kind is ColumnKind.NUMBER else percent(value, signed=kind in CHANGE_KINDS)
+
+    def brief(self, kind: ColumnKind, value: float) -> str:
+        """Three digits and no unit, to fit a cell of the grid."""
+        if not math.isfinite(value):
+            return DASH
+        shown = float(self.scaled(kind, value))
+        decimals = (abs(shown) < 99.95) + (abs(shown) < 9.995 and kind in MONEY_KINDS)
+        if kind in MONEY_KINDS and self.money.name == Units.MONEY.value and abs(shown) < 0.9995:
+            decimals = min(self.money.decimals, 4)
+        sign = "+" if kind in CHANGE_KINDS else ""
+        return f"{shown:{sign}z.{decimals}f}"
+
+    def scaled(self, kind: ColumnKind, value: float) -> float:
+        """A value in the units that `unit` names, for an axis."""
+        if kind in MONEY_KINDS:
+            return self.money.value(value)
+        return value if kind is ColumnKind.NUMBER else 100 * value
+
+    def unit(self, kind: ColumnKind) -> str:
+        return self.money.name if kind in MONEY_KINDS else "%"
+
+    def heading(self, table: ReportTable, column: Column) -> str:
+        if column.action is None:
+            return column.name
+        action = table.actions[column.action]
+        return column.name.replace(action.label, self.action(action))
+
+
 @dataclass(frozen=True, eq=False)
-class Labels:
+class Labels(NodeLabels):
     """Writes one spot's players, actions and values."""
 
     spot: Spot
@@ -141,36 +189,24 @@ class Labels:
             return self.money.for_real_chips.text(self.spot.money(chips))
         return self.spot.amount_text(chips)
 
-    def value(self, kind: ColumnKind, value: float) -> str:
-        if kind in MONEY_KINDS:
-            return self.money.text(value, signed=kind in CHANGE_KINDS, aligned=True)
-        return number(value) if kind is ColumnKind.NUMBER else percent(value, signed=kind in CHANGE_KINDS)
 
-    def brief(self, kind: ColumnKind, value: float) -> str:
-        """Three digits and no unit, to fit a cell of the grid."""
-        if not math.isfinite(value):
-            return DASH
-        shown = float(self.scaled(kind, value))
-        decimals = (abs(shown) < 99.95) + (abs(shown) < 9.995 and kind in MONEY_KINDS)
-        if kind in MONEY_KINDS and self.money.name == Units.MONEY.value and abs(shown) < 0.9995:
-            decimals = min(self.money.decimals, 4)
-        sign = "+" if kind in CHANGE_KINDS else ""
-        return f"{shown:{sign}z.{decimals}f}"
+@dataclass(frozen=True, eq=False)
+class PreflopLabels(NodeLabels):
+    """Before the flop all amounts are big blinds, whatever units are chosen."""
 
-    def scaled(self, kind: ColumnKind, value: float) -> float:
-        """A value in the units that `unit` names, for an axis."""
-        if kind in MONEY_KINDS:
-            return self.money.value(value)
-        return value if kind is ColumnKind.NUMBER else 100 * value
+    game: PreflopGame
+    money: MoneyFormat
 
-    def unit(self, kind: ColumnKind) -> str:
-        return self.money.name if kind in MONEY_KINDS else "%"
+    @classmethod
+    def of(cls, view: PreflopView) -> PreflopLabels:
+        return cls(view.game, MoneyFormat(Units.BIG_BLINDS, 1, view.pot, bool(view.game.tournament)))
 
-    def heading(self, table: ReportTable, column: Column) -> str:
-        if column.action is None:
-            return column.name
-        action = table.actions[column.action]
-        return column.name.replace(action.label, self.action(action))
+    def player(self, player: int) -> str:
+        return self.game.seats[player]
+
+
+def labels_of(view: AnyView, player: int | None = None, units: Units | None = None) -> NodeLabels:
+    return Labels.of(view, player, units) if isinstance(view, NodeView) else PreflopLabels.of(view)
 
 
 @dataclass(frozen=True, eq=False)
@@ -196,4 +232,4 @@ class PlainLabels:
         return column.name
 
 
-TableLabels = Labels | PlainLabels
+TableLabels = NodeLabels | PlainLabels

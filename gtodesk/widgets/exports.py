@@ -54,8 +54,7 @@ from gtosolver.cards import card_name
 from gtosolver.errors import InputError
 from gtosolver.files import write_csv
 from gtosolver.progress import ProgressToken
-from gtosolver.reports import find_hand, node_csv, range_holds
-from gtosolver.solution import NodeView
+from gtosolver.reports import AnyView, board_of, find_hand, node_csv, range_holds
 
 _OPTIONS_WIDTH = 340
 _MAX_CAPTION_LENGTH = 600
@@ -69,7 +68,7 @@ _PageFactory = Callable[[], tuple[PicturePage, Canvas]]
 class ExportButton(QPushButton):
     """`figures` is asked each time the menu opens, for what is on show and the node that each is about."""
 
-    def __init__(self, figures: Callable[[], Sequence[tuple[Figure, NodeView | None]]]) -> None:
+    def __init__(self, figures: Callable[[], Sequence[tuple[Figure, AnyView | None]]]) -> None:
         super().__init__("Export  ")
         self._figures = figures
         self.setMenu(lazy_menu(QMenu(self), self._fill))
@@ -85,7 +84,7 @@ class ExportButton(QPushButton):
             menu.addAction("Nothing to export yet").setEnabled(False)
 
 
-def fill_export_menu(menu: QMenu, parent: QWidget, figure: Figure, view: NodeView | None) -> None:
+def fill_export_menu(menu: QMenu, parent: QWidget, figure: Figure, view: AnyView | None) -> None:
     """`view` is the node that the figure is about, if there is one."""
     menu.addAction("Save picture…", lambda: PictureDialog(parent, figure, view).open())
     menu.addAction("Copy picture", lambda: copy_as_last_time(parent, figure, view))
@@ -93,14 +92,14 @@ def fill_export_menu(menu: QMenu, parent: QWidget, figure: Figure, view: NodeVie
     menu.addAction("Copy for a spreadsheet", lambda: copy_text(node_csv(figure.table(), view, "\t")))
 
 
-def show_export_menu(parent: QWidget, point: QPoint, figure: Figure, view: NodeView | None) -> None:
+def show_export_menu(parent: QWidget, point: QPoint, figure: Figure, view: AnyView | None) -> None:
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     fill_export_menu(menu, parent, figure, view)
     menu.popup(point)
 
 
-def save_csv(parent: QWidget, figure: Figure, view: NodeView | None) -> None:
+def save_csv(parent: QWidget, figure: Figure, view: AnyView | None) -> None:
     name = f"{file_stem(figure.title)}.csv"
     if path := dialogs.save_path(parent, "Save as CSV", name, "CSV tables (*.csv)"):
         table = figure.table()
@@ -116,11 +115,11 @@ def file_stem(title: str) -> str:
     return " ".join("".join(each if each.isalnum() or each == "." else " " for each in title).split())[:80]
 
 
-def _picture_name(figure: Figure, view: NodeView | None) -> str:
+def _picture_name(figure: Figure, view: AnyView | None) -> str:
     """With the board and the line, so that pictures of different nodes do not replace one another."""
     if view is None:
         return file_stem(figure.title)
-    return file_stem(f"{''.join(map(card_name, view.position.board))} {view.line} {figure.title}")
+    return file_stem(f"{''.join(map(card_name, board_of(view)))} {view.line} {figure.title}")
 
 
 class Preview(QWidget):
@@ -226,7 +225,7 @@ class PreviewDialog(QDialog):
 class PictureDialog(PreviewDialog):
     """Saves or copies a picture. Its format, size and theme are remembered for the next one."""
 
-    def __init__(self, parent: QWidget, figure: Figure, view: NodeView | None) -> None:
+    def __init__(self, parent: QWidget, figure: Figure, view: AnyView | None) -> None:
         super().__init__(parent, "Export a picture", _was_dark())
         self._plain, self._name = Picture(figure, view, preferences.units), _picture_name(figure, view)
         self.format = Segmented([(each.name, each) for each in PictureFormat])
@@ -331,7 +330,7 @@ class PictureDialog(PreviewDialog):
         preferences.remember("picture.size", "x".join(sides))
 
 
-def copy_as_last_time(parent: QWidget, figure: Figure, view: NodeView | None) -> None:
+def copy_as_last_time(parent: QWidget, figure: Figure, view: AnyView | None) -> None:
     """Copy at once, in the size and the theme of the last picture."""
     picture = Picture(figure, view, preferences.units)
     theme = make_theme(_was_dark(), preferences.colour_blind)

@@ -45,7 +45,7 @@ from gtodesk.figures.tables import (
     draw_heading_cell,
     row_colour,
 )
-from gtodesk.model.labels import Labels
+from gtodesk.model.labels import labels_of
 from gtodesk.model.preferences import preferences
 from gtodesk.tasks import DeferredRedraw
 from gtodesk.widgets.basics import Label, hbox, plain_tooltip, splitter, vbox
@@ -53,7 +53,7 @@ from gtodesk.widgets.card_grids import ARROWS
 from gtodesk.widgets.controls import DropDown
 from gtodesk.widgets.exports import show_export_menu
 from gtodesk.widgets.style import current_theme
-from gtosolver.reports import ColumnKind, NodeComparison, ReportTable
+from gtosolver.reports import AnyView, ColumnKind, NodeComparison, ReportTable
 from gtosolver.solution import NodeView
 
 ItemIndex = QModelIndex | QPersistentModelIndex
@@ -71,7 +71,7 @@ class FigureView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.figure: Figure | None = None
-        self.view: NodeView | None = None
+        self.view: AnyView | None = None
         self._pixmap = QPixmap()
         self._painted_for: tuple[object, ...] = ()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -81,7 +81,7 @@ class FigureView(QWidget):
     def box(self) -> QRectF:
         return QRectF(self.rect()).adjusted(1, 1, -1, -1)
 
-    def set_figure(self, figure: Figure | None, view: NodeView | None = None) -> None:
+    def set_figure(self, figure: Figure | None, view: AnyView | None = None) -> None:
         self.figure, self.view, self._painted_for = figure, view, ()
         self.setAccessibleName(figure.title if figure else "")
         self.update()
@@ -221,7 +221,7 @@ class TableView(QTableView):
     def __init__(self) -> None:
         super().__init__()
         self.figure: TableFigure | None = None
-        self.view: NodeView | None = None
+        self.view: AnyView | None = None
         self.ticked: Collection[str] = ()
         self.sorted_by: tuple[str, bool] | None = None
         self._given: TableFigure | None = None
@@ -252,7 +252,7 @@ class TableView(QTableView):
         """Whether it has just been shown, and its cells are still to come."""
         return self._after_showing.is_waiting
 
-    def set_figure(self, figure: TableFigure | None, view: NodeView | None = None) -> None:
+    def set_figure(self, figure: TableFigure | None, view: AnyView | None = None) -> None:
         self._given, self.view = figure, view
         if figure is not None:
             names = [column.name for column in figure.rows.columns]
@@ -452,15 +452,15 @@ class ComparisonView(QWidget):
 
     def set_views(
         self,
-        first: NodeView,
-        second: NodeView,
+        first: AnyView,
+        second: AnyView,
         names: tuple[str, str],
         player: int | None = None,
         measure: Measure = Measure.STRATEGY,
     ) -> None:
         """Differences are the second minus the first. Without a player, it shows the one to act."""
         comparison = NodeComparison((first, second), (second.actor or 0) if player is None else player)
-        if first.is_quick != second.is_quick:
+        if _is_quick(first) != _is_quick(second):
             names = _named_for_kind(names[0], first), _named_for_kind(names[1], second)
         self._shown = (comparison, names, Measure.STRATEGY if measure is Measure.COST else measure)
         choices, chosen = list(comparison.cell_changes), self.change.value()
@@ -485,19 +485,23 @@ class ComparisonView(QWidget):
             return
         comparison, names, measure = self._shown
         first, second = comparison.views
-        labels = (Labels.of(first, comparison.player), Labels.of(second, comparison.player))
-        rougher = first if first.is_quick and not second.is_quick else second
+        labels = (labels_of(first, comparison.player), labels_of(second, comparison.player))
+        rougher = first if _is_quick(first) and not _is_quick(second) else second
         self.grids.set_figure(
             ComparisonFigure(comparison, labels, names, measure, self.change.currentText()), rougher
         )
         self.table.set_figure(TableFigure("Differences", comparison.table, labels[1]), rougher)
 
 
-def _named_for_kind(name: str, view: NodeView) -> str:
-    return f"Quick solve: {name}" if view.is_quick else name
+def _is_quick(view: AnyView) -> bool:
+    return isinstance(view, NodeView) and view.is_quick
 
 
-def visible_figures(owner: QWidget) -> list[tuple[Figure, NodeView | None]]:
+def _named_for_kind(name: str, view: AnyView) -> str:
+    return f"Quick solve: {name}" if _is_quick(view) else name
+
+
+def visible_figures(owner: QWidget) -> list[tuple[Figure, AnyView | None]]:
     """Every visible chart and table in `owner`, with the node that it is about."""
     views: list[FigureView | TableView] = [*owner.findChildren(FigureView), *owner.findChildren(TableView)]
     return [(view.figure, view.view) for view in views if view.figure and view.isVisible()]

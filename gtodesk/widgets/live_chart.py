@@ -18,7 +18,7 @@ from gtodesk.tasks import DeferredRedraw
 from gtodesk.widgets.basics import plain_tooltip, vbox
 from gtodesk.widgets.exports import show_export_menu
 from gtodesk.widgets.style import current_theme, theme_changed
-from gtosolver.solution import NodeView
+from gtosolver.reports import AnyView
 
 _PADDING = 0.05
 
@@ -29,14 +29,14 @@ class LiveChart(QWidget):
     def __init__(self, tip: str) -> None:
         super().__init__()
         self.figure: Chart | None = None
-        self.view: NodeView | None = None
+        self.view: AnyView | None = None
         self.plot = _Plot()
         self._redraw = DeferredRedraw(self, self._draw)
         self.setToolTip(plain_tooltip(tip))
         self.setLayout(vbox(self.plot))
         theme_changed.connect(self._draw)
 
-    def set_figure(self, figure: Chart, view: NodeView | None) -> None:
+    def set_figure(self, figure: Chart, view: AnyView | None) -> None:
         self.figure, self.view = figure, view
         self._redraw.ask()
 

@@ -13,6 +13,7 @@ from .hand_review import (
 from .node_report import (
     CATEGORIES as CATEGORIES,
     TAKES_ACTION as TAKES_ACTION,
+    AnyView as AnyView,
     BlockerReport as BlockerReport,
     CellLayout as CellLayout,
     FillMode as FillMode,
@@ -22,6 +23,7 @@ from .node_report import (
     PerAction as PerAction,
     Remark as Remark,
     blocker_report as blocker_report,
+    board_of as board_of,
     category_table as category_table,
     distribution_curve as distribution_curve,
     example_hands as example_hands,

@@ -10,8 +10,8 @@ from gtosolver.arrays import Floats
 from gtosolver.game.actions import PASSIVE_KINDS, Action
 from gtosolver.game.spot import NodeKind
 from gtosolver.game.tree import BettingTree, Position, locate
-from gtosolver.reports.node_report import GroupStats, grid_cells, group_hands, hand_column
-from gtosolver.reports.table import Column, ColumnKind, ReportTable
+from gtosolver.reports.node_report import AnyView, GroupStats, grid_cells, group_hands, hand_column
+from gtosolver.reports.table import Column, ColumnKind, ReportTable, text_column
 from gtosolver.solution.view import NodeView
 
 _CHANGE_OF = {ColumnKind.SHARE: ColumnKind.SHARE_CHANGE, ColumnKind.MONEY: ColumnKind.MONEY_CHANGE}
@@ -21,17 +21,13 @@ _CHANGE_OF = {ColumnKind.SHARE: ColumnKind.SHARE_CHANGE, ColumnKind.MONEY: Colum
 class NodeComparison:
     """Changes are the second view's number minus the first's. Hands are matched by name."""
 
-    views: tuple[NodeView, NodeView]
+    views: tuple[AnyView, AnyView]
     player: int
 
     @cached_property
     def has_one_unit(self) -> bool:
         """Whether the EVs can be subtracted. Each tournament spot has its own chips of equal worth."""
-        first, second = (
-            (spot.tournament, spot.pot, spot.chip) if spot.tournament else None
-            for spot in (view.spot for view in self.views)
-        )
-        return first == second
+        return _ev_unit(self.views[0]) == _ev_unit(self.views[1])
 
     @cached_property
     def cell_changes(self) -> dict[str, Column]:
@@ -58,7 +54,10 @@ class NodeComparison:
         }
         names = tuple(name for name in dict.fromkeys(cells[1].names + cells[0].names) if name in reached)
         totals = self._paired_columns([self._total(view) for view in self.views], ("All",))
-        columns = [hand_column(self.views[1].spot.deck, ("All", *names))]
+        view, rows = self.views[1], ("All", *names)
+        columns = [
+            hand_column(view.spot.deck, rows) if isinstance(view, NodeView) else text_column("Hand", rows)
+        ]
         for of_all, of_cells in zip(totals, self._paired_columns(cells, names), strict=True):
             before, after = (
                 replace(part, values=np.concatenate([total.values, part.values]))
@@ -72,7 +71,7 @@ class NodeComparison:
     def _cells(self) -> list[GroupStats]:
         return [grid_cells(view, self.player).groups for view in self.views]
 
-    def _total(self, view: NodeView) -> GroupStats:
+    def _total(self, view: AnyView) -> GroupStats:
         return group_hands(
             view, self.player, ("All",), np.ones((1, len(view.ranges[self.player].names)), bool)
         )
@@ -83,7 +82,7 @@ class NodeComparison:
         )
         return list(zip(first, second, strict=True))
 
-    def _columns(self, view: NodeView, groups: GroupStats, names: tuple[str, ...]) -> list[Column]:
+    def _columns(self, view: AnyView, groups: GroupStats, names: tuple[str, ...]) -> list[Column]:
         row_of = {name: row for row, name in enumerate(groups.names)}
         rows = np.array([row_of.get(name, -1) for name in names], int)
 
@@ -108,7 +107,7 @@ class NodeComparison:
             ),
         ]
 
-    def _action_groups(self, view: NodeView) -> dict[str, list[bool]]:
+    def _action_groups(self, view: AnyView) -> dict[str, list[bool]]:
         """The view's actions under each heading. Where the sizes differ, all bets count as one."""
         first, second = self.views
         if not first.actor == second.actor == self.player:
@@ -121,6 +120,13 @@ class NodeComparison:
         )
         groups = {one.name.title(): [kind is one for kind in kinds] for one in passive}
         return {**groups, "Bet or raise": [kind not in passive for kind in kinds]}
+
+
+def _ev_unit(view: AnyView) -> object:
+    if not isinstance(view, NodeView):
+        return view.game.tournament
+    spot = view.spot
+    return (spot.tournament, spot.pot, spot.chip) if spot.tournament else None
 
 
 def _change(before: Column, after: Column) -> Column:

@@ -8,7 +8,7 @@ import enum
 import functools
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, Union
 
 import numpy as np
 
@@ -40,6 +40,12 @@ from gtosolver.reports.table import (
 )
 from gtosolver.solution.view import NodeView, RangeView, StrategyOrigin
 
+if TYPE_CHECKING:
+    from gtosolver.preflop.solution import PreflopView
+
+AnyView: TypeAlias = Union[NodeView, "PreflopView"]
+"""What grids and hand tables are made from. Both have `ranges`, `actor`, `actions`, a strategy and EVs."""
+
 Category = MadeHand | Draw
 CATEGORIES: dict[str, Category] = {each.value: each for kind in (MadeHand, Draw) for each in kind}
 
@@ -67,7 +73,7 @@ class GroupStats:
     """What taking each action loses against each hand's best one."""
 
 
-def group_hands(view: NodeView, player: int, names: tuple[str, ...], members: Bools) -> GroupStats:
+def group_hands(view: AnyView, player: int, names: tuple[str, ...], members: Bools) -> GroupStats:
     """`members` is shaped (groups, hands). A hand may belong to several groups."""
     hands = view.ranges[player]
     group, hand = np.nonzero(members)
@@ -79,7 +85,7 @@ def group_hands(view: NodeView, player: int, names: tuple[str, ...], members: Bo
         rows = [np.bincount(group, row[hand], len(members)) for row in np.atleast_2d(values)]
         return np.array(rows, float).reshape(*values.shape[:-1], len(members))
 
-    def means(values: Floats) -> Floats:
+    def means(values: Floats, weights: Floats = weights) -> Floats:
         counted = np.where(np.isnan(values), 0.0, weights)
         return ratio(sums(np.nan_to_num(values) * counted), sums(counted))
 
@@ -92,13 +98,13 @@ def group_hands(view: NodeView, player: int, names: tuple[str, ...], members: Bo
         equity,
         ev,
         ratio(ev, equity * hands.pot_worth),
-        means(strategy),
+        means(strategy, weights if isinstance(view, NodeView) else hands.reach),  # as preflop charts count
         means(action_ev),
         means(_action_costs(action_ev)),
     )
 
 
-def own_actions(view: NodeView, player: int) -> tuple[Floats, Floats]:
+def own_actions(view: AnyView, player: int) -> tuple[Floats, Floats]:
     """The player's strategy and action EVs, which have no rows unless it is their turn."""
     if player == view.actor:
         return view.strategy, view.action_ev
@@ -106,7 +112,7 @@ def own_actions(view: NodeView, player: int) -> tuple[Floats, Floats]:
     return none, none
 
 
-def mean_action_cost(view: NodeView, player: int, action: int) -> float:
+def mean_action_cost(view: AnyView, player: int, action: int) -> float:
     """What the acting range loses if every hand takes this action in place of its best one."""
     return view.ranges[player].mean(_action_costs(view.action_ev)[action])
 
@@ -130,6 +136,12 @@ class CellLayout:
         names = deck.hand_names(player)
         return cls(names, np.arange(len(names)), False)
 
+    @classmethod
+    def at(cls, view: AnyView, player: int) -> "CellLayout":
+        if isinstance(view, NodeView):
+            return cls.of(view.spot.deck, player)
+        return cls(CELL_NAMES, CELL_OF_COMBO, True)
+
     @property
     def members(self) -> Bools:
         return np.asarray(np.arange(len(self.names))[:, None] == self.of_hand, bool)
@@ -138,7 +150,7 @@ class CellLayout:
         return np.bincount(self.of_hand, values, len(self.names)).astype(float)
 
 
-def find_hand(view: NodeView, player: int, text: str) -> str:
+def find_hand(view: AnyView, player: int, text: str) -> str:
     """The proper name of a hand or a cell of the player's, however its cards are ordered or spelt."""
     names = _live_names(view, player)
     wanted = "".join(text.split()).translate(SUIT_LETTERS).replace("10", "T").lower()
@@ -146,23 +158,24 @@ def find_hand(view: NodeView, player: int, text: str) -> str:
     if text.strip() in names:
         return text.strip()
     by_spelling = {name.lower(): name for name in names}
-    is_grid = CellLayout.of(view.spot.deck, player).is_grid
+    is_grid = CellLayout.at(view, player).is_grid
     for spelling in spellings if is_grid else (text.strip().lower(),):
         if spelling in by_spelling:
             return by_spelling[spelling]
     example = " or ".join(dict.fromkeys((names[0], names[-1]))) if names else "another"
-    raise InputError(f'{view.spot.names[player]} cannot hold "{text[:40]}" here. Name a hand like {example}.')
+    who = (view.spot.names if isinstance(view, NodeView) else view.game.seats)[player]
+    raise InputError(f'{who} cannot hold "{text[:40]}" here. Name a hand like {example}.')
 
 
-def hands_named(view: NodeView, player: int, name: str) -> Bools:
+def hands_named(view: AnyView, player: int, name: str) -> Bools:
     """Which hands a hand's or a cell's name stands for, without those that the board removes."""
-    hands, cells = view.ranges[player], CellLayout.of(view.spot.deck, player)
+    hands, cells = view.ranges[player], CellLayout.at(view, player)
     named = (np.array(hands.names) == name) | (np.array(cells.names)[cells.of_hand] == name)
     members: Bools = named & (hands.start > 0)
     return members
 
 
-def range_holds(view: NodeView, player: int, name: str | None) -> bool:
+def range_holds(view: AnyView, player: int, name: str | None) -> bool:
     """Whether the range has that hand or cell, and the board leaves any of it."""
     return name is not None and bool(hands_named(view, player, name).any())
 
@@ -173,10 +186,14 @@ def hero_of(view: NodeView, player: int) -> str | None:
     return spot.hero if spot.hero_player in (None, player) and range_holds(view, player, spot.hero) else None
 
 
-def _live_names(view: NodeView, player: int) -> list[str]:
-    hands, cells = view.ranges[player], CellLayout.of(view.spot.deck, player)
+def _live_names(view: AnyView, player: int) -> list[str]:
+    hands, cells = view.ranges[player], CellLayout.at(view, player)
     live = np.flatnonzero(hands.start)[::-1].tolist()
     return [hands.names[hand] for hand in live] + [cells.names[cells.of_hand[hand]] for hand in live]
+
+
+def board_of(view: AnyView) -> tuple[int, ...]:
+    return view.position.board if isinstance(view, NodeView) else ()
 
 
 class FillMode(enum.Enum):
@@ -196,14 +213,14 @@ class GridCells:
 
 
 def grid_cells(
-    view: NodeView, player: int, mode: FillMode = FillMode.NORMALISED, chosen: Bools | None = None
+    view: AnyView, player: int, mode: FillMode = FillMode.NORMALISED, chosen: Bools | None = None
 ) -> GridCells:
     """The cells of the whole range, or of the chosen hands on the same scale."""
-    layout, hands = CellLayout.of(view.spot.deck, player), view.ranges[player]
+    layout, hands = CellLayout.at(view, player), view.ranges[player]
     shown = hands.present if chosen is None else hands.present & chosen
     capacity = np.ones(len(layout.names))
     if layout.is_grid:
-        capacity = np.bincount(CELL_OF_COMBO, unblocked(view.position.board)).astype(float)
+        capacity = np.bincount(CELL_OF_COMBO, unblocked(board_of(view))).astype(float)
     whole = layout.sums(hands.reach * hands.present)
     scale = {
         FillMode.ABSOLUTE: capacity,
@@ -223,12 +240,17 @@ class PerAction(enum.Enum):
 
 
 def hand_table(
-    view: NodeView,
+    view: AnyView,
     player: int,
     chosen: Bools | None = None,
     per_action: Collection[PerAction] = tuple(PerAction),
 ) -> ReportTable:
-    """The chosen hands that no card on the board removes, below a row of their totals."""
+    """The chosen hands that no card on the board removes, below a row of their totals.
+
+    Before the flop suits make no difference, so a row is a class.
+    """
+    if not isinstance(view, NodeView):
+        return _class_table(view, player, chosen, per_action)
     hands = view.ranges[player]
     listed = hands.start > 0 if chosen is None else (hands.start > 0) & chosen
     rows = _reading_order(view, player)
@@ -259,12 +281,40 @@ def hand_table(
     return ReportTable(columns, view.actions, totals=1, faint=np.concatenate([[False], ~hands.reached[rows]]))
 
 
+def _class_table(
+    view: "PreflopView", seat: int, chosen: Bools | None, per_action: Collection[PerAction]
+) -> ReportTable:
+    hands, layout = view.ranges[seat], CellLayout.at(view, seat)
+    listed = hands.start > 0 if chosen is None else chosen
+    cells = list(dict.fromkeys(CELL_OF_COMBO[[row for row in _reading_order(view, seat) if listed[row]]]))
+    members = layout.members[cells]
+    names = ("All" if chosen is None else "These", *(CELL_NAMES[cell] for cell in cells))
+    groups, one = group_hands(view, seat, names, np.vstack([listed, members])), members.argmax(axis=1)
+
+    def below(totals: Floats, values: Floats) -> Floats:
+        """A class that never comes here has no mean, but each of its combos has a number."""
+        return np.concatenate([totals[..., :1], values[..., one]], axis=-1)
+
+    strategy, action_ev = own_actions(view, seat)
+    groups = replace(
+        groups,
+        equity=below(groups.equity, hands.equity),
+        ev=below(groups.ev, hands.ev),
+        strategy=below(groups.strategy, strategy),
+        action_ev=below(groups.action_ev, action_ev),
+        cost=below(groups.cost, _action_costs(action_ev)),
+    )
+    amount = Column("Combos", ColumnKind.NUMBER, groups.combos, COLUMN_HELP["Combos"])
+    columns = (text_column("Hand", names), *_columns(view, groups, [amount], per_action))
+    return ReportTable(columns, view.actions, totals=1, faint=np.concatenate([[False], ~hands.present[one]]))
+
+
 def hand_column(deck: Deck, names: tuple[str, ...]) -> Column:
     return text_column("Hand", names, ColumnKind.CARDS if deck.has_cards else ColumnKind.TEXT)
 
 
 def group_table(
-    view: NodeView, heading: str, groups: GroupStats, per_action: Collection[PerAction] = tuple(PerAction)
+    view: AnyView, heading: str, groups: GroupStats, per_action: Collection[PerAction] = tuple(PerAction)
 ) -> ReportTable:
     amounts = [
         Column("Share", ColumnKind.SHARE, groups.share, COLUMN_HELP["Share"]),
@@ -288,7 +338,7 @@ def ranges_table(view: NodeView) -> ReportTable:
 
 
 def _columns(
-    view: NodeView, groups: GroupStats, amounts: list[Column], per_action: Collection[PerAction]
+    view: AnyView, groups: GroupStats, amounts: list[Column], per_action: Collection[PerAction]
 ) -> list[Column]:
     """The strategy bar, the given columns, the values, and then the numbers of each action."""
     acts = len(groups.strategy) > 0
@@ -297,8 +347,9 @@ def _columns(
         *amounts,
         Column("Equity", ColumnKind.SHARE, groups.equity, COLUMN_HELP["Equity"]),
         Column("EV", ColumnKind.MONEY, groups.ev, COLUMN_HELP["EV"]),
-        Column("EQR", ColumnKind.SHARE, groups.realisation, COLUMN_HELP["EQR"]),
     ]
+    if isinstance(view, NodeView):  # Before the flop, equity is against one seat of several.
+        columns.append(Column("EQR", ColumnKind.SHARE, groups.realisation, COLUMN_HELP["EQR"]))
     choices = {
         PerAction.FREQUENCY: (ColumnKind.SHARE, groups.strategy, "{}", "{}: how often it is played."),
         PerAction.EV: (ColumnKind.MONEY, groups.action_ev, "{} EV", "{}: the EV of playing it."),
@@ -314,10 +365,10 @@ def _columns(
     return columns
 
 
-def _reading_order(view: NodeView, player: int) -> Ints:
+def _reading_order(view: AnyView, player: int) -> Ints:
     """Hold'em hands by their ranks from the top, suited first. A toy deck keeps its own order."""
     high, low = view.ranges[player].cards.T
-    if not view.spot.deck.has_cards:
+    if isinstance(view, NodeView) and not view.spot.deck.has_cards:
         return np.arange(len(high))
     return np.lexsort((-low, -high, high & 3 != low & 3, -(low >> 2), -(high >> 2)))
 
@@ -455,9 +506,15 @@ def blocker_report(view: NodeView) -> BlockerReport:
     return BlockerReport(view.actor, weighted_mean(folding, hands.reach), folds, blocked)
 
 
-def node_csv(table: ReportTable, view: NodeView | None, delimiter: str = ",") -> str:
+def node_csv(table: ReportTable, view: AnyView | None, delimiter: str = ",") -> str:
     """A table about a node. Last columns tell of a tournament or a quick solve, as no remark goes along."""
     has_evs = any(column.kind in (ColumnKind.MONEY, ColumnKind.MONEY_CHANGE) for column in table.columns)
+    if view is not None and not isinstance(view, NodeView):
+        unit = (
+            "bb" + " of equal worth" * bool(view.game.tournament) + ", estimated" * (not view.game.push_fold)
+        )
+        units = [text_column("EV unit", [unit] * len(table))] * has_evs
+        return table_csv(replace(table, columns=(*table.columns, *units)), delimiter)
     if view is not None and has_evs and view.spot.tournament:
         table = replace(table, columns=(*table.columns, *_worth_columns(view.spot, len(table))))
     if view is not None and view.is_quick:
@@ -481,7 +538,10 @@ class Remark(NamedTuple):
     brief: str
 
 
-def remarks(view: NodeView) -> list[Remark]:
+def remarks(view: AnyView) -> list[Remark]:
+    if not isinstance(view, NodeView):
+        rare = "This line is almost never played, so its numbers are rough."
+        return [Remark(rare, "A rare line.")] * view.is_rare
     return [remark for remark in (rarity(view), origin_remark(view, view.origin, view.node.street)) if remark]
 
 
