@@ -36,27 +36,18 @@ _BOARD_IN_TEXT = r"\b([2-9TJQKA][cdhs] ?){2}([2-9TJQKA][cdhs])+\b"
 _ANY_BOARD = ("As", "Kd", "9h", "7c", "5s")
 
 
-class Draft(UndoHistory[DraftTable]):
-    """A spot file's table that may be incomplete or wrong. Keys are dotted, like "turn.ip_bet".
+class TableDraft(UndoHistory[DraftTable]):
+    """A file's table that may be incomplete or wrong. Keys are dotted, like "turn.ip_bet".
 
     Tables are never changed in place, so undo steps share whatever an edit left alone.
     """
 
     def __init__(self, table: Mapping[str, Any] | None = None) -> None:
         super().__init__(copy.deepcopy(dict(table or {})))
-        self._parsed: tuple[DraftTable, ParsedSpot] | None = None
-
-    @classmethod
-    def from_spot(cls, spot: Spot) -> "Draft":
-        return cls(spot_to_table(spot))
 
     def table(self) -> DraftTable:
         """A copy of everything typed, in plain values fit for JSON. `Draft(table)` restores it."""
         return copy.deepcopy(self.value)
-
-    def spot_table(self) -> DraftTable:
-        """As `table`, without what is set aside."""
-        return {key: value for key, value in self.table().items() if key != SET_ASIDE}
 
     def get(self, key: str, default: Any = None) -> Any:
         return copy.deepcopy(self._find(key, default))
@@ -89,6 +80,31 @@ class Draft(UndoHistory[DraftTable]):
             table = _with_value(table, key.split("."), copy.deepcopy(value))
         self.edit(table, label, gesture=gesture)
 
+    @property
+    def errors(self) -> list[InputError]:
+        raise NotImplementedError
+
+    def error(self, *fields: str) -> str | None:
+        """The first message about any of these keys, or about a key within one."""
+        for error in self.errors:
+            if any(is_within(error.field, field) for field in fields):
+                return str(error)
+        return None
+
+
+class Draft(TableDraft):
+    """The table of a spot."""
+
+    _parsed: tuple[DraftTable, ParsedSpot] | None = None
+
+    @classmethod
+    def from_spot(cls, spot: Spot) -> "Draft":
+        return cls(spot_to_table(spot))
+
+    def spot_table(self) -> DraftTable:
+        """As `table`, without what is set aside."""
+        return {key: value for key, value in self.table().items() if key != SET_ASIDE}
+
     def replace(self, source: Spot | Mapping[str, Any], label: str = "Replace spot") -> None:
         """Swap in a whole spot or table, as one undo step. A spot leaves alone what is set aside."""
         if not isinstance(source, Spot):
@@ -120,13 +136,6 @@ class Draft(UndoHistory[DraftTable]):
     @property
     def errors(self) -> list[InputError]:
         return list(self._parse().errors)
-
-    def error(self, *fields: str) -> str | None:
-        """The first message about any of these keys, or about a key within one."""
-        for error in self.errors:
-            if any(is_within(error.field, field) for field in fields):
-                return str(error)
-        return None
 
     def _parse(self) -> ParsedSpot:
         if self._parsed is None or self._parsed[0] is not self.value:
@@ -169,7 +178,7 @@ def player_name(draft: Draft, player: int) -> str:
     return typed_names(draft)[player].strip() or PLAYER_KEYS[player].upper()
 
 
-def typed_names(draft: Draft) -> list[str]:
+def typed_names(draft: TableDraft) -> list[str]:
     names = draft.get("names")
     return list(map(str, names)) if isinstance(names, list) and len(names) == 2 else ["", ""]
 

@@ -10,7 +10,7 @@ from enum import Enum
 from fractions import Fraction
 from typing import Any
 
-from gtodesk.model.draft import Draft, DraftTable
+from gtodesk.model.draft import Draft, DraftTable, TableDraft
 from gtosolver.errors import InputError
 from gtosolver.game import (
     DEFAULT_CHIP,
@@ -39,7 +39,7 @@ class Knockout(Enum):
     PROGRESSIVE = "Progressive"
 
 
-def is_tournament(draft: Draft) -> bool:
+def is_tournament(draft: TableDraft) -> bool:
     return "tournament" in draft.value
 
 
@@ -47,13 +47,13 @@ def has_curves(draft: Draft) -> bool:
     return any(draft.has(f"tournament.{key}") for key in ("oop_curve", "ip_curve"))
 
 
-def knockout_of(draft: Draft) -> Knockout:
+def knockout_of(draft: TableDraft) -> Knockout:
     if draft.get("tournament.progressive") is True:
         return Knockout.PROGRESSIVE
     return Knockout.PLAIN if any(draft.has(f"tournament.{key}") for key in _BOUNTY_KEYS) else Knockout.NONE
 
 
-def typed_pair(draft: Draft, key: str) -> list[Any]:
+def typed_pair(draft: TableDraft, key: str) -> list[Any]:
     pair = draft.get(key)
     return [*pair, "", ""][:2] if isinstance(pair, list) else ["", ""]
 
@@ -113,7 +113,7 @@ def _set_aside_tournament(draft: Draft) -> DraftTable:
     return table if isinstance(table, dict) else {}
 
 
-def knockout_changes(draft: Draft, kind: Knockout) -> Changes:
+def knockout_changes(draft: TableDraft, kind: Knockout) -> Changes:
     changes: Changes = {"tournament.progressive": kind is Knockout.PROGRESSIVE or None}
     is_off = kind is Knockout.NONE
     if is_off != (knockout_of(draft) is Knockout.NONE):

@@ -3,14 +3,12 @@
 A library is read and changed on a worker, since an imported one can be large.
 """
 
-from collections import defaultdict, deque
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QTreeWidget, QTreeWidgetItem, QWidget
 
@@ -19,7 +17,6 @@ from gtodesk.model.draft import Draft, player_name, preset_of, preset_text, rang
 from gtodesk.model.library import (
     LibraryPath,
     SavedItems,
-    UserLibrary,
     built_in_presets,
     built_in_ranges,
     built_in_structures,
@@ -31,93 +28,16 @@ from gtodesk.model.library import (
 )
 from gtodesk.model.tournament_draft import is_tournament, money_inputs, money_spot, structure_changes
 from gtodesk.pages.setup.range_editor import COMBINATIONS, RangeEditor, combine
-from gtodesk.tasks import Task
 from gtodesk.widgets import dialogs
 from gtodesk.widgets.basics import Notice, add_shortcut, button, hbox, lazy_menu_button, named, stacked, vbox
 from gtodesk.widgets.controls import Segmented
+from gtodesk.widgets.library_access import LibraryController
 from gtodesk.widgets.style import current_theme
 from gtosolver.cards import Range
 from gtosolver.errors import InputError
-from gtosolver.files import ChangedError
 from gtosolver.game import structure_of, structure_text
 
-KEEP_BOTH = "Keep both"
-LibraryChange = Callable[[UserLibrary], Any]
-
 _NAME_HELP = "A slash puts it in a folder, like Cash/BTN/Open."
-
-
-class LibraryController(QObject):
-    """Changes run one after another. Each ends with `changed`, or with `failed` and a message."""
-
-    changed = Signal()
-    failed = Signal(str)
-    deleted = Signal(object)
-
-    def __init__(self, owner: QWidget, library: UserLibrary) -> None:
-        super().__init__(owner)
-        self.items: SavedItems = {}
-        self._owner, self._library = owner, library
-        self._folders: dict[LibraryPath, list[LibraryPath]] = {}
-        self._queue: deque[tuple[LibraryChange, Callable[[Any], object] | None]] = deque()
-
-    def children_of(self, folder: LibraryPath) -> list[tuple[LibraryPath, Any]]:
-        """Folders first, then items, each by name."""
-        paths = self._folders.get(folder, [])
-        order = sorted(paths, key=lambda path: (self.items[path] is not None, path[-1].casefold()))
-        return [(path, self.items[path]) for path in order]
-
-    def reload(self) -> None:
-        self.change(lambda _: None)
-
-    def save(self, path: LibraryPath, value: Any, *, replace: bool = False) -> None:
-        def store(library: UserLibrary) -> bool:
-            with suppress(ChangedError):
-                library.save(path, value, replace=replace, seen=self.items)
-                return True
-            return False
-
-        def follow_up(is_stored: bool) -> None:
-            choice = None if is_stored else dialogs.ask_about_change(self._owner, "/".join(path), KEEP_BOTH)
-            if choice == KEEP_BOTH:
-                self.change(lambda library: library.restore({path: value}))
-            elif choice == dialogs.OVERWRITE:
-                self.save(path, value, replace=True)
-
-        self.change(store, follow_up)
-
-    def delete(self, path: LibraryPath) -> None:
-        self.change(lambda library: library.delete(path), self.deleted.emit)
-
-    def change(self, change: LibraryChange, on_done: Callable[[Any], object] | None = None) -> None:
-        self._queue.append((change, on_done))
-        if len(self._queue) == 1:
-            self._start()
-
-    def _start(self) -> None:
-        change, library = self._queue[0][0], self._library
-        task = Task(self, lambda _: (change(library), library.items()), self._finish, self._fail)
-        task.ended.connect(self._next)
-
-    def _finish(self, outcome: tuple[Any, SavedItems]) -> None:
-        result, items = outcome
-        if items != self.items:
-            self.items, self._folders = items, defaultdict(list)
-            for path in items:
-                self._folders[path[:-1]].append(path)
-            self.changed.emit()
-        if on_done := self._queue[0][1]:
-            on_done(result)
-
-    def _fail(self, error: BaseException) -> None:
-        if not isinstance(error, InputError):
-            raise error
-        self.failed.emit(str(error))
-
-    def _next(self) -> None:
-        self._queue.popleft()
-        if self._queue:
-            self._start()
 
 
 class LibraryPanel(QWidget):

@@ -26,10 +26,10 @@ from gtodesk.model.preferences import preferences
 from gtodesk.model.study import Study
 from gtodesk.model.tournament_draft import is_tournament
 from gtodesk.model.workspace import Workspace
-from gtodesk.pages.setup.library_panel import LibraryController, LibraryPanel
+from gtodesk.pages.setup.library_panel import LibraryPanel
 from gtodesk.pages.setup.played_hand import PlayedHandPanel
 from gtodesk.pages.setup.range_editor import MakeupPanel, RangeEditor, RangeTools
-from gtodesk.pages.setup.spot_forms import BoardPanel, DraftField, SizesForm, ToyPanel
+from gtodesk.pages.setup.spot_forms import BoardPanel, SizesForm, ToyPanel
 from gtodesk.pages.setup.tournament_form import TournamentForm
 from gtodesk.pages.setup.tree_editor import MemoryStrip, TreeEditor
 from gtodesk.widgets.basics import (
@@ -49,6 +49,8 @@ from gtodesk.widgets.basics import (
     vbox,
 )
 from gtodesk.widgets.controls import DropDown
+from gtodesk.widgets.draft_fields import DraftField
+from gtodesk.widgets.library_access import LibraryController
 from gtodesk.widgets.lock_list import LocksDialog
 from gtosolver.cards import PLAYER_KEYS, PLAYERS, RangeComposition
 from gtosolver.errors import InputError

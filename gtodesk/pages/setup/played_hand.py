@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 from gtodesk.model.draft import Draft, cards_of, edits_of, player_name, store_edits
 from gtodesk.model.labels import Labels
 from gtodesk.model.preferences import preferences
-from gtodesk.pages.setup.spot_forms import DraftField
 from gtodesk.widgets.amount_entry import AmountEntry
 from gtodesk.widgets.basics import Label, Notice, button, discard, escape_ampersands, hbox, vbox
 from gtodesk.widgets.card_grids import CardPicker
 from gtodesk.widgets.controls import LineField, Segmented, next_steps
+from gtodesk.widgets.draft_fields import DraftField
 from gtosolver.cards import CARD_COUNT, COMBO_NAMES, OOP, PLAYER_KEYS, PLAYERS, HoldemDeck, card_name
 from gtosolver.errors import InputError
 from gtosolver.game import STREET_KEYS, BettingTree, NodeKind, Position, Spot, TreeEdits, locate

@@ -17,7 +17,6 @@ from gtodesk.figures.tables import TableFigure
 from gtodesk.figures.theme import font
 from gtodesk.model.draft import FLOP_CARDS, RIVER_CARDS, Draft, cards_of, player_name, range_of, typed_names
 from gtodesk.model.labels import Labels, short_number
-from gtodesk.pages.setup.spot_forms import DraftField, share_undo
 from gtodesk.tasks import LatestTask
 from gtodesk.widgets import dialogs
 from gtodesk.widgets.basics import (
@@ -36,6 +35,7 @@ from gtodesk.widgets.basics import (
 )
 from gtodesk.widgets.card_grids import RangeGrid, SuitPopup
 from gtodesk.widgets.controls import PercentBox, SpanSlider
+from gtodesk.widgets.draft_fields import DraftField, share_undo
 from gtodesk.widgets.exports import fill_export_menu
 from gtodesk.widgets.figure_views import TableView
 from gtodesk.widgets.style import set_property

@@ -8,13 +8,11 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QGridLayout,
     QHeaderView,
-    QLineEdit,
     QMenu,
     QTableWidget,
     QTableWidgetItem,
@@ -52,7 +50,7 @@ from gtodesk.widgets.basics import (
 )
 from gtodesk.widgets.card_grids import CardPicker
 from gtodesk.widgets.controls import Segmented
-from gtodesk.widgets.style import set_property
+from gtodesk.widgets.draft_fields import DraftField
 from gtosolver.cards import CARD_COUNT, IP, MAX_TOY_HANDS, OOP, PLAYER_KEYS, PLAYERS, parse_cards
 from gtosolver.errors import InputError
 from gtosolver.game import (
@@ -103,65 +101,6 @@ _IMPORTED_RULES = (
 )
 
 _TOY_COLUMNS = ("name", "strength", "weight")
-
-
-class _SharedUndo(QObject):
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        keys = QKeySequence.StandardKey
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            return event.matches(keys.Undo) or event.matches(keys.Redo)
-        return False
-
-
-def share_undo(field: QWidget) -> None:
-    """Let the undo keys pass to the window, whose one history covers the whole page."""
-    field.installEventFilter(_SharedUndo(field))
-
-
-class DraftField(QLineEdit):
-    """What is typed goes to the draft at once. Clearing the field removes the key, unless `keep_blank`."""
-
-    def __init__(self, draft: Draft, key: str, name: str, tip: str = "", *, keep_blank: bool = False) -> None:
-        super().__init__()
-        self.draft, self.key, self.name = draft, key, name
-        self._keep_blank = keep_blank
-        named(self, name, tip)
-        self.setMinimumWidth(40)
-        self.setMaxLength(2**31 - 1)  # Qt would cut a long list short without a word.
-        share_undo(self)
-        self.textEdited.connect(self._store)
-        self.editingFinished.connect(self._finish)
-        draft.changed.connect(self.refresh)
-        self.refresh()
-
-    @property
-    def sources(self) -> tuple[str, ...]:
-        """The keys whose errors are this field's."""
-        return (self.key,)
-
-    @property
-    def problem(self) -> str | None:
-        return self.draft.error(*self.sources)
-
-    def stored_text(self) -> str:
-        return self.draft.text(self.key)
-
-    def changes(self, text: str) -> dict[str, object]:
-        return {self.key: text if text or self._keep_blank else None}
-
-    def refresh(self) -> None:
-        if (text := self.stored_text()) != self.text():
-            self.setText(text)
-            self.setCursorPosition(0)
-        set_property(self, "invalid", self.problem is not None)
-
-    def _store(self, text: str) -> None:
-        self.draft.update(self.changes(text), f"Edit {self.name.lower()}", gesture=self.key)
-
-    def _finish(self) -> None:
-        self.draft.end_gesture()
-        if not self.hasFocus():
-            self.setCursorPosition(0)  # A long list would stay scrolled to its end.
 
 
 class BoardField(DraftField):

@@ -1,17 +1,13 @@
 """The Tournament tab: both stacks with their risk premiums, the field, the prizes and the bounties."""
 
 import math
-from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
 
-from PySide6.QtCore import QMimeData, QSignalBlocker, QTimer, Signal
-from PySide6.QtGui import QFocusEvent, QGuiApplication
-from PySide6.QtWidgets import QGridLayout, QMenu, QPlainTextEdit, QSizePolicy, QWidget
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
 
 from gtodesk.model.draft import Draft, DraftTable, player_name
-from gtodesk.model.library import LibraryPath
 from gtodesk.model.tournament_draft import (
     Knockout,
     has_curves,
@@ -26,9 +22,7 @@ from gtodesk.model.tournament_draft import (
     typed_pair,
     unpaid_prizes,
 )
-from gtodesk.pages.setup.library_panel import LibraryController
 from gtodesk.pages.setup.lobby_dialog import LobbyDialog
-from gtodesk.pages.setup.spot_forms import DraftField, share_undo
 from gtodesk.tasks import LatestTask
 from gtodesk.widgets.basics import (
     ElidedLabel,
@@ -38,16 +32,14 @@ from gtodesk.widgets.basics import (
     button,
     captioned,
     container,
-    escape_ampersands,
     hbox,
-    lazy_menu,
     lazy_menu_button,
     named,
-    plain_tooltip,
     vbox,
 )
 from gtodesk.widgets.controls import Segmented
-from gtodesk.widgets.style import set_property
+from gtodesk.widgets.draft_fields import DraftField, ListField
+from gtodesk.widgets.library_access import LibraryController, fill_structures
 from gtosolver.cards import IP, OOP, PLAYER_KEYS, PLAYERS
 from gtosolver.errors import InputError
 from gtosolver.game import (
@@ -56,10 +48,7 @@ from gtosolver.game import (
     RiskPremium,
     Structure,
     double_count_warning,
-    listed_amounts,
     number_text,
-    prizes_text,
-    typical_structures,
 )
 
 _DEBOUNCE_MILLISECONDS = 60
@@ -100,62 +89,6 @@ class PairField(DraftField):
         pair[self._player] = text
         # A file may repeat the smaller stack as `stack`.
         return {self.key: pair} | ({"stack": None} if self.key == "tournament.stacks" else {})
-
-
-class ListField(QPlainTextEdit):
-    """A list of amounts. What is typed goes to the draft at once."""
-
-    table_pasted = Signal(str)
-
-    def __init__(self, draft: Draft, key: str, kind: AmountKind, name: str, tip: str, example: str) -> None:
-        super().__init__(tabChangesFocus=True, undoRedoEnabled=False, placeholderText=example)
-        self._draft, self.key, self._kind = draft, f"tournament.{key}", kind
-        self._shown: Any = None
-        named(self, name, tip)
-        self.setMinimumHeight(60)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        share_undo(self)
-        self.textChanged.connect(self._store)
-        draft.changed.connect(self._refresh)
-        self._refresh()
-
-    @property
-    def problem(self) -> str | None:
-        return self._draft.error(self.key)
-
-    def insertFromMimeData(self, source: QMimeData) -> None:
-        """A pasted table replaces the list. One of stacks may hold the two players themselves."""
-        text = source.text().strip()
-        if "\n" not in text and "\t" not in text:
-            super().insertFromMimeData(source)
-        elif self._kind is AmountKind.STACK:
-            self.table_pasted.emit(source.text())
-        else:
-            self._draft.set(self.key, source.text(), f"Paste {self.accessibleName().lower()}")
-
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        self._draft.end_gesture()
-        super().focusOutEvent(event)
-
-    def _store(self) -> None:
-        self._shown = self.toPlainText() or None
-        self._draft.set(self.key, self._shown, f"Edit {self.accessibleName().lower()}", gesture=self.key)
-
-    def _refresh(self) -> None:
-        if (value := self._draft.get(self.key)) != self._shown:
-            self._shown, text = value, self._draft.text(self.key)
-            if isinstance(value, list):
-                with suppress(InputError):
-                    text = self._list_text(value)
-            with QSignalBlocker(self):
-                self.setPlainText(text)
-        set_property(self, "invalid", self.problem is not None)
-
-    def _list_text(self, value: list[Any]) -> str:
-        amounts = listed_amounts(value, self._kind)
-        return (
-            prizes_text(amounts) if self._kind is AmountKind.PRIZE else ", ".join(map(number_text, amounts))
-        )
 
 
 @dataclass(frozen=True)
@@ -361,25 +294,8 @@ class TournamentForm(QWidget):
         self.open_lobby(QGuiApplication.clipboard().text())
 
     def _fill_structures(self, menu: QMenu) -> None:
-        heading = menu.addAction("Typical structures, not any site's")
-        heading.setEnabled(False)
-        heading.setToolTip(plain_tooltip(STRUCTURES_NOTICE))
-        for group, structures in typical_structures().items():
-            inner = menu.addMenu(group)
-            for name, structure in structures.items():
-                inner.addAction(name, partial(self._use, structure))
-        menu.addSeparator()
-        lazy_menu(menu.addMenu("My structures"), partial(self._fill_folder, ()))
+        fill_structures(menu, self._saved, self._use)
         menu.addAction("Save this one to the library…", self.save_wanted.emit)
-
-    def _fill_folder(self, folder: LibraryPath, menu: QMenu) -> None:
-        for path, structure in self._saved.children_of(folder):
-            if structure is None:
-                lazy_menu(menu.addMenu(escape_ampersands(path[-1])), partial(self._fill_folder, path))
-            else:
-                menu.addAction(escape_ampersands(path[-1]), partial(self._use, structure))
-        if menu.isEmpty():
-            menu.addAction("Nothing is saved here").setEnabled(False)
 
     def _use(self, structure: Structure) -> None:
         try:
