@@ -12,6 +12,7 @@ from gtosolver.io.session_blocks import BlockLocation, BlockReader, BlockWriter,
 from gtosolver.parsing import to_json_data
 from gtosolver.preflop.classes import CLASSES
 from gtosolver.preflop.game_file import game_from_table
+from gtosolver.preflop.locks import check_lock
 from gtosolver.preflop.solution import PreflopAccuracy, PreflopSolution, RefinedFlop
 from gtosolver.preflop.tree import MAX_NODES, PreflopTree
 from gtosolver.stored_json import NonNegative, damage_reported_as, from_json, to_json
@@ -73,7 +74,7 @@ def write_preflop(writer: BlockWriter, solution: PreflopSolution, compact: bool)
 def read_preflop(reader: BlockReader, data: Any) -> PreflopSolution:
     record = from_json(data, PreflopRecord, reader.path)
     try:
-        game = game_from_table(record.game)
+        game = game_from_table(record.game, check_locks=False)
     except InputError as error:
         raise InputError(
             f"The preflop game that was solved in {reader.path} cannot be read: {error}"
@@ -92,6 +93,8 @@ def read_preflop(reader: BlockReader, data: Any) -> PreflopSolution:
     sums = read(record.refined_sums, "<f4", len(record.refined), 2, 2, CLASSES)
     with damage_reported_as(reader.path):
         tree = PreflopTree(game, *columns)
+        for lock in game.locks:
+            check_lock(game, lock, tree)
         measured = [each for check in record.history for each in (check.ev, check.gains)]
         if any(len(each) != game.players for each in (*measured, record.real_deal_gains or game.stacks)):
             raise ValueError("its accuracy does not fit its game")

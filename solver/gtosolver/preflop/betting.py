@@ -63,13 +63,8 @@ def after(game: PreflopGame, state: PreflopState, move: int) -> PreflopState:
     else:
         bets, entered = (*bets[:seat], move, *bets[seat + 1 :]), entered | 1 << seat
         if move > high:
-            high, least_raise, raises, raiser, calls = (
-                move,
-                max(least_raise, move - high),
-                raises + 1,
-                seat,
-                0,
-            )
+            high, least_raise = move, max(least_raise, move - high)
+            raises, raiser, calls = raises + 1, seat, 0
         else:
             calls += 1
     rest = bets, high, least_raise, live, entered, raises, raiser, calls
@@ -81,9 +76,8 @@ def _next_actor(game: PreflopGame, state: PreflopState, last: int) -> int:
     for step in range(1, players + 1):
         seat = (last + step) % players
         has_turn = state.live >> seat & 1 and (bets[seat] < state.high or not state.entered >> seat & 1)
-        if has_turn and bets[seat] < limits[seat]:  # noqa: SIM102
-            if bets[seat] < _largest_opposing(game, state, seat) or state.live.bit_count() > MAX_IN_POT:
-                return seat
+        if has_turn and bets[seat] < limits[seat] and bets[seat] < _largest_opposing(game, state, seat):
+            return seat
     return NOBODY
 
 
@@ -97,7 +91,10 @@ def moves(game: PreflopGame, state: PreflopState) -> list[int]:
     seat, bets, high, limits = state.actor, state.bets, state.high, game.limits
     others = [other for other in state.seats_in if other != seat]
     all_in = sum(bets[other] == limits[other] for other in others)
-    matched = all_in + sum(high == bets[other] < limits[other] for other in others)
+    # A blind that covers this seat's whole stack may never be asked for more, so it keeps its place too.
+    matched = sum(
+        bets[other] in (high, limits[other]) or game.blinds[other] >= limits[seat] for other in others
+    )
     is_cold, entrants = not state.entered >> seat & 1, state.entered.bit_count()
     if all_in >= MAX_IN_POT or (is_cold and entrants > MAX_IN_POT and bets[seat] < high):
         return [FOLD]

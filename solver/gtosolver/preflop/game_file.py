@@ -107,14 +107,15 @@ def make_game(base: PreflopGame | None = None, /, **keys: Any) -> PreflopGame:
     return game_from_table({key: value for key, value in merged.items() if value is not None})
 
 
-def game_from_table(table: Mapping[str, Any]) -> PreflopGame:
-    game, errors = read_game_table(table)
+def game_from_table(table: Mapping[str, Any], *, check_locks: bool = True) -> PreflopGame:
+    """A stored game's locks are checked against its own tree instead, as default sizes may have changed."""
+    game, errors = read_game_table(table, check_locks=check_locks)
     if errors or game is None:
         raise errors[0]
     return game
 
 
-def read_game_table(table: Mapping[str, Any]) -> ParsedGame:
+def read_game_table(table: Mapping[str, Any], *, check_locks: bool = True) -> ParsedGame:
     if not is_preflop_table(table):
         return ParsedGame(
             None, [InputError("This is no preflop game: it has no [preflop] section.", "preflop")]
@@ -151,9 +152,8 @@ def read_game_table(table: Mapping[str, Any]) -> ParsedGame:
     )
     if fields.errors:
         return ParsedGame(None, fields.errors)
-    locks = (
-        fields.each("lock", partial(_read_lock, game=game)) if fields.get("lock", _check_lock_count) else ()
-    )
+    read_lock = partial(_read_lock, game=game, check=check_locks)
+    locks = fields.each("lock", read_lock) if fields.get("lock", _check_lock_count) else ()
     return ParsedGame(replace(game, locks=locks), fields.errors)
 
 
@@ -306,7 +306,7 @@ def _check_lock_count(value: object) -> bool:
     return True
 
 
-def _read_lock(value: object, game: PreflopGame) -> PreflopLock:
+def _read_lock(value: object, game: PreflopGame, check: bool) -> PreflopLock:
     table = as_table(value, _LOCK_KEYS)
     if ("line" in table) == ("seat" in table) or ("facing" in table and "line" in table):
         raise InputError(
@@ -327,7 +327,8 @@ def _read_lock(value: object, game: PreflopGame) -> PreflopLock:
             play=play,
             never=tuple(as_choice(word, NEVER_WORDS) for word in _words(table.get("never", []))),
         )
-        check_lock(game, lock)
+        if check:
+            check_lock(game, lock)
     return lock
 
 

@@ -18,11 +18,12 @@ FREE = -1.0
 """In place of a frequency, for an action that the solver may choose."""
 
 
-def check_lock(game: PreflopGame, lock: PreflopLock) -> None:
+def check_lock(game: PreflopGame, lock: PreflopLock, tree: PreflopTree | None = None) -> None:
+    """Against the tree, or else the rules."""
     if not lock.hands or not (lock.play or lock.never):
         raise InputError("It names no action." if lock.hands else "It leaves no hand to lock.")
     if lock.line is not None:
-        if not (actions := locate_line(game, lock.line).actions):
+        if not (actions := (tree.locate(lock.line) if tree else locate_line(game, lock.line)).actions):
             raise InputError("Nobody acts there.")
         if _frequencies(lock, actions) is None:
             raise InputError("It leaves no action there, or bars none.")
@@ -55,21 +56,23 @@ def locked_classes(game: PreflopGame, position: PreflopPosition) -> AnyArray:
     """Which classes some lock binds at a position."""
     bound = np.zeros(CLASSES, bool)
     for lock in game.locks:
-        is_here = (
-            _holds(lock, position.state) if lock.line is None else _is_line_of(game, lock.line, position)
-        )
+        is_here = _holds(lock, position.state) if lock.line is None else _is_line_of(lock.line, position)
         bound[list(lock.hands)] |= bool(is_here and _frequencies(lock, position.actions))
     return bound
 
 
-def _is_line_of(game: PreflopGame, line: str, position: PreflopPosition) -> bool:
-    return len(line.split()) == len(position.steps) and locate_line(game, line).line == position.line
+def _is_line_of(line: str, position: PreflopPosition) -> bool:
+    words = line.split()
+    return len(words) == len(position.steps) and all(
+        find_action(step.actions, word) == step.taken
+        for word, step in zip(words, position.steps, strict=True)
+    )
 
 
 def lock_tables(tree: PreflopTree) -> tuple[AnyArray, AnyArray]:
     """For each node its row, or 0 if the move there is not locked, and the rows of frequencies or `FREE`.
 
-    A later `play` replaces what came before, and a later `never` adds to an earlier one if an action is left.
+    A later `play` replaces what came before, and so does a `never` that would leave a hand no action.
     """
     game, tables = tree.game, dict[int, AnyArray]()
     decisions = list(_decisions(tree)) if any(lock.line is None for lock in game.locks) else []
@@ -83,13 +86,18 @@ def lock_tables(tree: PreflopTree) -> tuple[AnyArray, AnyArray]:
             actions = [action_of(game, state, move) for move in tree.move[tree.children(node)].tolist()]
             if frequencies := _frequencies(lock, actions):
                 table = tables.setdefault(node, np.full((len(actions), CLASSES), FREE, np.float32))
-                new = np.array(frequencies)[:, None]
-                both = (table[:, lock.hands] == FREE) & (new == FREE)
-                table[:, lock.hands] = np.where(both.any(axis=0), np.where(both, FREE, 0), new)
+                table[:, lock.hands] = _overlaid(table[:, lock.hands], np.array(frequencies)[:, None])
     rows = np.zeros(tree.size, np.int32)
     children = [child for node in tables for child in tree.children(node)]
     rows[children] = np.arange(1, len(children) + 1)
     return rows, np.concatenate([np.full((1, CLASSES), FREE, np.float32), *tables.values()])
+
+
+def _overlaid(earlier: AnyArray, later: AnyArray) -> AnyArray:
+    """(actions, classes). What a `never` leaves of a `play` is scaled up to the whole."""
+    left = np.where(later == FREE, earlier, 0)
+    played = left.sum(axis=0)
+    return np.where(left.any(axis=0), left / np.where(played > 0, played, 1), later)
 
 
 def _decisions(tree: PreflopTree) -> Iterator[tuple[int, PreflopState]]:

@@ -73,14 +73,18 @@ class PreflopPasses:
         average: AnyArray | None = None,
         weight: float = 0.0,
         discounts: AnyArray = _NO_DISCOUNTS,
+        tremble: float = 0.0,
     ) -> float:
-        """The hero's EV."""
+        """The hero's EV. With `tremble` added to each frequency, it also meets moves that were given up."""
         game, tables, shared = self._game, _equities(), (self.values, self._visited, hero)
-        added = source if average is None else average
+        added, played = source if average is None else average, source
+        if tremble:
+            played = self.strategy(source)
+            played += np.float32(tremble)
 
         def work(task: tuple[int, int, AnyArray]) -> None:
             first, last, decisions = task
-            kernels.descend(game, tables, source, added, weight, *shared, first, last, 0, self._scratch())
+            kernels.descend(game, tables, played, added, weight, *shared, first, last, 0, self._scratch())
             kernels.ascend(game, source, *shared, decisions, mode, discounts, self._scratch())
 
         list((self._pool.map if len(self._tasks) > 1 else map)(work, self._tasks))
@@ -96,9 +100,9 @@ class PreflopPasses:
         return np.array(evs), np.maximum(np.array(best) - evs, 0)
 
     def values_given(self, node: int, seat: int, strategy: AnyArray) -> None:
-        """The seat's EVs at a node, and at its children if it acts there. They are NaN if nobody comes."""
+        """The seat's EVs at a node, and at its children if it acts there."""
         last, decisions = int(self.tree.end[node]), self._decisions
-        self.values[[node, *self.tree.children(node)]] = np.nan
+        self.values[[node, *self.tree.children(node)]] = np.nan  # for a line too rare to show in a float
         shared = self.values, self._visited, seat, node, last, node, self._scratch()
         kernels.descend(self._game, _equities(), strategy, strategy, 0.0, *shared)
         self._ascend(

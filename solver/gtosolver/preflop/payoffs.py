@@ -77,9 +77,10 @@ class PreflopPayoffs:
         self._behind = np.take_along_axis(game.limits - self._bets, order, axis=1) * self._is_in
         self._sees_flop = (self._behind > 0).sum(axis=1) > 1
         self._pots = self._bets.sum(axis=1) + sum(game.antes)
-        self._results = np.zeros((len(terminals), len(_ORDERS), game.players), np.float32)
+        self.results = np.zeros((len(terminals), len(_ORDERS), game.players), np.float32)
+        """(terminals, orders, seats), if any flop were checked down."""
         self._tie_gains = np.zeros(self.seats_in.shape, np.float32)
-        self._risked = self._results.copy() if self._is_icm else self._results
+        self._risked = self.results.copy() if self._is_icm else self.results
         for first in range(0, len(terminals), _CHUNK):
             progress.check()
             self._settle(np.arange(first, min(first + _CHUNK, len(terminals))))
@@ -144,7 +145,7 @@ class PreflopPayoffs:
         )
 
     def _layers(self, found: Ints, bets: Ints | None = None) -> tuple[Ints, Ints, Ints, Ints]:
-        """The main pot, the side pot, what nobody matched, and (terminals, 3) of the bets of those in."""
+        """The main pot, the side pot, what the largest bet is sure of, and (terminals, 3) of the bets in."""
         bets = self._bets[found] if bets is None else bets
         own = np.where(self._is_in[found], np.take_along_axis(bets, self.seats_in[found], axis=1), -1)
         second = np.maximum(np.sort(own, axis=1)[:, 1], 0)
@@ -154,13 +155,13 @@ class PreflopPayoffs:
 
     def _settle(self, found: Ints) -> None:
         for number, order in enumerate(_ORDERS):
-            self._results[found, number] = self._blinds(found, order)
+            self.results[found, number] = self._blinds(found, order)
             if self._is_icm:
                 self._risked[found, number] = self._with_stacking_off(
-                    found, order, self._results[found, number]
+                    found, order, self.results[found, number]
                 )
         if self._is_icm:
-            ties = self._blinds(found, _ORDERS[0], is_tie=True) - self._results[found].mean(axis=1)
+            ties = self._blinds(found, _ORDERS[0], is_tie=True) - self.results[found].mean(axis=1)
             is_all_in = (self._is_in[found].sum(axis=1) == 2) & ~self._sees_flop[found]
             self._tie_gains[found] = (
                 np.take_along_axis(ties, self.seats_in[found], axis=1) * is_all_in[:, None]
@@ -169,23 +170,23 @@ class PreflopPayoffs:
     def _blinds(self, found: Ints, order: Ints, bets: Ints | None = None, is_tie: bool = False) -> Floats:
         """(terminals, seats): the results if the hands of the places rank in that order."""
         game, rows, seats = self.tree.game, np.arange(len(found)), self.seats_in[found]
-        main, side, unmatched, own = self._layers(found, bets)
+        main, side, rest, own = self._layers(found, bets)
         bets = self._bets[found] if bets is None else bets
         ranked, ranked_bets = seats[:, order], own[:, order]
 
         def best_covering(levels: Ints) -> Ints:
             return np.asarray(ranked[rows, (ranked_bets >= levels[:, None]).argmax(axis=1)])
 
-        rake = (
-            FlopStakes.of(np.maximum(main + side, 1), 0 * main, game.rake).rake_on(1) * self._is_in[found, 1]
-        )
+        uncalled = np.diff(np.sort(bets, axis=1)[:, -2:])[:, 0]
+        rake = FlopStakes.of(main + side + rest - uncalled, 0 * main, game.rake).rake_on(1)
+        rake *= self._is_in[found, 1]
         results = -(bets + game.antes).astype(float)
         for winners in (
             (seats[:, 0], seats[rows, self._is_in[found, 1] * 1]) if is_tie else [best_covering(0 * main)]
         ):
             results[rows, winners] += main * (1 - rake) / (1 + is_tie)
         results[rows, best_covering(np.maximum(np.sort(own, axis=1)[:, 1], 0))] += side * (1 - rake)
-        results[rows, seats[rows, own.argmax(axis=1)]] += unmatched
+        results[rows, seats[rows, own.argmax(axis=1)]] += rest - (rest - uncalled) * rake
         if not self._is_icm or not self.prizes:
             return np.asarray(results / BIG_BLIND)
         return self.prizes.blinds(results, np.column_stack([best_covering(levels) for levels in bets.T]))
@@ -208,7 +209,7 @@ class PreflopPayoffs:
         rows, is_three_way = np.arange(len(self.seats_in)), self._is_in[:, 2]
         for place in range(MAX_IN_POT):
             one, other = (place + 1) % MAX_IN_POT, (place + 2) % MAX_IN_POT
-            own, risked = (each[rows, :, self.seats_in[:, place]] for each in (self._results, self._risked))
+            own, risked = (each[rows, :, self.seats_in[:, place]] for each in (self.results, self._risked))
             paid = {order: own[:, number] for order, number in _ORDER_NUMBERS.items()}
             chance = beats[:, one, other]
             first = chance * paid[place, one, other] + (1 - chance) * paid[place, other, one]

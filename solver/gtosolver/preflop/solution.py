@@ -110,7 +110,7 @@ class PreflopView:
     @property
     def line_frequency(self) -> float:
         """The product of the line's frequencies. It ignores card removal."""
-        return float(np.prod(self._own_frequencies))
+        return float(np.nanprod(self._own_frequencies))  # NaN follows a 0 of the same seat's
 
     @property
     def is_rare(self) -> bool:
@@ -199,7 +199,7 @@ class PreflopSolution:
         strategy = self.strategy[self.tree.children(position.node)].astype(np.float64)
         evs, action_ev = np.full(reaches.shape, np.nan), np.full(strategy.shape, np.nan)
         if values:
-            self._evaluate(position, evs, action_ev, progress)
+            self._evaluate(position, reaches.any(axis=1), evs, action_ev, progress)
         pot = (sum(game.antes) + sum(position.state.bets)) / BIG_BLIND
         left = unblocked_share(reaches)
         ranges = []
@@ -230,13 +230,21 @@ class PreflopSolution:
         return self._passes
 
     def _evaluate(
-        self, position: PreflopPosition, evs: Floats, action_ev: Floats, progress: ProgressToken
+        self,
+        position: PreflopPosition,
+        came: AnyArray,
+        evs: Floats,
+        action_ev: Floats,
+        progress: ProgressToken,
     ) -> None:
+        """`came` says which seats ever play the line. A seat that would meet nobody there has no EVs."""
         node, state = position.node, position.state
         with self._mutex:
             passes = self.passes(progress)
             for seat in state.seats_in:
                 progress.check()
+                if not np.delete(came, seat).all():
+                    continue
                 passes.values_given(node, seat, self.strategy)
                 folded = np.array(-(self.game.antes[seat] + state.bets[seat]) / BIG_BLIND)
                 if seat == state.actor:

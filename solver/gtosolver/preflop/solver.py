@@ -6,7 +6,7 @@ fixed point: ranges that are an equilibrium for the values which they lead to.
 
 import math
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -16,7 +16,7 @@ from gtosolver.engine.warmup import await_kernels
 from gtosolver.errors import Cancelled, InputError
 from gtosolver.preflop.classes import CLASSES
 from gtosolver.preflop.game import BIG_BLIND, PreflopGame
-from gtosolver.preflop.solution import PreflopAccuracy, PreflopSolution, RefinedFlop
+from gtosolver.preflop.solution import PreflopAccuracy, PreflopSolution
 from gtosolver.preflop.tree import MAX_NODES, build_tree, estimate_nodes, what_to_cut
 from gtosolver.progress import NO_PROGRESS, ProgressToken
 
@@ -26,6 +26,7 @@ REAL_DEALS = 1_000_000
 """For each seat."""
 
 _ALPHA, _BETA, _GAMMA = 1.5, 0.3, 3.0
+_TREMBLE = 0.01
 _CHECK_GROWTH, _MIN_CHECK_GAP, _MAX_CHECK_GAP = 0.2, 4, 25
 _TABLES = 10  # of a float for each node and class, at the peak
 _ESTIMATE_SLACK = 1.5
@@ -64,27 +65,30 @@ def solve_preflop(
     progress: ProgressToken = NO_PROGRESS,
     on_check: OnCheck | None = None,
     deals: int = REAL_DEALS,
-    refined: Mapping[int, RefinedFlop] | None = None,
+    refining: PreflopSolution | None = None,
 ) -> PreflopSolution:
     """Solve until the seats' gains sum to `target` big blinds, and then check them on `deals` real deals.
 
     `on_check` gets the solution so far at each measurement. A hurried solve ends at once, with no real deals.
+    `refining` is a solution of the game, whose tree and refined flops are kept.
     """
     target = default_target(game) if target is None else target
     if not 0 <= target < math.inf:
         raise InputError(
             f"The target is the sum of the seats' gains in big blinds, like 0.005, not {target:g}."
         )
-    if iterations is not None and iterations < 0:
-        raise InputError(f"The number of iterations must be 0 or more, not {iterations}.")
+    for what, count in (("iterations", iterations or 0), ("deals", deals)):
+        if count < 0:
+            raise InputError(f"The number of {what} must be 0 or more, not {count}.")
     check_size(game)
     await_kernels(progress)
     from gtosolver.engine.kernels.preflop import UPDATE_REGRETS  # numba is slow to import
     from gtosolver.preflop.passes import PreflopPasses
 
     began, limit = time.perf_counter(), MAX_PREFLOP_ITERATIONS if iterations is None else iterations
-    passes = PreflopPasses(build_tree(game), threads, progress)
-    corrections = {node: each.correction for node, each in (refined or {}).items()}
+    tree, refined = (refining.tree, refining.refined) if refining else (build_tree(game), {})
+    passes = PreflopPasses(tree, threads, progress)
+    corrections = {node: each.correction for node, each in refined.items()}
     regrets, average = passes.new_table(), passes.new_table()
     history, done, due, fraction = tuple[PreflopAccuracy, ...](), 0, 0, 0.0
     try:
@@ -98,9 +102,7 @@ def solve_preflop(
                 evs, gains = (tuple(each.tolist()) for each in passes.gains(strategy, progress))
                 history += (PreflopAccuracy(done, evs, gains),)
                 seconds = time.perf_counter() - began
-                solution = PreflopSolution(
-                    passes.tree, strategy, done, seconds, history, None, refined or {}, threads
-                )
+                solution = PreflopSolution(tree, strategy, done, seconds, history, None, refined, threads)
                 if is_last or (done and sum(gains) <= target):
                     break
                 if on_check and done:
@@ -114,8 +116,10 @@ def solve_preflop(
             progress.report(_SOLVING_SHARE * fraction, "Solving")
             discounts = np.array([done**power / (done**power + 1) for power in (_ALPHA, _BETA)], np.float32)
             done += 1
+            # A move that all hands give up would keep a random answer, and under ICM never come back.
+            weight, tremble = (done / 100) ** _GAMMA, _TREMBLE / done**2 * (done in (1, due))
             for seat in range(game.players):
-                passes.run(seat, regrets, UPDATE_REGRETS, average, (done / 100) ** _GAMMA, discounts)
+                passes.run(seat, regrets, UPDATE_REGRETS, average, weight, discounts, tremble)
         if not deals or progress.hurried.is_set():
             return solution
         if on_check:
