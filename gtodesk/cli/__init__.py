@@ -5,6 +5,7 @@ COMMANDS = (
     "tree",
     "solve",
     "show",
+    "preflop",
     "image",
     "exploit",
     "icm",

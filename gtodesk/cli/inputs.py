@@ -1,34 +1,76 @@
-"""Reading the spot that a command is given."""
+"""Reading the spot or the preflop game that a command is given."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
 
 from gtodesk.cli.output import warn
+from gtosolver.errors import InputError
 from gtosolver.game import Spot
-from gtosolver.io import ImportedSpot, open_any
+from gtosolver.io import ImportedSpot, is_game_name, open_any
+
+if TYPE_CHECKING:
+    from gtosolver.io import PreflopSession, Session
+
+PreflopFlag = Annotated[
+    bool, typer.Option("--preflop", help="Take the preflop game of a session that holds a spot too.")
+]
 
 
-def read_imported(path: Path, name: str | None = None) -> ImportedSpot:
-    """A spot file or another tool's file. A hand history gets the user's own ranges."""
-    imported = open_any(path, name)
+def read_input(path: Path, name: str | None = None) -> "ImportedSpot | Session":
+    """A spot's file, or a session. A preflop game, by file or name, comes as a session without a solve."""
+    if path.suffix.lower() == ".gto":
+        from gtosolver.io import open_session  # It loads the engine, which a spot's file can do without.
+
+        return open_session(path)
+    if is_game_name(path):
+        from gtosolver.io import named_game
+
+        imported = ImportedSpot(dict(named_game(path).table))
+    else:
+        imported = open_any(path, name, or_game=True)
+    if not imported.is_game:
+        return _with_own_ranges(imported)
+    from gtosolver.io import PreflopSession, Session
+
+    return Session({}, preflop=PreflopSession(imported.table))
+
+
+def chosen_preflop(source: "ImportedSpot | Session", path: Path, flag: str = "") -> "PreflopSession | None":
+    """The preflop game if there is nothing else, or if `flag` asks for it."""
+    if not isinstance(source, ImportedSpot) and source.preflop and (flag or source.is_preflop_only):
+        return source.preflop
+    if flag:
+        raise InputError(f"{flag} is for a preflop game, and {path} holds only a spot after the flop.")
+    return None
+
+
+def first_given(flags: dict[str, object]) -> str:
+    """The name of the first flag that is set, if any is."""
+    return next((flag for flag, value in flags.items() if value is not None and value is not False), "")
+
+
+def as_imported(source: "ImportedSpot | Session", path: Path) -> ImportedSpot:
+    return source if isinstance(source, ImportedSpot) else ImportedSpot(dict(source.spot_inputs(path)))
+
+
+def whole_spot(source: "ImportedSpot | Session", path: Path) -> Spot:
+    """Warnings are printed."""
+    imported = as_imported(source, path)
+    spot = imported.spot()
+    warn(imported.warnings)
+    return spot
+
+
+def read_spot(path: Path) -> Spot:
+    """A spot file, another tool's file, or the inputs of a session."""
+    return whole_spot(read_input(path), path)
+
+
+def _with_own_ranges(imported: ImportedSpot) -> ImportedSpot:
     if type(imported) is ImportedSpot:  # Only a hand needs the range library, which is slow to load.
         return imported
     from gtodesk.model.library import with_own_ranges
 
     return with_own_ranges(imported)
-
-
-def read_source(path: Path, name: str | None = None) -> ImportedSpot:
-    """A spot file, another tool's file, or the inputs of a session."""
-    if path.suffix.lower() != ".gto":
-        return read_imported(path, name)
-    from gtosolver.io import open_session  # It loads the engine, which the others can do without.
-
-    return ImportedSpot(dict(open_session(path).inputs))
-
-
-def read_spot(path: Path) -> Spot:
-    """Any source that makes a whole spot. Warnings are printed."""
-    imported = read_source(path)
-    spot = imported.spot()
-    warn(imported.warnings)
-    return spot

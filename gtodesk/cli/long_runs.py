@@ -7,7 +7,7 @@ import math
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Literal
@@ -105,9 +105,18 @@ def claim_output(output: Path) -> TrackedFile:
     return TrackedFile.from_disk(output)
 
 
-def save_result(session: Session, output: TrackedFile, keep: str = "river", resumable: bool = True) -> None:
-    """There is nobody to ask about an output that has changed meanwhile, so both versions are kept."""
-    with progress_bar("Saving") as progress:
+def save_result(
+    session: Session,
+    output: TrackedFile,
+    keep: str = "river",
+    resumable: bool = True,
+    token: ProgressToken | None = None,
+) -> None:
+    """There is nobody to ask about an output that has changed meanwhile, so both versions are kept.
+
+    Give the `token` of a bar that is on show already.
+    """
+    with nullcontext(token.part(0, 1, "Saving")) if token else progress_bar("Saving") as progress:
         try:
             save_session(session, output, keep=keep, resumable=resumable, progress=progress)
         except ChangedError as error:

@@ -74,7 +74,7 @@ def _options(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    """A solver and explorer for heads-up postflop poker.
+    """A solver and explorer for hold'em: preflop, and heads-up postflop.
 
     Without a command, `gtodesk [FILE]` opens the window, with a spot, a session or another tool's file.
     """

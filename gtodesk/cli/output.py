@@ -6,9 +6,11 @@ one message that names the cause.
 
 import io
 import json
+import math
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from enum import Enum
 from typing import Annotated, Any
 
 import typer
@@ -32,6 +34,15 @@ _MIN_MEGABYTES = {
 }
 
 
+class DialectName(Enum):
+    """The names are those of `Dialect`."""
+
+    PIO = "pio"
+    GTO_PLUS = "gto+"
+    TEXAS = "texassolver"
+    NUMBERS = "numbers"
+
+
 def print_json(result: Mapping[str, Any]) -> None:
     """One object. Arrays become lists, and NaN and infinities null."""
     typer.echo(json.dumps(to_json_data(result), allow_nan=False))
@@ -42,6 +53,16 @@ def print_facts(facts: Mapping[str, object]) -> None:
     width = max(map(len, facts))
     for name, value in facts.items():
         typer.echo(f"{name:<{width}}  {value}")
+
+
+def print_rows(rows: Sequence[Sequence[str]], align: Callable[[str, int], str] = str.rjust) -> None:
+    """A table, after an empty line."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    typer.echo("\n" + "\n".join("  ".join(map(align, row, widths)).rstrip() for row in rows))
+
+
+def cell(value: float, form: str) -> str:
+    return "-" if math.isnan(value) else format(value, form)
 
 
 def prize_text(names: Iterable[str], prize_ev: Iterable[float]) -> str:

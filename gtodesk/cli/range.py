@@ -1,22 +1,14 @@
 """`gtodesk range`: count a range, and write it for another tool."""
 
-from enum import Enum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from gtodesk.cli.output import JsonFlag, print_facts, print_json, warn
+from gtodesk.cli.output import DialectName, JsonFlag, print_facts, print_json, warn
 from gtosolver.cards import COMBO_NAMES, Dialect, check_board, parse_cards, read_range
 from gtosolver.errors import InputError
 from gtosolver.files import read_text
-
-
-class DialectName(Enum):
-    PIO = "pio"
-    GTO_PLUS = "gto+"
-    TEXAS = "texassolver"
-    NUMBERS = "numbers"
 
 
 def command(

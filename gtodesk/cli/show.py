@@ -1,43 +1,72 @@
 """`gtodesk show`: one node of a session, as text, JSON, CSV or a range; or a subtree as a JSON file."""
 
-import math
 from pathlib import Path
 from typing import Annotated
 
 import numpy as np
 import typer
 
-from gtodesk.cli.output import JsonFlag, print_facts, print_json, prize_text
-from gtosolver.cards import OOP
+from gtodesk.cli.inputs import PreflopFlag, chosen_preflop, first_given
+from gtodesk.cli.output import DialectName, JsonFlag, cell, print_facts, print_json, prize_text
+from gtosolver.cards import OOP, Dialect
 from gtosolver.errors import InputError
 from gtosolver.files import FileKind, check_output
-from gtosolver.io import action_range_text, node_json, open_solution, write_subtree
+from gtosolver.io import action_range_text, is_game_name, is_session, node_json, open_session, write_subtree
 from gtosolver.reports import hand_table, node_csv, remarks
 from gtosolver.solution import NodeView
 
 
 def command(
-    path: Annotated[Path, typer.Argument(metavar="SESSION", help="A .gto file.")],
-    line: Annotated[str, typer.Option(help='Such as "x b94 c Th". Default: the root.')] = "",
+    path: Annotated[
+        Path, typer.Argument(metavar="SESSION", help="A .gto file, or a preflop game that comes solved.")
+    ],
+    line: Annotated[
+        str, typer.Option(help='Such as "x b94 c Th", or "f f f r2.5 f". Default: the root.')
+    ] = "",
     as_json: JsonFlag = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print the combo table as CSV.")] = False,
     action: Annotated[
         str | None, typer.Option("--range", metavar="ACTION", help="Print the range that takes this action.")
     ] = None,
+    seat: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Print this seat's preflop range here.")
+    ] = None,
+    to: Annotated[DialectName | None, typer.Option(help="Write the range for this tool.")] = None,
+    preflop: PreflopFlag = False,
     subtree: Annotated[Path | None, typer.Option(help="Write every node from here on as JSON.")] = None,
     through: Annotated[
         str | None, typer.Option(metavar="STREET", help="The subtree's last street. Default: this one.")
     ] = None,
 ) -> None:
     """Print a node of a solved session."""
-    if as_json + as_csv + (action is not None) + (subtree is not None) > 1:
-        raise InputError("Choose one of --json, --csv, --range and --subtree.")
+    if as_json + as_csv + (action is not None) + (seat is not None) + (subtree is not None) > 1:
+        raise InputError("Choose one of --json, --csv, --range, --seat and --subtree.")
+    if to and action is None and seat is None:
+        raise InputError("--to goes with --range or --seat.")
     if through and not subtree:
         raise InputError("--through goes with --subtree.")
     if subtree:
         check_output(subtree, FileKind.SUBTREE)
-    with open_solution(path) as solution:
-        view = solution.view(line)
+    dialect, flag = Dialect[to.name] if to else None, first_given({"--seat": seat, "--preflop": preflop})
+    session = open_session(path) if not is_game_name(path) and is_session(path) else None
+    part = chosen_preflop(session, path, flag) if session else None
+    if not session or part:
+        from gtodesk.cli.preflop_text import show_node
+        from gtosolver.io import load_preflop, solution_of
+
+        solved = solution_of(part, path) if part else load_preflop(path)
+        if subtree:
+            raise InputError("--subtree is for a spot after the flop, and this is a preflop game.")
+        show_node(solved, line, as_json, as_csv, action, seat, dialect)
+        return
+    advice = " For its preflop game, add --preflop." * bool(session.preflop)
+    if not session.solution:
+        raise InputError(f"{path} holds a spot that has not been solved yet.{advice}")
+    with session.solution as solution:
+        try:
+            view = solution.view(line)
+        except InputError as error:
+            raise InputError(f"{error}{advice}", error.field) from error
         for remark in remarks(view):
             typer.echo(remark.full, err=True)
         if subtree:
@@ -46,7 +75,7 @@ def command(
             with progress_bar("Writing") as progress:
                 write_subtree(solution, line, subtree, through, progress)
         elif action is not None:
-            typer.echo(action_range_text(view, view.node.action_index(action)))
+            typer.echo(action_range_text(view, view.node.action_index(action), dialect))
         elif as_csv:
             typer.echo(node_csv(hand_table(view, view.actor or OOP), view).replace("\r\n", "\n"), nl=False)
         elif as_json:
@@ -69,15 +98,15 @@ def _print_node(view: NodeView) -> None:
     if unit:
         facts["eq"] = "chips of equal worth, the unit of every EV but the prize EV"
     for name, hands in zip(names, view.ranges, strict=True):
-        ev, equity = _cell(hands.total_ev, "z.3f"), _cell(hands.total_equity, ".2%")
+        ev, equity = cell(hands.total_ev, "z.3f"), cell(hands.total_equity, ".2%")
         facts[f"{name} "] = f"EV {ev}{unit}, equity {equity}, {hands.combos:,.1f} combos"
     if view.prize_ev and view.weight:
         facts["Prize EV"] = prize_text(names, view.prize_ev)
     facts["Next"] = node.kind.value if view.actor is None else f"{names[view.actor]} acts"
     if view.spot.tournament and view.actor is not None and node.to_call:
-        facts["A call needs"] = f"{_cell(node.equity_needed, '.1%')} equity (pot odds {node.pot_odds:.1%})"
+        facts["A call needs"] = f"{cell(node.equity_needed, '.1%')} equity (pot odds {node.pot_odds:.1%})"
     for action, frequency in zip(view.actions, view.frequencies, strict=True):
-        facts[f"  {action.word}"] = f"{_cell(frequency, '.1%'):>6}  {action.label}"
+        facts[f"  {action.word}"] = f"{cell(frequency, '.1%'):>6}  {action.label}"
     print_facts(facts)
     if view.actor is not None:
         _print_hands(view, view.actor)
@@ -88,14 +117,9 @@ def _print_hands(view: NodeView, actor: int) -> None:
     rows = [["Hand", "Reach", "Equity", "EV", *(action.word for action in view.actions)]]
     for hand in np.flatnonzero(hands.reached)[::-1]:
         numbers = (
-            _cell(hands.reach[hand], ".3f"),
-            _cell(hands.equity[hand], ".1%"),
-            _cell(hands.ev[hand], "z.2f"),
+            cell(hands.reach[hand], ".3f"),
+            cell(hands.equity[hand], ".1%"),
+            cell(hands.ev[hand], "z.2f"),
         )
         rows.append([hands.names[hand], *numbers, *(f"{each:.1%}" for each in view.strategy[:, hand])])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    typer.echo("\n" + "\n".join("  ".join(map(str.rjust, row, widths)) for row in rows))
-
-
-def _cell(value: float, form: str) -> str:
-    return "-" if math.isnan(value) else format(value, form)
+    print_rows(rows)

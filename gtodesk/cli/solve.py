@@ -1,4 +1,4 @@
-"""`gtodesk solve`: solve a spot, or a session further, and save the result.
+"""`gtodesk solve`: solve a spot or a preflop game, or a session further, and save the result.
 
 A long solve is checkpointed as it goes, so that a crash or a kill costs only a few minutes.
 """
@@ -12,7 +12,7 @@ from typing import Annotated, Any
 
 import typer
 
-from gtodesk.cli.inputs import read_spot
+from gtodesk.cli.inputs import PreflopFlag, chosen_preflop, first_given, read_input, whole_spot
 from gtodesk.cli.long_runs import (
     KeepOption,
     ThreadsOption,
@@ -36,15 +36,32 @@ from gtosolver.engine import (
 from gtosolver.errors import Cancelled, InputError
 from gtosolver.files import ChangedError, TrackedFile, unused_path
 from gtosolver.game import Spot, sizing_warnings, spot_from_table, spot_to_table
-from gtosolver.io import SESSION_SUFFIX, CheckpointInterval, Session, is_session, open_session, save_session
+from gtosolver.io import (
+    SESSION_SUFFIX,
+    CheckpointInterval,
+    ImportedSpot,
+    Session,
+    check_nothing_lost,
+    is_game_name,
+    is_session,
+    open_session,
+    save_session,
+)
 from gtosolver.solution import Runner, Solution, solve_quickly, stall_warnings
 
 
 def command(
-    path: Annotated[Path, typer.Argument(metavar="SPOT-OR-SESSION", help="What to solve, or solve further.")],
+    path: Annotated[
+        Path, typer.Argument(metavar="SPOT-GAME-OR-SESSION", help="What to solve, or solve further.")
+    ],
     target: Annotated[
-        float, typer.Option(metavar="PCT", help="Stop at this exploitability, in percent of the pot.")
-    ] = DEFAULT_TARGET,
+        float | None,
+        typer.Option(
+            metavar="PCT|BB",
+            help=f"Stop at this exploitability, in percent of the pot (default {DEFAULT_TARGET:g}). "
+            "A preflop game stops at this sum of the seats' gains, in big blinds.",
+        ),
+    ] = None,
     iterations: Annotated[int | None, typer.Option(metavar="N", help="Stop after this many more.")] = None,
     threads: ThreadsOption = None,
     output: Annotated[Path | None, typer.Option("-o", "--output", help="Save the session here.")] = None,
@@ -55,12 +72,57 @@ def command(
     quick: Annotated[
         bool, typer.Option("--quick", help="Solve the first street in seconds, and later ones when viewed.")
     ] = False,
+    refine: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Refine a preflop game by so many flops, saving each round."),
+    ] = None,
+    preflop: PreflopFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Solve a spot, or solve a session further."""
-    goal, began = SolveGoal(target, iterations), time.perf_counter()
+    """Solve a spot or a preflop game, or solve a session further."""
+    began, is_stored = time.perf_counter(), not is_game_name(path) and is_session(path)
+    output = output or (path if refine and is_stored else None)
     file = claim_output(output) if output else None
-    session, source = _read(path, quick, goal)
+    opened = open_session(path) if is_stored else read_input(path)
+    part = chosen_preflop(opened, path, first_given({"--refine": refine, "--preflop": preflop}))
+    if not part:
+        goal = SolveGoal(DEFAULT_TARGET if target is None else target, iterations)
+        _solve_spot(path, opened, goal, file, threads, keep, view_only, quick, as_json, began)
+        return
+    if flag := first_given({"--quick": quick, "--keep": keep != "river", "--view-only": view_only}):
+        raise InputError(f"{flag} is for a spot after the flop, and this solves a preflop game.")
+    if refine and iterations is not None:
+        raise InputError("--refine solves each round to the target: leave out --iterations.")
+    if refine and not output:
+        raise InputError("--refine needs a session to save its rounds in: add -o FILE.gto.")
+    from gtodesk.cli.preflop_runs import PreflopRun
+
+    assert isinstance(opened, Session)
+    if output:
+        check_nothing_lost(output, opened)
+    run = PreflopRun(opened, part, file, target, threads, as_json)
+    if refine:
+        run.refine(refine)
+    else:
+        run.solve(iterations)
+
+
+def _solve_spot(
+    path: Path,
+    opened: ImportedSpot | Session,
+    goal: SolveGoal,
+    file: TrackedFile | None,
+    threads: int | None,
+    keep: str,
+    view_only: bool,
+    quick: bool,
+    as_json: bool,
+    began: float,
+) -> None:
+    target, iterations, output = goal.target, goal.iterations, file.path if file else None
+    session, source = _what_to_solve(opened, path, quick, goal)
+    if output:
+        check_nothing_lost(output, session)
     reading_seconds = time.perf_counter() - began
     if isinstance(source, Spot) and quick and not is_small(source):
         with progress_bar("Solving") as token, stopping_on_ctrl_c(token.hurried.set) as interrupted:
@@ -103,12 +165,13 @@ def command(
         raise Cancelled
 
 
-def _read(path: Path, quick: bool, goal: SolveGoal) -> tuple[Session, Spot | Solution]:
-    if not is_session(path):
-        spot = read_spot(path)
+def _what_to_solve(
+    session: ImportedSpot | Session, path: Path, quick: bool, goal: SolveGoal
+) -> tuple[Session, Spot | Solution]:
+    if isinstance(session, ImportedSpot):
+        spot = whole_spot(session, path)
         warn(sizing_warnings(spot))
         return Session(spot_to_table(spot), line=spot.line), spot
-    session = open_session(path)
     if not session.solution:
         return session, spot_from_table(session.inputs)
     if not session.solution.is_equilibrium:

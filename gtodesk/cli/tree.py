@@ -1,11 +1,11 @@
-"""`gtodesk tree`: the size of a spot's tree, or its lines."""
+"""`gtodesk tree`: the size of a spot's or a preflop game's tree, or its lines."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from gtodesk.cli.inputs import read_spot
+from gtodesk.cli.inputs import PreflopFlag, chosen_preflop, read_input, whole_spot
 from gtodesk.cli.output import JsonFlag, print_facts, print_json, warn
 from gtosolver.game import count_tree, listable_tree, sizing_warnings
 
@@ -13,12 +13,22 @@ _EFFORT = 50  # A command can take a few seconds to be exact where the preview c
 
 
 def command(
-    path: Annotated[Path, typer.Argument(metavar="SPOT", help="A spot file, or another tool's tree.")],
+    path: Annotated[
+        Path, typer.Argument(metavar="SPOT-OR-GAME", help="A spot, another tool's tree or a preflop game.")
+    ],
     lines: Annotated[bool, typer.Option("--lines", help="Print every terminal line instead.")] = False,
+    preflop: PreflopFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Count a spot's lines, and the memory needed to solve it."""
-    spot = read_spot(path)
+    """Count the lines of a spot or a preflop game, and the memory needed to solve it."""
+    source = read_input(path)
+    if part := chosen_preflop(source, path, "--preflop" * preflop):
+        from gtodesk.cli.preflop_text import print_tree
+        from gtosolver.io import game_of
+
+        print_tree(game_of(part), lines, as_json)
+        return
+    spot = whole_spot(source, path)
     if lines and not as_json:
         typer.echo("\n".join(listable_tree(spot).lines()))
         return

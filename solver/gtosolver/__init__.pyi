@@ -11,6 +11,13 @@ from .engine.convergence import Accuracy as Accuracy, Progress as Progress
 from .errors import InputError as InputError
 from .game.spot import Spot as Spot
 from .game.spot_file import load_spot as load_spot, save_spot as save_spot
+from .io.preflop_export import postflop_spot as postflop_spot
+from .io.preflop_files import load_preflop as load_preflop, save_preflop as save_preflop
+from .preflop.game import PreflopGame as PreflopGame
+from .preflop.game_file import load_game as load_game, make_game as make_game, save_game as save_game
+from .preflop.refining import refine_preflop as refine_preflop
+from .preflop.solution import PreflopSolution as PreflopSolution, PreflopView as PreflopView
+from .preflop.solver import solve_preflop as solve_preflop
 from .solution.quick import solve_quickly as solve_quickly
 from .solution.solution import Solution as Solution, solve as solve
 from .solution.view import NodeView as NodeView, RangeView as RangeView

@@ -13,7 +13,7 @@ from gtosolver.game.node_locking import resolve_lock
 from gtosolver.game.spot import Lock, Spot
 from gtosolver.game.spot_file import spot_from_table, spot_to_table
 from gtosolver.game.tree import BettingTree
-from gtosolver.io.session import Session, open_solution, save_session
+from gtosolver.io.session import Session, check_nothing_lost, open_solution, save_session
 from gtosolver.solution.solution import Solution
 
 
@@ -32,7 +32,8 @@ def with_lock(spot: Spot, line: str, play: Mapping[str, float], hands: str = "")
 def save_solution(solution: Solution, path: AnyPath, *, keep: str = "river", view_only: bool = False) -> None:
     """Write a session file. `keep` is the last street to store, and `view_only` leaves out the regrets."""
     check_output(path, FileKind.SESSION)
-    save_session(Session(spot_to_table(solution.spot), solution), path, keep=keep, resumable=not view_only)
+    check_nothing_lost(path, session := Session(spot_to_table(solution.spot), solution))
+    save_session(session, path, keep=keep, resumable=not view_only)
 
 
 def load_solution(path: AnyPath) -> Solution:

@@ -31,6 +31,9 @@ MAX_TEXT_BYTES = 20_000_000
 
 AnyPath = str | os.PathLike[str]
 
+GAME_KEY = r"""(?im)^[ \t]*(\[[ \t]*["']?preflop["']?[ \t]*[].]|["']?preflop["']?[ \t]*(=|\.\w))"""
+"""What marks a preflop game's file, even one that is not valid TOML."""
+
 _APP = "gtodesk"
 _HEAD_BYTES = 1 << 20  # A session's first bytes hold a checksum of all the rest, and a lab file is smaller.
 _UNFINISHED = re.compile(r"\.[0-9a-f]{12}\.part")
@@ -47,6 +50,7 @@ class FileKind(enum.Enum):
 
     SESSION = "session"
     SPOT = "spot file"
+    GAME = "preflop game file"
     SKILL_MODEL = "skill model"
     PIO_SCRIPT = "PioSOLVER script"
     SUBTREE = "subtree"
@@ -63,6 +67,7 @@ _SIGNATURES = {
 }
 _TOML_KEYS = {
     FileKind.SKILL_MODEL: r"(?m)^[ \t]*skill_model\s*=",
+    FileKind.GAME: GAME_KEY,
     FileKind.SPOT: r"(?im)^[ \t]*((board|pot|stack|oop|ip)\s*=|\[(flop|turn|river)\])",
 }
 _PIO_COMMAND = r"(?m)^set_range (OOP|IP) "
@@ -200,6 +205,8 @@ def clean_text(text: str) -> str:
 
 def decode_text(data: bytes, name: str = "This") -> str:
     """Text in UTF-8, UTF-16 or Windows-1252, with plain newlines."""
+    if re.match(_SIGNATURES[FileKind.SESSION], data):
+        raise InputError(f"{name} is a session, not a text file.")
     # UTF-16 is known by its byte-order mark. On this list it would accept almost any bytes of even length.
     decoded = _unicode_dammit()(data, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup or ""

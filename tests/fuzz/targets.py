@@ -44,7 +44,7 @@ from gtosolver.lab.sheets import Sheet, parse_pasted
 from gtosolver.lab.skill_models import load_skill_file
 from gtosolver.training.drills import follow_line
 from gtosolver.upi.interpreter import Interpreter
-from tests.fuzz import batches, extras, seeds, sessions, tournaments, training
+from tests.fuzz import batches, extras, preflop, seeds, sessions, tournaments, training
 from tests.fuzz.mutations import saved, spoil_bytes, spoil_json, spoil_text, spoil_toml_data
 from tests.support.solved import DATA, FLOP, TURN, spot_of
 
@@ -247,6 +247,9 @@ TARGETS = {
     "amount-lists": Target(partial(_text, tournaments.LISTS), _read_amounts),
     "structures": Target(partial(spoil_json, [json.dumps(tournaments.LIBRARY)]), _read_structures),
     "sweep-values": Target(partial(_text, seeds.SWEEP_VALUES), _read_sweep_values),
+    "preflop-games": Target(partial(_toml, preflop.GAMES), preflop.read_game),
+    "preflop-lines": Target(partial(_text, preflop.LINES), preflop.read_line),
+    "preflop-sessions": Target(preflop.spoilt_session, preflop.read_session),
     "drill-lines": Target(partial(_text, seeds.DRILL_LINES), _read_drill_line),
 }
 

@@ -31,7 +31,7 @@ from gtosolver.cards.decks import (
 )
 from gtosolver.cards.ranges import Range, read_range
 from gtosolver.errors import InputError
-from gtosolver.files import AnyPath, clean_text, read_text, write_text
+from gtosolver.files import GAME_KEY, AnyPath, clean_text, read_text, write_text
 from gtosolver.game.actions import ActionKind, TreeEdits, normalise_action_code
 from gtosolver.game.bet_sizes import (
     PERCENT_RULES,
@@ -145,15 +145,16 @@ def table_text(table: Mapping[str, Any]) -> str:
 def parse_table(text: str) -> SpotTable:
     """The file's keys and values, not yet checked."""
     text = clean_text(text)
+    kind = "game file" if re.search(GAME_KEY, text) else "spot file"
     try:
         return parse_toml(text)
     except tomllib.TOMLDecodeError as error:
         with suppress(ValueError):
             return parse_toml(text.translate(_WORD_PROCESSOR))
         quoted = _quoted_line(text, str(error))
-        raise InputError(f"The spot file is not valid TOML: {error}.{quoted}") from None
+        raise InputError(f"The {kind} is not valid TOML: {error}.{quoted}") from None
     except ValueError as error:
-        raise InputError(f"This is not a spot file: {error}.") from None
+        raise InputError(f"This is not a {kind}: {error}.") from None
 
 
 def _quoted_line(text: str, message: str) -> str:
@@ -179,7 +180,21 @@ def table_errors(table: Mapping[str, Any]) -> list[InputError]:
     return read_spot_table(table).errors
 
 
+def is_game_table(table: Mapping[str, Any]) -> bool:
+    """Whether it is meant as a preflop game, even if its heading is misspelt or missing."""
+    keys = {str(key).lower() for key in table}
+    return "preflop" in keys or ({"players", "stacks"} <= keys and not keys & {"board", "oop", "ip"})
+
+
+def needs_a_spot(subject: str) -> InputError:
+    return InputError(
+        f"{subject} a preflop game, and this needs a spot after the flop. Make one from a line and a board."
+    )
+
+
 def read_spot_table(table: Mapping[str, Any]) -> ParsedSpot:
+    if is_game_table(table):
+        return ParsedSpot(None, [needs_a_spot("This is")], [])
     fields = FieldReader(table, [])
     warnings: list[str] = []
     fields.get("version", check_format_version)
@@ -239,7 +254,7 @@ def _read_game(fields: FieldReader, sections: dict[str, FieldReader], warnings: 
 
 def check_format_version(value: object) -> None:
     if read_count(value) > _FORMAT_VERSION:
-        raise InputError(f"This spot has format version {value}: it needs a newer GTO Desk.")
+        raise InputError(f"This file has format version {value}: it needs a newer GTO Desk.")
 
 
 def _read_chip(value: object) -> Decimal:

@@ -6,6 +6,7 @@ from .export import (
 from .hand_replay import ImportedHand as ImportedHand
 from .imported import ImportedSpot as ImportedSpot
 from .opening import (
+    is_game_name as is_game_name,
     open_any as open_any,
     open_text as open_text,
     skipped_hands as skipped_hands,
@@ -13,6 +14,14 @@ from .opening import (
 )
 from .other_tools import read_library as read_library
 from .pio import pio_script as pio_script
+from .preflop_export import preflop_csv as preflop_csv, preflop_json as preflop_json
+from .preflop_files import (
+    common_game_name as common_game_name,
+    game_of as game_of,
+    load_preflop as load_preflop,
+    named_game as named_game,
+    solution_of as solution_of,
+)
 from .session import (
     SESSION_SUFFIX as SESSION_SUFFIX,
     CheckpointInterval as CheckpointInterval,
@@ -20,6 +29,7 @@ from .session import (
     Session as Session,
     SessionExtra as SessionExtra,
     StoredSolution as StoredSolution,
+    check_nothing_lost as check_nothing_lost,
     default_keep as default_keep,
     is_session as is_session,
     open_session as open_session,

@@ -10,7 +10,7 @@ import numpy as np
 from gtosolver.arrays import Floats
 from gtosolver.cards.cards import COMBO_COUNT
 from gtosolver.cards.decks import PLAYER_KEYS, Deck, HoldemDeck, Runout
-from gtosolver.cards.ranges import Range
+from gtosolver.cards.ranges import Dialect, Range
 from gtosolver.errors import InputError
 from gtosolver.files import AnyPath, FileKind, atomic_write, check_output
 from gtosolver.game.bet_sizes import STREET_KEYS
@@ -25,14 +25,16 @@ SUBTREE_VERSION = 1
 _WEIGHT_DIGITS = 3
 
 
-def action_range_text(view: NodeView, action: int) -> str:
+def action_range_text(view: NodeView, action: int, dialect: Dialect | None = None) -> str:
     """The hands that come here and take this action, each weighted by how often it does both."""
     if view.actor is None or view.origin is StrategyOrigin.PENDING:
         raise InputError("There is no strategy here to make a range from.")
     hands, deck = view.ranges[view.actor], view.spot.deck
     weights = (hands.reach * view.strategy[action]).round(_WEIGHT_DIGITS)
     if isinstance(deck, HoldemDeck):
-        return Range(np.bincount(deck.combo_indices(view.actor), weights, COMBO_COUNT)).text()
+        return Range(np.bincount(deck.combo_indices(view.actor), weights, COMBO_COUNT)).text(dialect)
+    if dialect:
+        raise InputError("No other tool reads the hands of a toy game.")
     return ",".join(f"{name}:{weight:g}" for name, weight in zip(hands.names, weights, strict=True) if weight)
 
 

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from gtosolver.game.bet_sizes import percent_text
 from gtosolver.game.spot import Spot
-from gtosolver.game.spot_file import SpotTable, spot_from_table
+from gtosolver.game.spot_file import SpotTable, is_game_table, spot_from_table
 from gtosolver.game.table_fields import plain_number
 
 PIO_SAVE_MAGIC = bytes.fromhex("DE4A1348")
@@ -37,6 +37,11 @@ class ImportedSpot:
         needed = ("pot", "stack") if "toy" in self.table else ("board", "pot", "stack", "oop", "ip")
         implied = ("stack",) if "tournament" in self.table else ()
         return [key for key in needed if self.table.get(key, "") == "" and key not in implied]
+
+    @property
+    def is_game(self) -> bool:
+        """Whether the table is a preflop game's, which only those get who ask for it."""
+        return is_game_table(self.table)
 
     def spot(self) -> Spot:
         return spot_from_table(self.table)

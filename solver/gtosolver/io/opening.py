@@ -5,33 +5,39 @@ The importers are slow to load, so a spot file is opened without them.
 
 import os
 import re
+from contextlib import suppress
 
 from gtosolver.cards.ranges import Range
 from gtosolver.errors import InputError
-from gtosolver.files import MAX_TEXT_BYTES, AnyPath, clean_text, open_to_read, read_text
-from gtosolver.game.spot_file import parse_table, read_spot_table
+from gtosolver.files import GAME_KEY, MAX_TEXT_BYTES, AnyPath, clean_text, open_to_read, read_text
+from gtosolver.game.spot_file import is_game_table, needs_a_spot, parse_table, read_spot_table
 from gtosolver.io.imported import HAND_HEADER, PIO_SAVE_MAGIC, ImportedSpot, is_postflop_json
 
 _TOML_KEY = re.compile(r"""(?im)^[ \t]*["']?(?:board|pot|stack|oop|ip)["']?\s*=""")
+_GAME_NAME = re.compile(r"(?i)(hu|\dmax)-\d+(bb)?(-[a-z]+)*")
 _CODE_FENCE = re.compile(r"\A\s*```\w*$|^```\s*\Z", re.MULTILINE)  # As pasted from a chat or a forum.
 
 
-def open_any(path: AnyPath, name: str | None = None) -> ImportedSpot:
-    """`name` picks one of `spot_names` where a file holds several spots."""
+def open_any(path: AnyPath, name: str | None = None, *, or_game: bool = False) -> ImportedSpot:
+    """`name` picks one of `spot_names` where a file holds several spots.
+
+    A preflop game is refused, unless `or_game` asks for its table too, which `is_game` tells apart.
+    """
     if not _is_pio_save(path):
-        return open_text(read_text(path), name)
+        return open_text(read_text(path), name, or_game=or_game)
     from gtosolver.io import pio
 
     return pio.read_pio_save(path)
 
 
-def open_text(text: str, name: str | None = None) -> ImportedSpot:
+def open_text(text: str, name: str | None = None, *, or_game: bool = False) -> ImportedSpot:
     """A spot file, another tool's tree, or a hand history."""
     if len(text) > MAX_TEXT_BYTES:
         raise InputError(f"This text is too long: the limit is {MAX_TEXT_BYTES:,} characters.")
     text = _CODE_FENCE.sub("", clean_text(text))
-    if _TOML_KEY.search(text) and not is_postflop_json(text) and not _is_history(text):
-        return _read_spot_file(text)
+    has_key = _TOML_KEY.search(text) or re.search(GAME_KEY, text)
+    if has_key and not is_postflop_json(text) and not _is_history(text):
+        return _read_spot_file(text, or_game)
     from gtosolver.io import hand_history, other_tools, pio
 
     plain = _plain(text)
@@ -44,7 +50,20 @@ def open_text(text: str, name: str | None = None) -> ImportedSpot:
     if pio.is_pio_tree(plain):
         return pio.read_pio_tree(plain)
     _refuse_other_kinds(text)
-    return _read_spot_file(text)
+    return _read_spot_file(text, or_game)
+
+
+def is_game_name(path: AnyPath) -> bool:
+    """Whether it is meant to name a common preflop game, like 6max-100bb. A file of that name comes first."""
+    return bool(_GAME_NAME.fullmatch(os.fspath(path))) and not os.path.isfile(path)
+
+
+def game_text(path: AnyPath) -> str:
+    """Empty unless it is a preflop game's file."""
+    with suppress(InputError):
+        if re.search(GAME_KEY, text := _CODE_FENCE.sub("", read_text(path))):
+            return text
+    return ""
 
 
 def spot_names(path: AnyPath) -> list[str]:
@@ -65,8 +84,10 @@ def skipped_hands(path: AnyPath) -> list[str]:
     return hand_history.index_hands(_plain(text)).skipped if _is_history(text) else []
 
 
-def _read_spot_file(text: str) -> ImportedSpot:
+def _read_spot_file(text: str, or_game: bool) -> ImportedSpot:
     table = parse_table(text)
+    if is_game_table(table) and not or_game:
+        raise needs_a_spot("This is")
     return ImportedSpot(table, read_spot_table(table).warnings)
 
 

@@ -23,7 +23,7 @@ from gtosolver.files import AnyPath, atomic_write, open_to_read
 from gtosolver.game.bet_sizes import STREET_KEYS
 from gtosolver.game.isomorphism import SuitIsomorphism
 from gtosolver.game.spot import Spot
-from gtosolver.game.spot_file import spot_from_table, spot_to_table, with_percent_signs
+from gtosolver.game.spot_file import needs_a_spot, spot_from_table, spot_to_table, with_percent_signs
 from gtosolver.game.tree import BettingTree, Node, StreetRows
 from gtosolver.io.session_blocks import (
     SESSION_MAGIC,
@@ -103,6 +103,16 @@ class Session:
     """The user's notes, by line."""
     extras: tuple[SessionExtra, ...] = ()
     preflop: PreflopSession | None = None
+
+    @property
+    def is_preflop_only(self) -> bool:
+        return bool(self.preflop and not self.inputs and not self.solution)
+
+    def spot_inputs(self, path: AnyPath) -> Mapping[str, Any]:
+        """`inputs`, for what has no use for a preflop game."""
+        if self.is_preflop_only:
+            raise needs_a_spot(f"{path} holds")
+        return self.inputs
 
 
 class StoredSolution(Solution):
@@ -243,9 +253,9 @@ def _write_preflop(writer: BlockWriter, preflop: PreflopSession, compact: bool) 
 def open_solution(path: AnyPath) -> Solution:
     """A session's solve."""
     session = open_session(path)
-    if (solution := session.solution) is None and session.preflop and not session.inputs:
-        raise InputError(f"{path} holds a preflop game, and this needs a spot after the flop.")
-    if solution is None:
+    if session.is_preflop_only:
+        raise needs_a_spot(f"{path} holds")
+    if (solution := session.solution) is None:
         raise InputError(f"{path} holds a spot that has not been solved yet.")
     return solution
 
@@ -276,6 +286,20 @@ class CheckpointInterval:
     def took(self, seconds: float) -> None:
         """Space the next checkpoints by how long the last one took."""
         self.seconds = max(self.min_seconds, seconds / _MAX_CHECKPOINT_FRACTION)
+
+
+def check_nothing_lost(path: AnyPath, session: Session) -> None:
+    """For writers with nobody to ask: a spot does not replace a solved preflop game, nor the reverse."""
+    if not os.path.isfile(path):
+        return
+    try:
+        old = from_json(BlockReader(path).index, IndexRecord, path)
+    except InputError:
+        return
+    if old.preflop and old.preflop.solution and not session.preflop:
+        raise InputError(f"{path} holds a solved preflop game, which would be lost: choose another name.")
+    if old.solution and session.is_preflop_only:
+        raise InputError(f"{path} holds a solved spot, which would be lost: choose another name.")
 
 
 def save_session(

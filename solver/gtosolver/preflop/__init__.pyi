@@ -12,7 +12,13 @@ from .game_file import (
     load_game as load_game,
     make_game as make_game,
     read_game_table as read_game_table,
+    read_seat as read_seat,
     save_game as save_game,
+)
+from .outline import (
+    count_game as count_game,
+    main_decisions as main_decisions,
+    terminal_lines as terminal_lines,
 )
 from .postflop import postflop_table as postflop_table, why_no_spot as why_no_spot
 from .refining import refine_preflop as refine_preflop

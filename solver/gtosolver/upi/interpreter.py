@@ -35,7 +35,7 @@ from gtosolver.game.tree import BettingTree, Position, locate
 from gtosolver.game.tree_size import listable_tree
 from gtosolver.io.pio import TREE_COMMANDS, PioScript
 from gtosolver.io.pio_icm import ICM_COMMANDS, PioIcm
-from gtosolver.io.session import Session, SessionExtra, open_session, save_session
+from gtosolver.io.session import Session, SessionExtra, check_nothing_lost, open_session, save_session
 from gtosolver.solution.runner import Runner
 from gtosolver.solution.solution import LiveSolution, Solution
 from gtosolver.solution.view import NodeView
@@ -433,7 +433,7 @@ class UpiCommands:
         session = open_session(path)
         stored: object = next((extra.data for extra in session.extras if extra.name == _INFO), [])
         info = from_json(stored, list[str], f"The tree info in {path}")
-        source = session.solution or spot_from_table(session.inputs)
+        source = session.solution or spot_from_table(session.spot_inputs(path))
         self._replace_tree(LoadedTree(source, self._output, self._threads), session)
         self._info = info
 
@@ -444,6 +444,7 @@ class UpiCommands:
         extras += [SessionExtra(_INFO, self._info)] if self._info else []
         runner = self._tree.runner()
         session = replace(self._session, inputs=spot_to_table(runner.spot), extras=tuple(extras))
+        check_nothing_lost(path, session)
         runner.submit(
             lambda solution: save_session(replace(session, solution=solution), path, keep=keep)
         ).result()
