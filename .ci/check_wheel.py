@@ -12,9 +12,11 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import zipfile
 from pathlib import Path
 
 from gtosolver.files import cache_folder
+from gtosolver.io.solved_games import common_game_path, common_games
 
 ROOT = Path(__file__).resolve().parents[1]
 _PROGRAMS = "Scripts" if sys.platform == "win32" else "bin"
@@ -27,6 +29,14 @@ def install(requirement: str | Path, environment: Path) -> Path:
     pip = [sys.executable, "-I", "-m", "pip", "--python", str(environment), "install", "-q", "--no-compile"]
     subprocess.run([*pip, "-c", ROOT / "constraints.txt", requirement], check=True, cwd=environment)
     return environment / _PROGRAMS
+
+
+def check_resources(wheel: Path) -> None:
+    with zipfile.ZipFile(wheel) as archive:
+        packed = set(archive.namelist())
+    files = [*ROOT.glob("resources/preflop/*.npz"), *map(common_game_path, common_games())]
+    missing = {f"gtosolver/{path.relative_to(ROOT).as_posix()}" for path in files} - packed
+    assert not missing, f"the wheel lacks {sorted(missing)}"
 
 
 def smoke_test(programs: Path, *options: str | Path, prefix: tuple[str, ...] = ()) -> None:
@@ -55,7 +65,8 @@ def main() -> None:
         print("== The wheel", flush=True)
         build = [sys.executable, "-m", "build", "--wheel", "--outdir", name, str(ROOT)]
         subprocess.run(build, check=True, cwd=scratch, stdout=subprocess.DEVNULL)
-        programs = install(next(scratch.glob("*.whl")), scratch / "wheel")
+        check_resources(wheel := next(scratch.glob("*.whl")))
+        programs = install(wheel, scratch / "wheel")
         smoke_test(programs, "--cache", cache_folder())
         if options.read_only:
             print("== The wheel, read-only", flush=True)

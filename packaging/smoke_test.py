@@ -81,6 +81,15 @@ def check_commands(user: User) -> None:
     assert user.run("gtodesk-upi", typed="is_ready\nexit\n") == "is_ready ok!\n"
 
 
+def check_preflop(user: User) -> None:
+    """Between them these read a shipped game, the equities and the flop model."""
+    node = json.loads(user.run("gtodesk", "show", "6max-100bb", "--line", "f f f r2.5 f", "--json"))
+    assert node["hands"]["AA"]["action_ev"][1] > 2, "aces gain little by seeing a flop"
+    (user.home / "game.toml").write_text("[preflop]\nplayers = 2\nstacks = 10\npush_fold = true", "utf-8")
+    result = json.loads(user.run("gtodesk", "solve", "game.toml", "--json"))
+    assert abs(result["ev"][1] - 0.0454) < 0.001, result
+
+
 def check_bundle(user: User) -> None:
     user.run("gtodesk-app", "selftest")
     licences = user.programs / ("../Resources/licences" if sys.platform == "darwin" else "licences")
@@ -105,6 +114,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory(prefix="Zoë's home ") as home:
         user = User(options.folder.resolve(), Path(home), options.cache or Path(home, "cache"))
         check_commands(user)
+        check_preflop(user)
         if any(user.programs.glob("gtodesk-app*")):
             check_bundle(user)
     print("All is well.")

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from gtodesk.cli.inputs import read_imported
+from gtodesk.cli.inputs import read_source
 from gtodesk.cli.long_runs import KeepOption, progress_bar, stopping_on_ctrl_c
 from gtodesk.cli.output import JsonFlag, print_facts, print_json, prize_text, warn
 from gtosolver.batch import (
@@ -54,7 +54,7 @@ def command(
             f"There is no set of {flops} flops. Choose {', '.join(SET_NAMES)}, or a list's file."
         )
     chosen = (named_set(flops) if is_named else read_flops(flops)).filtered(parse_textures(texture))
-    imported = read_imported(path)
+    imported = read_source(path)
     request = BatchRequest.of(imported.table, chosen, target, keep, quick)
     estimate = request.estimate(output, threads, is_local=scheduler is None)
     warn([*imported.warnings, *request.warnings])

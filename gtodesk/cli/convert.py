@@ -69,14 +69,14 @@ def _game_file(preflop: "PreflopSession") -> str:
 
 
 def _spot_of_line(preflop: "PreflopSession", path: Path, line: str | None) -> ImportedSpot:
-    from gtodesk.cli.preflop_text import RARE_LINE
     from gtosolver.io import solution_of
     from gtosolver.preflop import postflop_table
+    from gtosolver.reports import remarks
 
     if line is None:
         raise InputError(f"{path} holds a preflop game: give the --line to the flop, and a --board.")
     view = solution_of(preflop, path).view(line, values=False)
-    return ImportedSpot(postflop_table(view), [RARE_LINE] * view.is_rare)
+    return ImportedSpot(postflop_table(view), [remark.full for remark in remarks(view)])
 
 
 def _spot_file(imported: ImportedSpot) -> tuple[str, list[str]]:

@@ -63,8 +63,12 @@ def whole_spot(source: "ImportedSpot | Session", path: Path) -> Spot:
     return spot
 
 
-def read_spot(path: Path) -> Spot:
+def read_source(path: Path) -> ImportedSpot:
     """A spot file, another tool's file, or the inputs of a session."""
+    return as_imported(read_input(path), path)
+
+
+def read_spot(path: Path) -> Spot:
     return whole_spot(read_input(path), path)
 
 

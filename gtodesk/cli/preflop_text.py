@@ -7,7 +7,7 @@ from gtodesk.cli.output import cell, print_facts, print_json, print_rows, prize_
 from gtosolver.cards import CELL_NAMES, Dialect
 from gtosolver.errors import InputError
 from gtosolver.game import ActionKind
-from gtosolver.io import preflop_csv, preflop_json
+from gtosolver.io import preflop_json
 from gtosolver.preflop import (
     PreflopGame,
     PreflopSolution,
@@ -19,8 +19,7 @@ from gtosolver.preflop import (
     terminal_lines,
     why_no_spot,
 )
-
-RARE_LINE = "This line is rare, so its ranges and play are little trained."
+from gtosolver.reports import hand_table, node_csv, remarks
 
 
 def print_tree(game: PreflopGame, lines: bool, as_json: bool) -> None:
@@ -99,8 +98,8 @@ def show_node(
 ) -> None:
     """A range is a look-up, which does not wait for the EVs."""
     view = solution.view(line, values=action is None and seat is None)
-    if view.is_rare:
-        typer.echo(RARE_LINE, err=True)
+    for remark in remarks(view):
+        typer.echo(remark.full, err=True)
     if seat is not None:
         typer.echo(view.range_of(read_seat(seat, view.game.seats)).text(dialect))
     elif view.actor is None and (as_csv or action is not None):
@@ -110,8 +109,8 @@ def show_node(
         if len(steps) != 1:
             raise InputError(f"--range takes one action: {', '.join(each.word for each in view.actions)}.")
         typer.echo(view.range_of(view.actor, steps[0].taken).text(dialect))
-    elif as_csv:
-        typer.echo(preflop_csv(view), nl=False)
+    elif view.actor is not None and as_csv:
+        typer.echo(node_csv(hand_table(view, view.actor), view).replace("\r\n", "\n"), nl=False)
     elif as_json:
         print_json(preflop_json(view))
     else:

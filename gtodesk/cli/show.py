@@ -7,7 +7,7 @@ import numpy as np
 import typer
 
 from gtodesk.cli.inputs import PreflopFlag, chosen_preflop, first_given
-from gtodesk.cli.output import DialectName, JsonFlag, cell, print_facts, print_json, prize_text
+from gtodesk.cli.output import DialectName, JsonFlag, cell, print_facts, print_json, print_rows, prize_text
 from gtosolver.cards import OOP, Dialect
 from gtosolver.errors import InputError
 from gtosolver.files import FileKind, check_output

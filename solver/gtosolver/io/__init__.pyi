@@ -14,7 +14,7 @@ from .opening import (
 )
 from .other_tools import read_library as read_library
 from .pio import pio_script as pio_script
-from .preflop_export import preflop_csv as preflop_csv, preflop_json as preflop_json
+from .preflop_export import preflop_json as preflop_json
 from .preflop_files import (
     common_game_name as common_game_name,
     game_of as game_of,

@@ -61,7 +61,8 @@ def is_game_name(path: AnyPath) -> bool:
 def game_text(path: AnyPath) -> str:
     """Empty unless it is a preflop game's file."""
     with suppress(InputError):
-        if re.search(GAME_KEY, text := _CODE_FENCE.sub("", read_text(path))):
+        text = _CODE_FENCE.sub("", read_text(path))
+        if re.search(GAME_KEY, text) or is_game_table(parse_table(text)):
             return text
     return ""
 

@@ -1,10 +1,6 @@
-"""Exporting a preflop node: as JSON, as CSV, and as the spot on its flop."""
+"""Exporting a preflop node: as JSON, and as the spot on its flop."""
 
-import csv
-import io
 from typing import Any
-
-import numpy as np
 
 from gtosolver.cards.cards import CELL_NAMES
 from gtosolver.game.spot import NodeKind, Spot
@@ -39,17 +35,6 @@ def preflop_json(view: PreflopView) -> dict[str, Any]:
         "hands": _classes(view),
     }
     return dict(to_json_data(node))
-
-
-def preflop_csv(view: PreflopView) -> str:
-    """A row for each class of the acting seat. Frequencies are from 0 to 1."""
-    writer = csv.writer(text := io.StringIO(), lineterminator="\n")
-    labels = [action.label for action in view.actions]
-    writer.writerow(["Hand", "Reach", "Equity", "EV", *labels, *(f"{label} EV" for label in labels)])
-    for name, hand in _classes(view).items():
-        numbers = hand["reach"], hand["equity"], hand["ev"], *hand["strategy"], *hand["action_ev"]
-        writer.writerow([name, *(f"{each:z.6f}" if np.isfinite(each) else "" for each in numbers)])
-    return text.getvalue()
 
 
 def _kind(view: PreflopView) -> NodeKind:

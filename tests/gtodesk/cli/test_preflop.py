@@ -1,4 +1,4 @@
-"""The commands on preflop games. The shipped solves may change, so nothing rests on one of their frequencies."""
+"""The commands on preflop games. Shipped solves may change, so nothing rests on their frequencies."""
 
 import csv
 import shutil
@@ -90,7 +90,9 @@ def test_ranges_and_the_table_agree_with_the_json():
     table = {
         row["Hand"]: float(row["Limp"]) for row in csv.DictReader(run_cli(*show, "--csv").out.split("\n"))
     }
-    assert table == pytest.approx({name: hand["strategy"][1] for name, hand in hands.items()}, abs=1e-6)
+    assert [table[name] for name in hands] == pytest.approx(
+        [each["strategy"][1] for each in hands.values()], abs=1e-4
+    )
 
 
 def test_a_postflop_range_is_written_for_another_tool_too():
@@ -105,10 +107,10 @@ def test_a_line_of_a_common_game_becomes_a_spot_by_name_or_by_file():
     assert run_cli("convert", "game.toml", *TO_THE_FLOP, "-o", "spot.toml").code == 0
     assert run_cli("convert", "6MAX-100bb-raked", *TO_THE_FLOP).out == run_cli("convert", "spot.toml").out
     spot = load_spot("spot.toml")
-    amounts = [float(each * spot.chip) for each in (spot.pot, spot.stack, spot.rake.cap)]
+    amounts = [float(each) * float(spot.chip) for each in (spot.pot, spot.stack, spot.rake.cap)]
     assert (spot.names, amounts, float(spot.rake.rate)) == (("BB", "BTN"), [5.5, 97.5, 3], 0.05)
     opened = run_cli("show", "game.toml", "--line", "f f f", "--range", "r2.5").out
-    assert spot.deck.ranges[1] == Range.parse(opened)
+    assert spot.deck.ranges[1] == Range.parse(opened).without(spot.deck.board)
     assert "set_board Qs9h6h" in run_cli("convert", "game.toml", *TO_THE_FLOP, "--to", "pio").out
     assert "still needs board" in run_cli("convert", "game.toml", *TO_THE_FLOP[:2]).err
 

@@ -89,7 +89,7 @@ def test_an_interrupt_exits_with_130(monkeypatch):
     def interrupt(_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("gtodesk.cli.tree.read_spot", interrupt)
+    monkeypatch.setattr("gtodesk.cli.tree.read_input", interrupt)
     assert run_cli("tree", SPOT).code == 130
 
 
