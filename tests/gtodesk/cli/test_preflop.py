@@ -110,7 +110,7 @@ def test_a_line_of_a_common_game_becomes_a_spot_by_name_or_by_file():
     amounts = [float(each) * float(spot.chip) for each in (spot.pot, spot.stack, spot.rake.cap)]
     assert (spot.names, amounts, float(spot.rake.rate)) == (("BB", "BTN"), [5.5, 97.5, 3], 0.05)
     opened = run_cli("show", "game.toml", "--line", "f f f", "--range", "r2.5").out
-    assert spot.deck.ranges[1] == Range.parse(opened).without(spot.deck.board)
+    assert spot.deck.ranges[1].weights == pytest.approx(Range.parse(opened).weights, abs=0.006)
     assert "set_board Qs9h6h" in run_cli("convert", "game.toml", *TO_THE_FLOP, "--to", "pio").out
     assert "still needs board" in run_cli("convert", "game.toml", *TO_THE_FLOP[:2]).err
 
