@@ -42,12 +42,18 @@ def refine_preflop(
     last = math.inf if flops is None else solution.refined_flops + flops
     while (done := solution.refined_flops) < last and not progress.hurried.is_set():
         count = int(min(max(_FIRST_ROUND, done), _LONGEST_ROUND, last - done))
-        further = replace(solution, refined=_solve_flops(solution, count, threads, progress.part(0, 0.8)))
-        if further.refined_flops == done:
+        refined = _solve_flops(solution, count, threads, progress.part(0, 0.8))
+        if sum(each.solves for each in refined.values()) == done:
             break
         unhurried = replace(progress.part(0.8, 1), hurried=threading.Event())
         solution = solve_preflop(
-            solution.game, target, threads=threads, progress=unhurried, on_check=on_check, refining=further
+            solution.game,
+            target,
+            threads=threads,
+            progress=unhurried,
+            on_check=on_check,
+            refined=refined,
+            tree=solution.tree,
         )
         if on_round:
             on_round(solution)

@@ -199,7 +199,7 @@ class PreflopSolution:
         strategy = self.strategy[self.tree.children(position.node)].astype(np.float64)
         evs, action_ev = np.full(reaches.shape, np.nan), np.full(strategy.shape, np.nan)
         if values:
-            self._evaluate(position, reaches.any(axis=1), evs, action_ev, progress)
+            self._evaluate(position, reaches.max(axis=1) > 0, evs, action_ev, progress)
         pot = (sum(game.antes) + sum(position.state.bets)) / BIG_BLIND
         left = unblocked_share(reaches)
         ranges = []

@@ -6,7 +6,7 @@ fixed point: ranges that are an equilibrium for the values which they lead to.
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -16,8 +16,8 @@ from gtosolver.engine.warmup import await_kernels
 from gtosolver.errors import Cancelled, InputError
 from gtosolver.preflop.classes import CLASSES
 from gtosolver.preflop.game import BIG_BLIND, PreflopGame
-from gtosolver.preflop.solution import PreflopAccuracy, PreflopSolution
-from gtosolver.preflop.tree import MAX_NODES, build_tree, estimate_nodes, what_to_cut
+from gtosolver.preflop.solution import PreflopAccuracy, PreflopSolution, RefinedFlop
+from gtosolver.preflop.tree import MAX_NODES, PreflopTree, build_tree, estimate_nodes, what_to_cut
 from gtosolver.progress import NO_PROGRESS, ProgressToken
 
 MAX_PREFLOP_ITERATIONS = 2000
@@ -65,12 +65,13 @@ def solve_preflop(
     progress: ProgressToken = NO_PROGRESS,
     on_check: OnCheck | None = None,
     deals: int = REAL_DEALS,
-    refining: PreflopSolution | None = None,
+    refined: Mapping[int, RefinedFlop] | None = None,
+    tree: PreflopTree | None = None,
 ) -> PreflopSolution:
     """Solve until the seats' gains sum to `target` big blinds, and then check them on `deals` real deals.
 
     `on_check` gets the solution so far at each measurement. A hurried solve ends at once, with no real deals.
-    `refining` is a solution of the game, whose tree and refined flops are kept.
+    `refined` is by node, so give its solution's `tree` too: a stored one may have older default sizes.
     """
     target = default_target(game) if target is None else target
     if not 0 <= target < math.inf:
@@ -86,7 +87,7 @@ def solve_preflop(
     from gtosolver.preflop.passes import PreflopPasses
 
     began, limit = time.perf_counter(), MAX_PREFLOP_ITERATIONS if iterations is None else iterations
-    tree, refined = (refining.tree, refining.refined) if refining else (build_tree(game), {})
+    tree, refined = tree or build_tree(game), refined or {}
     passes = PreflopPasses(tree, threads, progress)
     corrections = {node: each.correction for node, each in refined.items()}
     regrets, average = passes.new_table(), passes.new_table()
