@@ -85,9 +85,9 @@ class PreflopRun:
                     self.preflop = replace(self.preflop, solution=held.solution)
 
     def _solved(self, iterations: int | None, token: ProgressToken) -> PreflopSolution:
-        refined = self.preflop.solution.refined if self.preflop.solution else None
+        saved = self.preflop.solution
         return solve_preflop(
-            self._game, self.target, iterations, threads=self.threads, progress=token, refined=refined
+            self._game, self.target, iterations, threads=self.threads, progress=token, refining=saved
         )
 
     def _finish(self, solution: PreflopSolution, seconds: float) -> None:
