@@ -86,8 +86,15 @@ class PreflopRun:
 
     def _solved(self, iterations: int | None, token: ProgressToken) -> PreflopSolution:
         saved = self.preflop.solution
+        refined, tree = (saved.refined, saved.tree) if saved else (None, None)
         return solve_preflop(
-            self._game, self.target, iterations, threads=self.threads, progress=token, refining=saved
+            self._game,
+            self.target,
+            iterations,
+            threads=self.threads,
+            progress=token,
+            refined=refined,
+            tree=tree,
         )
 
     def _finish(self, solution: PreflopSolution, seconds: float) -> None:

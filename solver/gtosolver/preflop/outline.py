@@ -6,9 +6,8 @@ from typing import NamedTuple
 from gtosolver.errors import InputError
 from gtosolver.game.actions import ActionKind
 from gtosolver.preflop.betting import NOBODY, action_of, after, first_state, moves
-from gtosolver.preflop.classes import CLASSES
 from gtosolver.preflop.game import PreflopGame
-from gtosolver.preflop.solver import _TABLES, check_size
+from gtosolver.preflop.solver import check_size, memory_needed
 from gtosolver.preflop.tree import PreflopPosition, build_tree, estimate_nodes, locate_line
 
 
@@ -20,10 +19,6 @@ class PreflopSize(NamedTuple):
     memory: int
     """In bytes."""
     refusal: InputError | None = None
-
-
-def memory_needed(nodes: int) -> int:
-    return 4 * _TABLES * CLASSES * nodes
 
 
 def count_game(game: PreflopGame) -> PreflopSize:

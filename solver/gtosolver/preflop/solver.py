@@ -43,10 +43,15 @@ def default_target(game: PreflopGame) -> float:
     return float(f"{1e-4 * game.players * math.sqrt(depth):.1g}")
 
 
+def memory_needed(nodes: int) -> int:
+    """In bytes."""
+    return 4 * _TABLES * CLASSES * nodes
+
+
 def check_size(game: PreflopGame) -> int:
     """About how many nodes the tree has. A game that is too large is refused at once, with what to cut."""
     nodes = round(float(f"{estimate_nodes(game):.2g}"))
-    needed, free = 4 * _TABLES * CLASSES * nodes, spare_memory()
+    needed, free = memory_needed(nodes), spare_memory()
     if nodes > _ESTIMATE_SLACK * MAX_NODES:
         reason = f"This game has about {nodes:,} nodes, and the limit is {MAX_NODES:,}."
     elif needed > free:

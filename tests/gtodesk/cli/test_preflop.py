@@ -3,6 +3,8 @@
 import csv
 import shutil
 import signal
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -142,7 +144,7 @@ def test_the_tree_has_its_size_and_sizes(tmp_path):
     assert tree["sizes"][1] == {"line": "a10", "player": "BB", "facing": "open", "actions": ["f", "c"]}
     assert "f c r2.5 a9.375" in run_cli("tree", "both.gto", "--preflop").out
     vast = '[preflop]\nplayers = 9\nstacks = 200\nlimpers = "all"\nopen = "2, 2.5, 3"\nthree_bet = "3x, 4x"'
-    (tmp_path / "vast.toml").write_text(vast, "utf-8")
+    (tmp_path / "vast.toml").write_text(vast + '\nthree_bet_callers = "all"\nisolate = "3x, 4x, 5x"', "utf-8")
     counted, solved = run_cli("tree", "vast.toml", "--json"), run_cli("solve", "vast.toml")
     assert (counted.json["exact"], counted.json["lines"], solved.code) == (False, None, 2)
     assert all("keep one size for open" in each.err for each in (counted, solved))
@@ -167,12 +169,13 @@ def test_ctrl_c_keeps_what_there_is_but_not_in_place_of_a_better_solve(monkeypat
     def interrupted(*arguments, **keys):
         return gtosolver.solve_preflop(*arguments, **keys, on_check=lambda _: ctrl_c())
 
+    assert run_cli("solve", "game.toml", "-o", "whole.gto").code == 0
     monkeypatch.setattr(preflop_runs, "solve_preflop", interrupted)
     result = run_cli("solve", "game.toml", "-o", "a.gto")
     assert (result.code, "not checked" in result.out, preflop_of("a.gto").iteration > 0) == (130, True, True)
-    before = preflop_of("alone.gto").history
-    result = run_cli("solve", "alone.gto", "-o", "alone.gto")
-    assert (result.code, "is kept" in result.err, preflop_of("alone.gto").history) == (130, True, before)
+    before = preflop_of("whole.gto").history
+    result = run_cli("solve", "whole.gto", "-o", "whole.gto")
+    assert (result.code, "is kept" in result.err, preflop_of("whole.gto").history) == (130, True, before)
 
 
 def test_refining_saves_each_round_and_goes_on_after_a_stop(monkeypatch):
@@ -200,6 +203,16 @@ def test_a_session_without_a_solve_is_solved_or_read_as_a_common_game():
     assert run_cli("show", "a.gto", "--range", "f").out == run_cli("show", "hu-20bb", "--range", "f").out
     assert run_cli("solve", "a.gto", "--iterations", 2, "-o", "a.gto").code == 0
     assert preflop_of("a.gto").iteration == 2
+
+
+def test_commands_on_a_spot_load_nothing_of_the_preflop_solver():
+    program = (
+        f"import atexit, sys; sys.path[:] = {sys.path!r}; from gtodesk.cli import convert, solve, tree; "
+        "from gtodesk.cli.main import main; "
+        "atexit.register(lambda: print([name for name in sys.modules if 'preflop' in name])); main()"
+    )
+    shown = subprocess.check_output([sys.executable, "-c", program, "show", "river.gto"], encoding="utf-8")
+    assert shown.endswith("\n[]\n")
 
 
 NEEDS_A_SPOT = "a preflop game, and this needs a spot after the flop"
