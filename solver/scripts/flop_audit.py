@@ -68,7 +68,9 @@ def solved_line(number: int, flops: int) -> dict[str, AnyArray]:
 def errors(stored: dict[str, AnyArray]) -> list[str]:
     """In percent of the pot, each with its standard error from leaving out one flop at a time."""
     model, flops = flop_model(), len(stored["flops"])
-    features, left = (np.array(each) for each in zip(*map(flop_features, stored["flops"].tolist()), strict=True))
+    features, left = (
+        np.array(each) for each in zip(*map(flop_features, stored["flops"].tolist()), strict=True)
+    )
     stakes = FlopStakes(np.full(flops, stored["spr"]), np.zeros(flops), np.zeros(flops))
     evidence = Evidence.of(model, stored["ranges"], stakes, stored["solved"], features, left, ALL_RIVERS)
     weights, is_in = evidence.weights.astype(float), stored["line"] >= IN_RANGE
@@ -90,7 +92,9 @@ def errors(stored: dict[str, AnyArray]) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--flops", type=int, default=16, choices=range(2, len(held_out_flops()) + 1), metavar="N")
+    parser.add_argument(
+        "--flops", type=int, default=16, choices=range(2, len(held_out_flops()) + 1), metavar="N"
+    )
     flops = parser.parse_args().flops
     for number, (depth, name, _) in enumerate(LINES):
         print(f"| {depth} bb | {name} | {' | '.join(errors(solved_line(number, flops)))} |", flush=True)

@@ -17,6 +17,7 @@ _KINDS = tuple(RaiseKind)
 _LAST_SIZED_RAISE = 4  # a five-bet; later raises are all-in
 _SHORT, _MEDIUM = 35, 60  # depths in big blinds, or in straddles
 _ALL_IN_POTS = 7  # All-in is a default size where it is at most this many pots, after calling.
+_ICM_ALL_IN_POTS = 14  # On a bubble, a covering stack goes all-in from far deeper.
 _COMMITTED = 0.36  # A default size that is more of the stack is left to the all-in.
 _LATE_OPENS = {"CO": 2.3, "BTN": 2.5, "SB": 3.0, "BB": 3.0}
 # In and out of position, at short, medium and deep stacks.
@@ -126,9 +127,8 @@ def _raises(game: PreflopGame, state: PreflopState, is_crowded: bool) -> list[in
     if (sizes := game.sizes[_KINDS.index(kind)][seat]) is None:
         amount = _default_size(game, state, kind, effective)
         is_committed = amount > _COMMITTED * effective
-        amounts = [amount] * (not is_committed) + [own] * (
-            is_committed or effective - high <= _ALL_IN_POTS * pot
-        )
+        most = _ICM_ALL_IN_POTS if game.tournament and not game.tournament.is_linear else _ALL_IN_POTS
+        amounts = [amount] * (not is_committed) + [own] * (is_committed or effective - high <= most * pot)
     else:
         offered = (size for size in sizes if size.limit is None or effective - high < size.limit * pot)
         amounts = [_amount(size, high, pot, own) for size in offered]

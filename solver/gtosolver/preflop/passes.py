@@ -10,6 +10,7 @@ import numpy as np
 
 from gtosolver.arrays import AnyArray, Floats
 from gtosolver.engine.kernels import preflop as kernels
+from gtosolver.engine.kernels.records import LANES, zero_rows
 from gtosolver.engine.machine import usable_cores
 from gtosolver.preflop.classes import CLASSES, COMBOS, COMPATIBLE, PRIOR, class_equities, equity_tables
 from gtosolver.preflop.flop_model import flop_model
@@ -182,7 +183,7 @@ def _equities() -> kernels.Equities:
     columns = np.vstack([tables.equity * COMPATIBLE, tables.dead_basis, tables.three_way_basis]).T
     i, j = np.tril_indices(len(tables.three_way_basis))
     arrays = (
-        np.pad(columns, ((0, 0), (0, kernels.WIDTH - columns.shape[1]))),
+        columns,
         tables.ties * COMPATIBLE,
         tables.dead_core.reshape(-1, len(COMBOS)),
         tables.three_way_core[i, j] / (1 + (i == j))[:, None],
@@ -190,4 +191,12 @@ def _equities() -> kernels.Equities:
         tables.ties,
         tables.dead.transpose(2, 0, 1),
     )
-    return kernels.Equities(*(np.array(each, np.float32, order="C") for each in arrays))
+    return kernels.Equities(*map(_padded, arrays))
+
+
+def _padded(table: AnyArray) -> AnyArray:
+    width = table.shape[-1]
+    blocks = -(-width // kernels.BLOCK)
+    padded = zero_rows(table.size // width * blocks * kernels.BLOCK // LANES).reshape(*table.shape[:-1], -1)
+    padded[..., :width] = table
+    return padded

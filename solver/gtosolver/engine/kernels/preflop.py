@@ -13,15 +13,18 @@ import numpy as np
 
 from gtosolver.arrays import AnyArray
 from gtosolver.engine.kernels.jit import inline, kernel, subroutine
+from gtosolver.engine.kernels.records import LANES
+from gtosolver.engine.kernels.simd import as_pointers, splat
 
 UPDATE_REGRETS, EVALUATE, BEST_RESPONSE = range(3)
 CONSTANT, ONE, OTHER, BOTH, TIE = range(5)
 """The terms of a payoff: what a seat gets anyway, and for beating the next seat in, the third, and both."""
-WIDTH = 224
-"""Of a row that is summed over a range: its classes, then the two bases."""
+BLOCK = 4 * LANES
+"""The rows of `Equities` are padded to a multiple of this."""
 
 _CLASSES, _RANKS, _FOLD = 169, 13, -1
 _DEAD_AT, _DEAD_RANK, _THREE_WAY_AT, _THREE_WAY_RANK = 169, 16, 185, 24
+_WIDTH = _THREE_WAY_AT + _THREE_WAY_RANK
 _NEGLIGIBLE = np.float32(1e-20)
 _ZERO, _ONE, _QUARTER = np.float32(0), np.float32(1), np.float32(0.25)
 _UNBLOCKED = np.float32(1225 / 1326)
@@ -57,7 +60,7 @@ class Equities(NamedTuple):
     """Each has the opponent before the hero."""
 
     shares: AnyArray
-    """(classes, WIDTH). The equities are times the chance that the two hands can be dealt."""
+    """For each class: the equities times the chance that the two hands can be dealt, then both bases."""
     ties: AnyArray
     dead_core: AnyArray
     three_way_core: AnyArray
@@ -286,34 +289,21 @@ def _strategy(game: Game, source: AnyArray, node: int, out: AnyArray, work: AnyA
         action, child = action + 1, game.end[child]
 
 
-@inline
-def _combine(rows: AnyArray, weights: AnyArray, width: int, out: AnyArray, index: AnyArray) -> None:
-    """The weighted sum of the rows. Ranges are sparse, and four rows at a time spare the stores."""
-    count = 0
-    for row in range(len(rows)):
-        index[count] = row
-        count += weights[row] != 0
-    for cell in range(width):
-        out[cell] = _ZERO
-    for at in range(0, count - 3, 4):
-        a, b, c, d = rows[index[at]], rows[index[at + 1]], rows[index[at + 2]], rows[index[at + 3]]
-        w, x, y, z = (
-            weights[index[at]],
-            weights[index[at + 1]],
-            weights[index[at + 2]],
-            weights[index[at + 3]],
-        )
-        for cell in range(width):
-            out[cell] += (w * a[cell] + x * b[cell]) + (y * c[cell] + z * d[cell])
-    for at in range(count - count % 4, count):
-        a, w = rows[index[at]], weights[index[at]]
-        for cell in range(width):
-            out[cell] += w * a[cell]
-
-
 @subroutine
-def _combine_classes(rows: AnyArray, weights: AnyArray, out: AnyArray, index: AnyArray) -> None:
-    _combine(rows, weights, _CLASSES, out, index)
+def _combine(table: AnyArray, weights: AnyArray, width: int, out: AnyArray, chosen: AnyArray) -> None:
+    """The weighted sum of the table's rows, a `BLOCK` at a time in registers. Ranges are sparse."""
+    count = 0
+    for row in range(len(table)):
+        chosen[count] = row
+        count += weights[row] != 0
+    vectors, sums, stride = as_pointers(table), as_pointers(out), table.shape[1] // LANES
+    for first in range(0, (width + LANES - 1) // LANES, BLOCK // LANES):
+        a = b = c = d = splat(_ZERO)
+        for at in range(count):
+            weight, block = splat(weights[chosen[at]]), vectors + (stride * chosen[at] + first)
+            a, b = a + weight * block[0], b + weight * block[1]
+            c, d = c + weight * block[2], d + weight * block[3]
+        sums[first], sums[first + 1], sums[first + 2], sums[first + 3] = a, b, c, d
 
 
 @inline
@@ -340,7 +330,7 @@ def _value_terminal(
             scratch,
         )
     if count == 2 and game.terms[terminal, place, TIE]:
-        _combine_classes(tables.ties, work[1], work[7], scratch.chosen)
+        _combine(tables.ties, work[1], _CLASSES, work[7], scratch.chosen)
         for cell in range(_CLASSES):
             work[7, cell] /= work[2, cell]
     _pay(game, tables, terminal, hero, scratch)
@@ -357,7 +347,7 @@ def _equities_against(
     combos, left, dead, weights, shift = work[1], work[2], work[0], work[3], work[4]
     _tilt(scratch, depth, seat, hero, combos)
     scale = _ONE / _remove_cards(combos, left, dead)
-    _combine(tables.shares, combos, WIDTH, out, scratch.chosen)
+    _combine(tables.shares, combos, _THREE_WAY_AT if seats_in[2] < 0 else _WIDTH, out, scratch.chosen)
     dead[:_RANKS] = _ZERO
     folded = 0
     for other in range(scratch.slot.shape[1]):
@@ -370,12 +360,12 @@ def _equities_against(
         for rank in range(_RANKS):
             for vector in range(_DEAD_RANK):
                 weights[_DEAD_RANK * rank + vector] = thinning * dead[rank] * out[_DEAD_AT + vector]
-        _combine_classes(tables.dead_core, weights, shift, scratch.chosen)
+        _combine(tables.dead_core, weights, _CLASSES, shift, scratch.chosen)
         for cell in range(_CLASSES):
             out[cell] += shift[cell]
     for cell in range(_CLASSES):
         out[cell] /= left[cell]
-    for cell in range(_CLASSES, WIDTH):
+    for cell in range(_THREE_WAY_AT, _WIDTH if seats_in[2] >= 0 else 0):
         out[cell] *= scale
 
 
@@ -397,7 +387,7 @@ def _pay(game: Game, tables: Equities, terminal: int, hero: int, scratch: Scratc
             for j in range(_THREE_WAY_AT, i + 1):
                 weights[pair] = one[i] * other[j] + one[j] * other[i]
                 pair += 1
-        _combine_classes(tables.three_way_core, weights, out, scratch.chosen)
+        _combine(tables.three_way_core, weights, _CLASSES, out, scratch.chosen)
         for cell in range(_CLASSES):
             best = out[cell] + one[cell] * other[cell]
             out[cell] = constant + first * one[cell] + second * other[cell] + both * best
@@ -566,7 +556,7 @@ def _show_down(
         opposing, out = held[seats_in[(place + rival) % count]], scratch.work[5 + rival]
         for cell in range(_CLASSES):
             out[cell] = tables.equity[opposing, cell]
-        for cell in range(_CLASSES, WIDTH):
+        for cell in range(_CLASSES, _WIDTH):
             out[cell] = tables.shares[opposing, cell]
         for other in range(len(held)):
             if other not in (seats_in[0], seats_in[1], seats_in[2]):
