@@ -52,7 +52,7 @@ def open_trainer(window: MainWindow, path: Path) -> TrainerPage:
     page = cast(TrainerPage, window.page())
     page.controller.seed = 1
     page.picker.open(path)
-    run_until(lambda: page.picker.source and not window.workspace.scheduler.is_compiling)
+    run_until(lambda: page.picker.source.path and not window.workspace.scheduler.is_compiling)
     run_until(seconds=3)
     return page
 

@@ -84,6 +84,8 @@ def _ask(results):
         figures = [record.rate, record.share_right, *record.trend()[1], *(leak.rate for leak in leaks)]
         assert np.isfinite(figures).all(), "a figure is not finite"
         assert all(isinstance(leak.name, str) for leak in leaks), "a leak has no name"
+    for past in results.past_hands():
+        assert all(isinstance(text, str) for text in (past.time, past.position, past.action)), "not text"
     due = results.misses(SOURCE, "")
     with mock.patch.object(trainer, "REPEAT_SHARE", 1):
         drill = Trainer(_games(), Drill(), lambda: due, seed=0)

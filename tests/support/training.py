@@ -5,8 +5,12 @@ from functools import cache
 
 import numpy as np
 
+from gtosolver.cards.cards import CELL_NAMES
 from gtosolver.game.spot_file import spot_to_table
 from gtosolver.io.session import Session, open_solution, save_session
+from gtosolver.preflop.game_file import make_game
+from gtosolver.preflop.solution import PreflopSolution
+from gtosolver.preflop.tree import build_tree
 from gtosolver.solution.quick import solve_quickly
 from gtosolver.solution.solution import solve
 from gtosolver.training.drills import Drill, weighted_choice
@@ -73,3 +77,24 @@ def save_quick(table, path):
     with solve_quickly(spot, threads=1) as solution:
         save_session(Session(spot_to_table(spot), solution), path)
     return path
+
+
+@cache
+def short_game():
+    """Heads-up at 8 bb, played by rule so that its flops are tiny: big pairs raise, call and check."""
+    tree = build_tree(make_game(players=2, stacks=8, open="2bb", three_bet="allin", isolate="allin"))
+    weights = np.ones((tree.size, len(CELL_NAMES)), np.float32)
+    is_big = np.isin(CELL_NAMES, ("AA", "KK", "QQ", "JJ"))
+    plays = {
+        "f": ~is_big,
+        "c": 0,
+        "r2": is_big,
+        "c x": is_big,
+        "c a": ~is_big,
+        "r2 f": ~is_big,
+        "r2 c": is_big,
+        "r2 a": 0,
+    }
+    for line, often in plays.items():
+        weights[tree.locate(line).node] = often
+    return PreflopSolution(tree, tree.normalised(weights))

@@ -29,10 +29,18 @@ from gtodesk.widgets.basics import (
 )
 from gtodesk.widgets.controls import DropDown, Segmented, TargetBox
 from gtodesk.widgets.exports import file_stem
-from gtosolver.batch import SUBSET_SIZES, TEXTURE_CLASSES, BatchEstimate, BatchRequest, named_set, parse_flops
+from gtosolver.batch import (
+    SUBSET_SIZES,
+    TEXTURE_CLASSES,
+    BatchEstimate,
+    BatchRequest,
+    named_set,
+    parse_flops,
+    reports_folder,
+)
 from gtosolver.cards import IP, OOP, PLAYERS
 from gtosolver.engine import DEFAULT_TARGET
-from gtosolver.files import data_folder, read_text
+from gtosolver.files import read_text
 from gtosolver.game import DEFAULT_NAMES
 from gtosolver.progress import ProgressToken
 
@@ -251,10 +259,6 @@ class TextureFilter(QPushButton):
         self.setText(f"  {text or 'Every texture'}  ")
         self.setToolTip(plain_tooltip(", ".join(kinds)))
         self.changed.emit()
-
-
-def reports_folder() -> Path:
-    return data_folder() / "reports"
 
 
 def _typed_folder(text: str) -> Path:

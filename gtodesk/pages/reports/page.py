@@ -13,7 +13,7 @@ from gtodesk.model.preferences import preferences
 from gtodesk.model.scheduler import Job, error_message
 from gtodesk.model.storage import study_of_session
 from gtodesk.model.workspace import Workspace
-from gtodesk.pages.reports.batch_form import BatchForm, BatchPreview, TextureFilter, reports_folder
+from gtodesk.pages.reports.batch_form import BatchForm, BatchPreview, TextureFilter
 from gtodesk.pages.reports.report_tabs import (
     FlopsTab,
     HandsTab,
@@ -53,6 +53,7 @@ from gtosolver.batch import (
     add_further_batches,
     flop_decisions,
     pio_csv,
+    reports_folder,
     run_batches,
 )
 from gtosolver.files import write_csv

@@ -4,6 +4,7 @@ The controller holds the open solutions and the record of results, and opens a h
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -23,22 +24,20 @@ from gtodesk.figures.drawing import (
 )
 from gtodesk.figures.theme import Theme, mix_colours, text_colour_on
 from gtodesk.model import storage
-from gtodesk.model.labels import Labels, percent, prize_text
-from gtodesk.model.preferences import DASH, Units, preferences
+from gtodesk.model.labels import Labels, NodeLabels, PreflopLabels, percent, prize_text
+from gtodesk.model.preferences import MoneyFormat, Units, preferences
 from gtodesk.model.scheduler import Job, Scheduler
 from gtodesk.model.study import Solve, Study
 from gtodesk.model.workspace import Workspace
 from gtodesk.tasks import Task, TaskFunction, wait_in_queue
 from gtodesk.widgets.basics import (
     EmptyState,
+    Label,
     Notice,
-    StatRow,
-    StatTile,
     button,
     escape_ampersands,
     hbox,
     plain_tooltip,
-    stacked,
     vbox,
 )
 from gtodesk.widgets.job_bar import JobBar, ProgressDialog
@@ -46,17 +45,24 @@ from gtodesk.widgets.style import current_theme
 from gtosolver.analysis import exploit_memory
 from gtosolver.cards import OOP
 from gtosolver.errors import InputError
-from gtosolver.game import Action, Spot
+from gtosolver.game import Action
 from gtosolver.progress import ProgressToken
+from gtosolver.reports import AnyView
 from gtosolver.solution import NodeView, Solution
 from gtosolver.training import (
+    AnyHand,
     DealtHand,
     Drill,
     DrillOpponent,
     DrillSource,
+    FlopHand,
+    FlopSolutions,
     Grade,
     MissedSpot,
     OpenSolutions,
+    PreflopHand,
+    PreflopSource,
+    PreflopTrainer,
     SittingScore,
     Trainer,
     TrainingHistory,
@@ -73,8 +79,36 @@ _GRADE_HEAT = {
     Grade.MISTAKE: 0.25,
     Grade.BLUNDER: 0,
 }
-_BUTTON_HEIGHT = 54
+_BUTTON_HEIGHT = 50
+_USUAL_POT = 5  # in big blinds, for two decimals
 _ACTION_KEYS = {"f": "f", "c": "cx", "x": "cx", "a": "a"}
+
+AnySource = DrillSource | PreflopSource
+AnyTrainer = Trainer | PreflopTrainer
+
+
+def shown_units() -> Units:
+    """Big blinds, until the user has chosen."""
+    return preferences.units if preferences.recall("units", "") else Units.BIG_BLINDS
+
+
+def hand_labels(hand: AnyHand, view: AnyView | None = None) -> NodeLabels:
+    """For the table, or for the player's EVs at a decision. A hand that began preflop is in big blinds."""
+    if isinstance(hand, PreflopHand):
+        money = MoneyFormat(Units.BIG_BLINDS, 1, _USUAL_POT, bool(hand.game.tournament))
+        return PreflopLabels(hand.game, money)
+    units = Units.BIG_BLINDS if isinstance(hand, FlopHand) else shown_units()
+    if isinstance(view, NodeView):
+        return Labels.of(view, hand.seat, units)
+    return Labels.for_spot(hand.spot, units=units)
+
+
+def real_chips_text(hand: AnyHand, chips: float, signed: bool = False) -> str:
+    """A pot, a stack or a result. As a share of the pot it would say little."""
+    money = hand_labels(hand).money.for_real_chips
+    return (money if money.units is Units.BIG_BLINDS else replace(money, units=Units.CHIPS)).text(
+        chips, signed
+    )
 
 
 class TrainerController(QObject):
@@ -88,7 +122,7 @@ class TrainerController(QObject):
         self.results, self.notice = TrainingHistory(), Notice()
         self.seed: int | None = None
         self._page, self._workspace = page, workspace
-        self._solutions: list[OpenSolutions] = []
+        self._solutions: list[OpenSolutions | FlopSolutions] = []
         self._open_solve: Solve | None = None
         self._shown: dict[tuple[str, int | None], Solve | None] = {}
         self._set_aside = 0
@@ -97,22 +131,31 @@ class TrainerController(QObject):
         )
 
     def trainer(
-        self, source: DrillSource, open_solve: Solve | None, opponent: DrillOpponent | None, drill: Drill
-    ) -> Trainer:
+        self, source: AnySource, open_solve: Solve | None, opponent: DrillOpponent | None, drill: Drill
+    ) -> AnyTrainer:
         """`open_solve` is the open solve that the source stands for, if any."""
         if not any(each.source is source and each.opponent == opponent for each in self._solutions):
             self.dismiss()
             scheduler = self._workspace.scheduler
-            self._solutions.append(OpenSolutions(source, opponent, lambda: scheduler.threads, wait_in_queue))
+            self._solutions.append(
+                FlopSolutions(source, lambda: scheduler.threads)
+                if isinstance(source, PreflopSource)
+                else OpenSolutions(source, opponent, lambda: scheduler.threads, wait_in_queue)
+            )
             self._open_solve = open_solve
         solutions = self._solutions[0]
-        return Trainer(solutions, drill, partial(self._misses, solutions), self.seed)
+        misses = partial(self._misses, solutions)
+        if isinstance(solutions, FlopSolutions):
+            return PreflopTrainer(solutions, drill, misses, self.seed)
+        return Trainer(solutions, drill, misses, self.seed)
 
     def job(self, text: str) -> Job:
         """It answers a click, unless it comes to solve a flop against a model: then it joins the queue."""
-        source, seats = self._solutions[0].source, self._solutions[0].seats
-        memory = partial(exploit_memory, source.spot, seats[0])
-        return Job(self._workspace.scheduler, "Train", source.title, memory=memory, text=text)
+        solutions, scheduler = self._solutions[0], self._workspace.scheduler
+        if isinstance(solutions, FlopSolutions):
+            return Job(scheduler, "Train", solutions.source.title, text=text)
+        memory = partial(exploit_memory, solutions.source.spot, solutions.seats[0])
+        return Job(scheduler, "Train", solutions.source.title, memory=memory, text=text)
 
     def dismiss(self) -> None:
         _close_solutions(self._workspace.scheduler, self._solutions)
@@ -135,9 +178,39 @@ class TrainerController(QObject):
 
         Task(self, lambda _: work(self.results), done, self._show_failure)
 
-    def explore(self, hand: DealtHand) -> None:
+    def explore(self, hand: AnyHand) -> None:
         """Open the hand's decision in the explorer, with the strategy that it was graded by."""
-        solutions, board = self._solutions[0], starting_board(hand.spot)
+        solutions = self._solutions[0]
+        if isinstance(solutions, FlopSolutions):
+            self._explore_whole_hand(solutions, hand)
+        elif isinstance(hand, DealtHand):
+            self._explore_spot(solutions, hand)
+
+    def _explore_whole_hand(self, solutions: FlopSolutions, hand: AnyHand) -> None:
+        if isinstance(hand, PreflopHand):
+            return
+        key = (starting_board(hand.spot), hand.seed)
+        if study := self._study_of(self._shown.get(key)):
+            self._show(key, hand, study)
+            return
+        ProgressDialog(
+            self._page,
+            "Opening the flop",
+            partial(solutions.give_away, hand.spot),
+            lambda solution: self._show(key, hand, self._workspace.open_solution(solution)),
+            self.failed.emit,
+            self.job("Opening the flop"),
+        )
+
+    def _show(self, key: tuple[str, int | None], hand: DealtHand, study: Study) -> None:
+        self._shown[key] = study.solve
+        study.set_line(hand.position.line)
+        self._workspace.select(study)
+        self._workspace.show_page("explore")
+        study.hand_requested.emit(hand.seat, hand.holdings[hand.seat])
+
+    def _explore_spot(self, solutions: OpenSolutions, hand: DealtHand) -> None:
+        board = starting_board(hand.spot)
         key, path = (board, hand.seat if solutions.opponent else None), solutions.source.files.get(board)
         study = self._study_of(self._shown.get(key))
         if study is None and solutions.opponent is None:
@@ -146,12 +219,7 @@ class TrainerController(QObject):
             unchanged = (each for each in same if not each.has_unsaved_strategy)
             study = self._study_of(self._open_solve) or next(unchanged, None)
 
-        def show(study: Study) -> None:
-            self._shown[key] = study.solve
-            study.set_line(hand.position.line)
-            self._workspace.select(study)
-            self._workspace.show_page("explore")
-            study.hand_requested.emit(hand.seat, hand.holdings[hand.seat])
+        show = partial(self._show, key, hand)
 
         def copy(progress: ProgressToken) -> Solution:
             return solutions.run_for(hand, partial(copy_solution, progress=progress), progress)
@@ -185,7 +253,7 @@ class TrainerController(QObject):
     def _study_of(self, solve: Solve | None) -> Study | None:
         return next((study for study in self._workspace.studies if solve and study.solve is solve), None)
 
-    def _misses(self, solutions: OpenSolutions) -> list[MissedSpot]:
+    def _misses(self, solutions: OpenSolutions | FlopSolutions) -> list[MissedSpot]:
         try:
             return self.results.misses(solutions.source.key, solutions.opponent_name)
         except InputError:  # told when the next decision is recorded
@@ -211,19 +279,21 @@ class DrillTab(QWidget):
     """A subclass lays out `content`, and draws it in `refresh`."""
 
     start_requested = Signal()
+    parts_changed = Signal()
     failed = Signal(object)
 
     def __init__(self, controller: TrainerController, title: str, invitation: str) -> None:
         super().__init__()
         self.controller = controller
-        self.trainer: Trainer | None = None
+        self.trainer: AnyTrainer | None = None
         self.content, self.empty = QWidget(), EmptyState(title, invitation)
         self.start_button = button("Start", self.start_requested.emit, "primary")
-        self.job_bar, self._stack = JobBar(), stacked(self.empty, self.content)
+        self.job_bar, self.has_content, self._is_cramped = JobBar(), False, False
         self.job_bar.changed.connect(lambda: self.start_button.setEnabled(not self.is_busy))
         self.job_bar.cancelled.connect(self.refresh)
         self.empty.buttons.addWidget(self.start_button)
-        self.setLayout(vbox(self._stack, self.job_bar))
+        self.setLayout(vbox(self.empty, self.content, self.job_bar, grow=[self.empty, self.content]))
+        self.content.hide()
         self.setContentsMargins(0, 8, 0, 0)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         controller.dismissed.connect(self.end)
@@ -237,16 +307,29 @@ class DrillTab(QWidget):
         """The part of the chosen drill that applies to this tab."""
         return drill
 
-    def start(self, trainer: Trainer) -> None:
+    def start(self, trainer: AnyTrainer, first: Callable[[], object] | None = None) -> None:
+        """`first` takes the place of the first deal."""
         self.end()
         self.trainer = trainer
         self.setFocus()
-        self.deal()
+        (first or self.deal)()
 
     def end(self) -> None:
         self.stop_waiting()
-        self.trainer = None
-        self._stack.setCurrentWidget(self.empty)
+        self.trainer, self.has_content = None, False
+        self._show_parts()
+        self.parts_changed.emit()
+
+    def set_cramped(self, is_cramped: bool) -> None:
+        """In a narrow window the drill makes way for its choices."""
+        if is_cramped != self._is_cramped:
+            self._is_cramped = is_cramped
+            self._show_parts()
+
+    def _show_parts(self) -> None:
+        is_playing = self.has_content and not self._is_cramped
+        self.empty.setHidden(is_playing)
+        self.content.setVisible(is_playing)
 
     def deal(self) -> None:
         raise NotImplementedError
@@ -258,7 +341,10 @@ class DrillTab(QWidget):
         def done(outcome: object) -> None:
             self.stop_waiting()
             then(outcome)
-            self._stack.setCurrentWidget(self.content)
+            if not self.has_content:
+                self.has_content = True
+                self.parts_changed.emit()
+                self._show_parts()
             self.refresh()
 
         job = self.controller.job(text)
@@ -291,9 +377,8 @@ class ActionBar(QWidget):
         self.setLayout(self._row)
         self.setFixedHeight(_BUTTON_HEIGHT)
 
-    def offer(self, view: NodeView, picked: int | None = None) -> None:
+    def offer(self, view: AnyView, labels: NodeLabels, picked: int | None = None) -> None:
         """With `picked`, that action stands out from the others."""
-        labels = Labels.of(view)
         self._show(view.actions)
         for index, (each, action) in enumerate(zip(self.buttons, view.actions, strict=False)):
             each.action = (view.actions, index)
@@ -355,7 +440,7 @@ class _ActionButton(QAbstractButton):
         if self.isCheckable() and not self.isChecked():
             fill = mix_colours(theme.panel, fill, 0.45)
         fill = fill.darker(115) if self.isDown() else fill.lighter(108) if self.underMouse() else fill
-        text_colour, (upper, lower) = text_colour_on(fill), split_rows(box.adjusted(4, 7, -4, -6), 24)
+        text_colour, (upper, lower) = text_colour_on(fill), split_rows(box.adjusted(4, 5, -4, -5), 24)
         pixels = 15 if text_width(self.label, 15, True) < upper.width() else 11
         with QPainter(self) as painter:
             fill_rounded(painter, box, fill, 8)
@@ -365,41 +450,45 @@ class _ActionButton(QAbstractButton):
                 outline(painter, box, theme.text, radius=7)
 
 
-class ScoreCard(StatRow):
+class ScoreLine(Label):
     """The score of this sitting, with a bar of the grades along its foot."""
 
     def __init__(self) -> None:
-        super().__init__(*map(StatTile, ("Hands", "Right", "Lost per 100")))
-        self.tiles["Lost per 100"].setMinimumWidth(130)  # for a tournament's unit
-        self._fractions: Sequence[float] = [0.0] * len(Grade)
+        super().__init__()
+        self._fractions: Sequence[float] = ()
 
-    def show_score(self, score: SittingScore, spot: Spot) -> None:
-        count = score.grades.total()
-        self._fractions = [score.grades[grade] / max(1, count) for grade in reversed(Grade)]
-        self.setToolTip(plain_tooltip("\n".join(f"{grade.value}: {score.grades[grade]}" for grade in Grade)))
-        right = percent(score.share_right, decimals=0) if count else DASH
-        lost = DASH
-        if count:
-            money = preferences.money(spot)
-            # Money is summed as it is lost, since each seat has its own rate.
-            is_money = spot.tournament is not None and money.units is Units.MONEY
-            lost = prize_text(spot, OOP, score.money_rate) if is_money else money.text(score.rate)
-        self.show_values(f"{len(score.deals):,}", right, lost)
-        self.update()
+    def show_score(self, score: SittingScore, hand: AnyHand) -> None:
+        count, hands = score.grades.total(), len(score.deals)
+        self._fractions = [score.grades[grade] / count for grade in reversed(Grade)] if count else ()
+        grades = (f"{grade.value}: {score.grades[grade]}" for grade in Grade)
+        self.setToolTip(
+            plain_tooltip("\n".join(("Hands, decisions right, and EV loss per 100 hands", *grades)))
+        )
+        if not count:
+            self.clear()
+            return
+        money = hand_labels(hand).money
+        lost = money.text(score.rate)
+        # Money is summed as it is lost, since each seat has its own rate.
+        if money.units is Units.MONEY and isinstance(hand, DealtHand) and hand.spot.tournament:
+            lost = prize_text(hand.spot, OOP, score.money_rate)
+        right = percent(score.share_right, decimals=0)
+        self.setText(f"{hands:,} hand{'s' * (hands > 1)} · {right} right · {lost}/100")
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        colours = [grade_colour(grade, current_theme()) for grade in reversed(Grade)]
-        with QPainter(self) as painter:
-            draw_strategy_bar(
-                painter, QRectF(10, self.height() - 8, self.width() - 20, 3), self._fractions, colours
-            )
+        if self._fractions:
+            colours = [grade_colour(grade, current_theme()) for grade in reversed(Grade)]
+            with QPainter(self) as painter:
+                draw_strategy_bar(
+                    painter, QRectF(0, self.height() - 4, self.width(), 3), self._fractions, colours
+                )
 
 
 def grade_colour(grade: Grade, theme: Theme) -> QColor:
     return theme.heat(_GRADE_HEAT[grade])
 
 
-def _close_solutions(scheduler: Scheduler, solutions: list[OpenSolutions]) -> None:
+def _close_solutions(scheduler: Scheduler, solutions: list[OpenSolutions | FlopSolutions]) -> None:
     while solutions:
         scheduler.free(solutions.pop().close)

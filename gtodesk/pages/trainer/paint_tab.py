@@ -1,4 +1,4 @@
-"""Painting a whole range's strategy at a node, and seeing it beside the solution's."""
+"""Painting a whole range's strategy at a node, and seeing it beside GTO."""
 
 from dataclasses import replace
 from functools import partial
@@ -7,10 +7,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
 from gtodesk.figures.hand_grid import HandGrid
-from gtodesk.model.labels import Labels, percent
+from gtodesk.model.labels import NodeLabels, percent
 from gtodesk.model.preferences import DASH
+from gtodesk.model.preflop_texts import story_text
 from gtodesk.model.undo import UndoHistory
-from gtodesk.pages.trainer.drill_tab import ActionBar, DrillTab, TrainerController
+from gtodesk.pages.trainer.drill_tab import (
+    ActionBar,
+    DrillTab,
+    TrainerController,
+    hand_labels,
+    real_chips_text,
+)
 from gtodesk.widgets.basics import (
     ElidedLabel,
     Label,
@@ -28,26 +35,31 @@ from gtodesk.widgets.figure_views import ComparisonView, HandGridView
 from gtosolver.analysis import BoundedEv
 from gtosolver.progress import ProgressToken
 from gtosolver.reports import CellLayout, FillMode
-from gtosolver.training import DealtHand, Drill, DrillScope, PaintedStrategy, loss_if_opponent_adapts
-
-_STATS = (
-    "Played as in the solution",
-    "EV lost if the opponent does not adapt",
-    "EV lost if the opponent adapts",
+from gtosolver.solution import NodeView
+from gtosolver.training import (
+    AnyHand,
+    DealtHand,
+    Drill,
+    DrillScope,
+    PaintedStrategy,
+    Trainer,
+    loss_if_opponent_adapts,
 )
+
+_STATS = ("Same as GTO", "EV loss against GTO", "EV loss if they adapt")
 
 
 class PaintTab(DrillTab):
-    KEYS = (("Return", "Compare the painting, or go to the next node"), ("Backspace", "Take back a stroke"))
+    KEYS = (("Return", "Compare the painting, or go to the next spot"), ("Backspace", "Take back a stroke"))
 
     def __init__(self, controller: TrainerController) -> None:
         super().__init__(
             controller,
             "Paint a whole range",
-            "Say how every hand plays at one node. Then see where the solution differs, "
+            "Say how every hand plays at one decision. Then see where GTO differs, "
             "and what you lose to an opponent who adapts.",
         )
-        self.hand: DealtHand | None = None
+        self.hand: AnyHand | None = None
         self.is_compared = False
         self.adapted_loss: BoundedEv | None = None
         self._action = 1
@@ -60,13 +72,12 @@ class PaintTab(DrillTab):
         self.comparison, self.stats = ComparisonView(), StatRow(*map(StatTile, _STATS))
         self.compare_button = button("Compare", self.compare, "primary")
         self.again_button = button("Paint again", self._paint_again)
-        self.next_button = button("Next node", self.deal)
+        self.next_button = button("Next spot", self.deal)
         self.undo_button = button("Undo", self.undo)
-        self.explore_button = button(
-            "Open in Explore", lambda: controller.explore(self.hand) if self.hand else None
-        )
+        self.explore_button = button("Explore", lambda: controller.explore(self.hand) if self.hand else None)
         self._board = CardRow(height=36)
         self._title, self._line = ElidedLabel(role="heading"), ElidedLabel(role="muted")
+        self.comparison.table.hide()  # The three grids say it all, and need the room.
         self.grid.is_brush = True
         self.grid.cell_stroked.connect(self._paint)
         self.grid.stroke_ended.connect(self._strokes.end_gesture)
@@ -80,7 +91,12 @@ class PaintTab(DrillTab):
 
     def adapt(self, drill: Drill) -> Drill:
         return replace(
-            drill, scope=DrillScope.DECISION, category="", skips_trivial=False, repeats_misses=False
+            drill,
+            scope=DrillScope.DECISION,
+            category="",
+            skips_trivial=False,
+            skips_folds=False,
+            repeats_misses=False,
         )
 
     def end(self) -> None:
@@ -90,21 +106,25 @@ class PaintTab(DrillTab):
 
     def deal(self) -> None:
         if self.trainer is not None:
-            self.wait_for("Choosing a node", self.trainer.deal, self._begin)
+            self.wait_for("Choosing a spot", self.trainer.deal, self._begin)
 
     def compare(self) -> None:
         hand, painting, trainer = self.hand, self.painting, self.trainer
         if not (hand and painting and trainer):
             return
 
+        self.is_compared, self.adapted_loss = True, None
+        if isinstance(trainer, Trainer) and isinstance(hand, DealtHand):
+            self._solve_rest(trainer, hand, painting)
+        self.refresh()
+
+    def _solve_rest(self, trainer: Trainer, hand: DealtHand, painting: PaintedStrategy) -> None:
         def work(progress: ProgressToken) -> BoundedEv:
             return trainer.solutions.run_for(
                 hand, lambda solution: loss_if_opponent_adapts(painting, solution.threads, progress), progress
             )
 
-        self.is_compared, self.adapted_loss = True, None
         self.wait_for("Solving the rest of the hand", work, partial(setattr, self, "adapted_loss"))
-        self.refresh()
 
     def undo(self) -> None:
         if not self.is_compared:
@@ -123,12 +143,21 @@ class PaintTab(DrillTab):
     def refresh(self) -> None:
         if self.hand is None or (painting := self.painting) is None:
             return
-        view, labels = painting.solved, Labels.of(painting.solved, painting.player)
-        steps = [step for step in view.position.steps if step.node.actions]
-        moves = [labels.action(step.node.actions[step.choice]) for step in steps]
+        view, labels = painting.solved, hand_labels(self.hand, painting.solved)
+        if isinstance(view, NodeView):
+            steps = (step for step in view.position.steps if step.node.actions)
+            story = (
+                " › ".join(labels.action(step.node.actions[step.choice]) for step in steps) or "First to act"
+            )
+        else:
+            story = story_text(view.game, view.position) or "First in"
         self._board.set_cards(self.hand.board)
-        self._title.setText(f"{labels.player(painting.player)} to act · pot {labels.chips(view.node.pot)}")
-        self._line.setText(" › ".join(moves) or "The first decision")
+        self._board.setVisible(bool(self.hand.board))
+        self._title.setText(
+            f"{labels.player(painting.player)} to act · pot {real_chips_text(self.hand, view.pot)}"
+        )
+        self._line.setText(story)
+        self.stats.tiles[_STATS[-1]].setVisible(isinstance(view, NodeView))
         self._line.setToolTip(view.line)
         self._views.setCurrentIndex(self.is_compared)
         self.compare_button.setVisible(not self.is_compared)
@@ -138,7 +167,7 @@ class PaintTab(DrillTab):
         if self.is_compared:
             self._show_comparison(painting, labels)
         else:
-            self.bar.offer(view, self._action)
+            self.bar.offer(view, labels, self._action)
             blind = painting.blind_view
             self.grid.set_figure(HandGrid(blind, labels, painting.player, height=FillMode.FULL), blind)
 
@@ -151,11 +180,11 @@ class PaintTab(DrillTab):
         head = hbox(self._board, titles, *buttons, spacing=10, grow=[titles])
         self.content.setLayout(vbox(head, self._views, spacing=8, grow=[self._views]))
 
-    def _show_comparison(self, painting: PaintedStrategy, labels: Labels) -> None:
+    def _show_comparison(self, painting: PaintedStrategy, labels: NodeLabels) -> None:
         adapted = "…" if self.is_busy else DASH
         if loss := self.adapted_loss:
             adapted = f"{labels.money.text(loss.ev)} ± {labels.money.text(loss.margin)}"
-        self.comparison.set_views(painting.solved, painting.view, ("The solution", "Yours"), painting.player)
+        self.comparison.set_views(painting.solved, painting.view, ("GTO", "Yours"), painting.player)
         agreement = percent(painting.agreement, decimals=0)
         self.stats.show_values(agreement, labels.money.text(painting.loss), adapted)
 
@@ -167,7 +196,7 @@ class PaintTab(DrillTab):
         else:
             self.compare()
 
-    def _begin(self, hand: DealtHand) -> None:
+    def _begin(self, hand: AnyHand) -> None:
         assert hand.view is not None
         self.hand, self.is_compared, self._action = hand, False, 1
         self._strokes.reset(PaintedStrategy.blank(hand.view))
@@ -184,7 +213,7 @@ class PaintTab(DrillTab):
 
     def _paint(self, cell: int) -> None:
         if (painting := self.painting) is not None:
-            hands = CellLayout.of(painting.solved.spot.deck, painting.player).of_hand == cell
+            hands = CellLayout.at(painting.solved, painting.player).of_hand == cell
             painted = painting.painted(hands, self._action, self.frequency.fraction())
             self._strokes.edit(painted, gesture="stroke")
             self.refresh()

@@ -30,6 +30,7 @@ from .folder import (
     REPORT_FILE as REPORT_FILE,
     Batch as Batch,
     flop_decisions as flop_decisions,
+    reports_folder as reports_folder,
     start_batch as start_batch,
 )
 from .running import BatchRequest as BatchRequest, BatchSnapshot as BatchSnapshot, run_batches as run_batches

@@ -26,7 +26,7 @@ from gtosolver.engine.convergence import DEFAULT_TARGET, Accuracy, QuickEstimate
 from gtosolver.engine.memory import estimate_memory
 from gtosolver.engine.reduction import is_small, quick_memory
 from gtosolver.errors import InputError
-from gtosolver.files import AnyPath, atomic_write, make_folders, write_text
+from gtosolver.files import AnyPath, atomic_write, data_folder, make_folders, write_text
 from gtosolver.game.spot import LABEL_FIELDS, NodeKind, Spot
 from gtosolver.game.spot_file import spot_from_table, spot_to_table
 from gtosolver.game.tree import BettingTree, Node
@@ -384,6 +384,11 @@ def matching_batch(folder: Path, plan: BatchPlan) -> Batch | None:
             "Results are never mixed, so choose another folder."
         )
     return batch
+
+
+def reports_folder() -> Path:
+    """Where the window puts batches and comparisons."""
+    return data_folder() / "reports"
 
 
 def open_batch(path: AnyPath) -> Batch:

@@ -36,6 +36,7 @@ from gtosolver.solution.solution import Solution
 from gtosolver.stored_json import DamagedError, JsonFormat
 
 DEFAULT_STORE_LIMIT, MAX_STORE_LIMIT = 2 * 10**9, 10**13
+STORED_SUFFIX = ".solve"
 
 _MAX_LISTED = 25_000  # for one game but for its board: more than there are flops
 _OWN_NAME = re.compile(r"[0-9a-f]{32}-(?:[2-9TJQKA][cdhs]){3,5}\.solve")
@@ -170,6 +171,12 @@ class SolveStore:
         if _may_stand_in(solution):
             self.index(solution.spot, {Path(path): solution.spot.deck.board})
 
+    def own_solves(self) -> Iterator[tuple[Path, Spot]]:
+        """Its own solves that can be read, the last used first."""
+        for path, _ in sorted(self._own_files(), key=lambda file: -file[1].st_mtime_ns):
+            if solved := _open_solve(path):
+                yield path, solved.spot
+
     def usage(self) -> StoreUsage:
         sizes = [status.st_size for _, status in self._own_files()]
         return StoreUsage(len(sizes), sum(sizes), self._limit())
@@ -200,7 +207,7 @@ class SolveStore:
         return DEFAULT_STORE_LIMIT
 
     def _own_path(self, key: GameKey) -> Path:
-        return self.folder / f"{key.digest}-{cards_text(key.standard_board())}.solve"
+        return self.folder / f"{key.digest}-{cards_text(key.standard_board())}{STORED_SUFFIX}"
 
     def _has_own(self, solution: Solution, key: GameKey) -> bool:
         kept = _open_solve(self._own_path(key))

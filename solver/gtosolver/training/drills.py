@@ -8,6 +8,7 @@ import enum
 import re
 import zlib
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from numpy.random import Generator
@@ -21,9 +22,11 @@ from gtosolver.errors import InputError
 from gtosolver.game.node_locking import ANY_CARD
 from gtosolver.game.spot import NodeKind, OpponentModel, Spot
 from gtosolver.game.tree import BettingTree, Node, Position, locate
+from gtosolver.preflop.game import BIG_BLIND
+from gtosolver.preflop.solution import PreflopView
 from gtosolver.progress import ProgressToken
 from gtosolver.reports.hand_review import error_scale, quick_noise
-from gtosolver.reports.node_report import CATEGORIES, categories_on
+from gtosolver.reports.node_report import CATEGORIES, AnyView, categories_on
 from gtosolver.solution.solution import Solution
 from gtosolver.solution.view import NodeView, StrategyOrigin, StrategySource
 
@@ -41,9 +44,11 @@ _MIN_ERROR = 0.001  # in pots
 _MIXED_FREQUENCY, _SELDOM_FREQUENCY = 0.1, 0.01
 _SELDOM_ALLOWANCES = 5
 _INACCURACY, _MISTAKE = 0.02, 0.1  # in pots: the loss that each grade stays below
-_PURE_FREQUENCY = 0.98
+PURE_FREQUENCY = 0.98
+_LEAST_PREFLOP_POT = 5  # in big blinds or straddles: about what a hand that goes on is played for
+_MIN_PREFLOP_ERROR = 0.002  # in pots
 
-_ACTING, _ROLLING = range(2)  # what a hand's random numbers are for
+ACTING, ROLLING = range(2)  # what a hand's random numbers are for
 
 
 class DrillScope(enum.Enum):
@@ -81,6 +86,12 @@ class Drill:
     """The label of a made hand or a draw that the player holds at the first decision."""
     skips_trivial: bool = False
     repeats_misses: bool = True
+    facing: str = ""
+    """Before the flop, one of `FACINGS`, or any."""
+    raiser: int | None = None
+    """Before the flop, the seat whose raise is faced."""
+    skips_folds: bool = False
+    """Before the flop, whether to deal no hand that starts with an obvious fold."""
 
     def seats_among(self, free: tuple[int, ...], after_line: Node) -> tuple[int, ...]:
         """One decision after a line is that of the player to act there, unless a seat is chosen."""
@@ -311,7 +322,7 @@ class Grade(enum.Enum):
 class GradedDecision:
     """One hand's decision. Arrays are over the actions, and money is in the user's units."""
 
-    view: NodeView
+    view: AnyView
     hand: int
     action: int
     frequencies: Floats
@@ -332,28 +343,34 @@ class GradedDecision:
         return 0.0 if self.grade.is_right else float(self.costs[self.action])
 
 
-def ev_tolerance(view: NodeView, quick: QuickEstimate | None = None) -> float:
+def ev_tolerance(view: AnyView, quick: QuickEstimate | None = None) -> float:
     """The gap in EV that the solve cannot tell from none: its exploitability, as a share of this pot.
 
-    A quick solve has none, and goes by its target.
+    A quick solve has none, and goes by its target. Before the flop it is what the seat's best response gains.
     """
+    if isinstance(view, PreflopView):
+        gain = view.accuracy.gains[view.position.state.actor] if view.accuracy else 0.0
+        return _graded_pot(view) * max(gain / _LEAST_PREFLOP_POT, _MIN_PREFLOP_ERROR)
     percent = view.accuracy.exploitability_percent if view.accuracy else quick.target if quick else 0.0
     return error_scale(view) * max(percent / 100, _MIN_ERROR)
 
 
-def is_trained(view: NodeView, hand: int) -> bool:
-    """A solve that is under way has trained only the hands that it brings here."""
+def is_trained(view: AnyView, hand: int) -> bool:
+    """A preflop solve, or one that is under way, has trained only the hands that it brings here."""
     assert view.actor is not None
+    if isinstance(view, PreflopView):
+        return bool(view.ranges[view.actor].present[hand]) and not view.is_rare
     is_usual = bool(view.ranges[view.actor].reached[hand]) and not view.unreliable
     return is_usual or view.origin is not StrategyOrigin.SOLVING
 
 
 def grade_decision(
-    view: NodeView, hand: int, action: int, roll: int | None = None, quick: QuickEstimate | None = None
+    view: AnyView, hand: int, action: int, roll: int | None = None, quick: QuickEstimate | None = None
 ) -> GradedDecision:
     frequencies, evs = view.strategy[:, hand], view.action_ev[:, hand]
     # Only what exceeds a quick solve's noise is held against an action.
-    costs, mix = evs.max() - evs - quick_noise(view), frequencies * is_trained(view, hand)
+    noise = quick_noise(view) if isinstance(view, NodeView) else 0.0
+    costs, mix = evs.max() - evs - noise, frequencies * is_trained(view, hand)
     # The actions of a true mix have one EV, so a gap between them, short of a blunder, measures the solve.
     allowed = ev_tolerance(view, quick) * np.where(mix >= _SELDOM_FREQUENCY, _SELDOM_ALLOWANCES, 1)
     is_right = (costs <= allowed) | ((mix >= _MIXED_FREQUENCY) & (costs < _MISTAKE * _graded_pot(view)))
@@ -369,8 +386,16 @@ def grade_decision(
     return GradedDecision(view, hand, action, frequencies, evs, grade, best, roll)
 
 
-def _graded_pot(view: NodeView) -> float:
+def contested_pot(view: PreflopView) -> float:
+    """The pot in big blinds, without the part of a bet that the seat to act has no chips for."""
+    game, state = view.game, view.position.state
+    return (sum(game.antes) + sum(min(bet, game.limits[state.actor]) for bet in state.bets)) / BIG_BLIND
+
+
+def _graded_pot(view: AnyView) -> float:
     """What the pot is worth to the actor. A seat that is safe in a satellite makes that next to nothing."""
+    if isinstance(view, PreflopView):
+        return max(contested_pot(view), _LEAST_PREFLOP_POT * max(view.game.straddle / BIG_BLIND, 1))
     assert view.actor is not None
     return max(view.ranges[view.actor].pot_worth, _LEAST_WORTH * view.pot)
 
@@ -390,11 +415,11 @@ def _rolled_action(frequencies: Floats, roll: int) -> int:
 def is_trivial(view: NodeView, hand: int) -> bool:
     """Whether the hand has one action, which either the whole range takes or only blunders compete with."""
     action = int(view.strategy[:, hand].argmax())
-    if view.strategy[action, hand] < _PURE_FREQUENCY or not is_trained(view, hand):
+    if view.strategy[action, hand] < PURE_FREQUENCY or not is_trained(view, hand):
         return False
     evs = view.action_ev[:, hand]
     lead = evs[action] - np.delete(evs, action).max()
-    return bool(view.frequencies[action] >= _PURE_FREQUENCY or lead >= _MISTAKE * _graded_pot(view))
+    return bool(view.frequencies[action] >= PURE_FREQUENCY or lead >= _MISTAKE * _graded_pot(view))
 
 
 @dataclass(frozen=True, eq=False)
@@ -414,7 +439,7 @@ class DealtHand:
     """Of the solve that gave `view`, if that was a quick one."""
 
     @classmethod
-    def dealt(cls, spot: Spot, ranges: NodeRanges, seat: int, rng: Generator) -> "DealtHand":
+    def dealt(cls, spot: Spot, ranges: NodeRanges, seat: int, rng: Generator) -> Self:
         holdings = draw_holdings(spot.deck, ranges.reaches, rng)
         runout = draw_runout(spot.deck, ranges.position.dealt, holdings, rng)
         return cls(spot, seat, holdings, runout, int(rng.integers(2**63)), ranges.position)
@@ -434,7 +459,7 @@ class DealtHand:
     @property
     def roll(self) -> int:
         """A number from 1 to 100 to mix this decision by."""
-        return int(self._generator(_ROLLING).integers(1, 101))
+        return int(self._generator(ROLLING).integers(1, 101))
 
     @property
     def share_won(self) -> float | None:
@@ -477,12 +502,16 @@ class DealtHand:
         roll = self.roll if is_rolled else None
         return grade_decision(self.view, self.holdings[self.seat], action, roll, self.quick)
 
-    def after(self, solution: Solution, action: int, drill: Drill) -> "DealtHand":
-        position = locate(solution.tree, self.position.line)  # a solve that was resumed has a new tree
-        moved = replace(self, position=position.child(position.node.actions[action].word), view=None)
+    def moved(self, action: int) -> Self:
+        """Just after an action, before anyone answers it."""
+        return replace(self, position=self.position.child(self.position.node.actions[action].word), view=None)
+
+    def after(self, solution: Solution, action: int, drill: Drill) -> Self:
+        # A solve that was resumed has a new tree.
+        moved = replace(self, position=locate(solution.tree, self.position.line)).moved(action)
         return moved if drill.scope is DrillScope.DECISION else moved.advanced(solution, drill)
 
-    def advanced(self, solution: Solution, drill: Drill) -> "DealtHand":
+    def advanced(self, solution: Solution, drill: Drill) -> Self:
         """At the next decision that the drill asks about, or where it ends."""
         hand = self
         while not (node := hand.position.node).is_terminal:
@@ -505,7 +534,30 @@ class DealtHand:
         if len(node.actions) == 1:
             return node.actions[0].word
         frequencies = NodeRanges.at(solution, self.position).strategy[:, self.holdings[node.player]]
-        return node.actions[weighted_choice(frequencies, self._generator(_ACTING))].word
+        return node.actions[weighted_choice(frequencies, self._generator(ACTING))].word
 
     def _generator(self, purpose: int) -> Generator:
-        return np.random.default_rng([self.seed, purpose, zlib.crc32(self.position.line.encode())])
+        return luck(self.seed, purpose, self.position.line)
+
+
+def luck(seed: int, purpose: int, line: str) -> Generator:
+    """A hand's random numbers at the end of a line, which are the same whenever they are asked for."""
+    return np.random.default_rng([seed, purpose, zlib.crc32(line.encode())])
+
+
+def dealt_again(solution: Solution, seat: int, line: str, name: str, rng: Generator) -> DealtHand | None:
+    """The same cards at the same decision, against a newly drawn hand. None if there is no such decision."""
+    try:
+        position = locate(solution.tree, line)
+    except InputError:
+        return None
+    if not has_choice(position, seat):
+        return None
+    # The player's own reach is left out, since earlier slips may have brought the hand here.
+    deck, ranges = solution.spot.deck, NodeRanges.at(solution, position)
+    held = (np.array(deck.hand_names(seat)) == name) & deck.alive(seat, position.dealt)
+    oop, ip = (held * 1.0 if player == seat else reach for player, reach in enumerate(ranges.reaches))
+    if not (ranges := replace(ranges, reaches=(oop, ip))).weight > 0:
+        return None
+    hand = replace(DealtHand.dealt(solution.spot, ranges, seat, rng), is_repeat=True)
+    return hand.advanced(solution, Drill(scope=DrillScope.DECISION))

@@ -10,11 +10,11 @@ import sqlite3
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -25,10 +25,15 @@ from gtosolver.errors import InputError
 from gtosolver.files import data_folder
 from gtosolver.game.bet_sizes import RIVER
 from gtosolver.game.spot import Spot
+from gtosolver.io.session import SESSION_SUFFIX
+from gtosolver.io.store import STORED_SUFFIX
 from gtosolver.parsing import MAX_STORED_NUMBER
+from gtosolver.preflop.game import BIG_BLIND, MAX_PLAYERS
 from gtosolver.reports.node_report import CATEGORIES, category_members
 from gtosolver.reports.table import STREET_NAMES, csv_text_cell, rows_csv
-from gtosolver.training.drills import DealtHand, Grade, GradedDecision
+from gtosolver.solution.view import NodeView
+from gtosolver.training.drills import Grade, GradedDecision
+from gtosolver.training.preflop_drills import PREFLOP, AnyHand, FlopHand, PreflopHand
 
 _Result = TypeVar("_Result")
 _APPLICATION_ID = 0x47544F44  # "GTOD"
@@ -54,6 +59,9 @@ _MIGRATIONS = (
         "ALTER TABLE decisions ADD COLUMN is_quick INTEGER",  # not known of earlier decisions
         "ALTER TABLE decisions ADD COLUMN chip_worth REAL",  # in money, and only in a tournament
     ),
+    # A hand that began before the flop has a seat of the table, by number and by this name. Its line starts
+    # there too, and has the flop as one word.
+    ("ALTER TABLE decisions ADD COLUMN position TEXT",),
 )
 SCHEMA_VERSION = len(_MIGRATIONS)
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -61,7 +69,10 @@ _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 # SQLite lets a cell hold any type, and its own check does not look at values.
 _TEXTS = {
     "sources": ("key", "title", "coalesce(path, '')"),
-    "decisions": ("street", "category", "draw", "kind", "grade"),
+    "decisions": (
+        *("street", "category", "draw", "kind", "grade", "source", "opponent", "board", "line", "hand"),
+        *("action", "best", "coalesce(position, '')"),
+    ),
     "misses": ("board", "line", "hand"),
 }
 _LARGE, _SMALL = MAX_STORED_NUMBER, 1 / MAX_STORED_NUMBER
@@ -73,19 +84,22 @@ _RULES = (
     ("decisions", f"coalesce(nullif(big_blind, 0), 1) BETWEEN {_SMALL} AND {_LARGE}"),
     ("decisions", "coalesce(is_quick, 0) IN (0, 1)"),
     ("decisions", "coalesce(chip_worth, 0) BETWEEN 0 AND 1e100"),
-    ("misses", "seat IN (0, 1)"),
+    ("decisions", "time BETWEEN 0 AND 1e11"),
+    ("decisions", f"grade IN {tuple(grade.value for grade in Grade)}"),
+    *((table, f"seat IN {tuple(range(MAX_PLAYERS))}") for table in ("decisions", "misses")),
     ("misses", f"owed BETWEEN 1 AND {_LARGE}"),
 )
 
 _REPEATS_PER_MISS, _MAX_REPEATS = 2, 6
-_MAX_LISTED = 12
+_MAX_LISTED, MAX_PAST_HANDS = 12, 500
 _SAME_SPOT = " AND ".join(
     f"{key} = :{key}" for key in ("source", "opponent", "board", "seat", "line", "hand")
 )
-_EXPORT = """
+_SEAT = "coalesce(position, CASE seat WHEN 0 THEN 'OOP' ELSE 'IP' END)"
+_EXPORT = f"""
     SELECT strftime('%Y-%m-%dT%H:%M:%SZ', time, 'unixepoch') AS time,
         min(id) OVER (PARTITION BY deal) AS deal, coalesce(title, '') AS source, opponent, board,
-        CASE seat WHEN 0 THEN 'oop' ELSE 'ip' END AS seat, hand, line, street, category, draw, action, best,
+        lower({_SEAT}) AS seat, hand, line, street, category, draw, action, best,
         round(frequency, 4) AS frequency, grade, round(loss, 6) AS ev_lost, pot, starting_pot, big_blind,
         is_repeat AS repeat, CASE is_quick WHEN 1 THEN 'quick' WHEN 0 THEN 'exact' END AS solve,
         round(loss * chip_worth, 9) AS money_lost
@@ -94,6 +108,13 @@ _EXPORT = """
 TREND_WINDOW = 100
 _MAX_POINTS = 400
 _IS_MISS = f"grade NOT IN ('{Grade.BEST.value}', '{Grade.CORRECT.value}')"
+# With one max(), SQLite takes the other columns from the row that has it.
+_PAST_HANDS = f"""
+    SELECT strftime('%Y-%m-%d %H:%M', time, 'unixepoch', 'localtime'), source, coalesce(title, ''), path,
+        opponent, board, seat, line, hand, {_SEAT}, street, action, best, grade, sum(loss), big_blind,
+        max(loss + (grade != '{Grade.BEST.value}') * 1e-9)
+    FROM decisions LEFT JOIN sources ON key = source GROUP BY deal HAVING {_IS_MISS} OR NOT :only_misses
+    ORDER BY decisions.id DESC LIMIT {MAX_PAST_HANDS}"""
 
 
 class _Damaged(Exception):
@@ -207,11 +228,38 @@ class MissedSpot(NamedTuple):
 
 
 class RecentSource(NamedTuple):
-    """A session or a batch that has been drilled."""
+    """A session or a batch that can be drilled."""
 
     key: str
     title: str
     path: Path
+
+    @property
+    def kind(self) -> str:
+        """Told by the name, since the path may lead nowhere now. Only a folder's title is all of its name."""
+        if self.path.name == self.title and self.path.suffix != SESSION_SUFFIX:
+            return "report"
+        return "stored" if self.path.suffix == STORED_SUFFIX else "session"
+
+
+class PastHand(NamedTuple):
+    """A hand, by its costliest decision."""
+
+    time: str
+    """Local, to the minute."""
+    source: str
+    title: str
+    path: Path | None
+    opponent: str
+    spot: MissedSpot
+    position: str
+    street: str
+    action: str
+    best: str
+    grade: Grade
+    loss: float
+    """Of the whole hand, in the spot's chips."""
+    big_blind: float | None
 
 
 def starting_board(spot: Spot) -> str:
@@ -225,7 +273,7 @@ class TrainingHistory(_Database):
     def __init__(self, path: Path | None = None) -> None:
         super().__init__(path or data_folder() / "trainer.sqlite")
 
-    def record(self, source: str, opponent: str, hand: DealtHand, decision: GradedDecision) -> None:
+    def record(self, source: str, opponent: str, hand: AnyHand, decision: GradedDecision) -> None:
         row = {"source": source, "opponent": opponent, **_row(hand, decision)}
 
         def write(connection: sqlite3.Connection) -> None:
@@ -264,6 +312,15 @@ class TrainingHistory(_Database):
         rows = self.run(lambda connection: connection.execute(query, (_MAX_LISTED,)).fetchall())
         return [RecentSource(key, title, Path(path)) for key, title, path in rows]
 
+    def past_hands(self, only_misses: bool = False) -> list[PastHand]:
+        """The last `MAX_PAST_HANDS`, newest first."""
+
+        def past(row: Sequence[Any]) -> PastHand:
+            path, spot = Path(row[3]) if row[3] else None, MissedSpot._make((*row[5:9], 1))
+            return PastHand._make((*row[:3], path, row[4], spot, *row[9:13], Grade(row[13]), *row[14:16]))
+
+        return self.run(lambda it: list(map(past, it.execute(_PAST_HANDS, {"only_misses": only_misses}))))
+
     def csv_text(self) -> str:
         """One row for each decision."""
 
@@ -275,23 +332,15 @@ class TrainingHistory(_Database):
         return self.run(write)
 
 
-def _row(hand: DealtHand, decision: GradedDecision) -> dict[str, object]:
-    view, spot = decision.view, hand.spot
-    members = category_members(view, hand.seat)[:, decision.hand]
-    held = {
-        type(each): each.value for each, is_held in zip(CATEGORIES.values(), members, strict=True) if is_held
-    }
+def _row(hand: AnyHand, decision: GradedDecision) -> dict[str, object]:
+    view = decision.view
     action = view.actions[decision.action]
-    return {
+    row = {
         "time": time.time(),
         "deal": hand.seed,
-        "board": starting_board(spot),
         "seat": hand.seat,
         "line": view.line,
         "hand": hand.name(hand.seat),
-        "street": STREET_NAMES[view.node.street],
-        "category": held.get(MadeHand, ""),
-        "draw": "" if view.node.street == RIVER else held.get(Draw, ""),
         "kind": action.kind.value.title(),
         "action": action.word,
         "best": view.actions[decision.best].word,
@@ -299,15 +348,36 @@ def _row(hand: DealtHand, decision: GradedDecision) -> dict[str, object]:
         "grade": decision.grade.value,
         "loss": decision.loss,
         "pot": view.pot,
-        "starting_pot": spot.money(spot.pot),
-        "big_blind": spot.big_blind and spot.money(spot.big_blind),
         "is_repeat": hand.is_repeat,
-        "is_quick": view.is_quick,
         "chip_worth": _chip_worth(hand),
     }
+    if isinstance(hand, PreflopHand):
+        stakes = {"starting_pot": hand.game.pot / BIG_BLIND, "big_blind": 1}
+        blanks = dict.fromkeys(("board", "category", "draw"), "")
+        return row | stakes | blanks | {"street": PREFLOP, "position": hand.game.seats[hand.seat]}
+    assert isinstance(view, NodeView)
+    spot, members = hand.spot, category_members(view, hand.seat)[:, decision.hand]
+    held = {
+        type(each): each.value for each, is_held in zip(CATEGORIES.values(), members, strict=True) if is_held
+    }
+    row |= {
+        "board": starting_board(spot),
+        "street": STREET_NAMES[view.node.street],
+        "category": held.get(MadeHand, ""),
+        "draw": "" if view.node.street == RIVER else held.get(Draw, ""),
+        "starting_pot": spot.money(spot.pot),
+        "big_blind": spot.big_blind and spot.money(spot.big_blind),
+        "is_quick": view.is_quick,
+    }
+    if isinstance(hand, FlopHand):
+        line = f"{hand.preflop.position.line} {row['board']} {view.line}".strip()
+        row |= {"seat": hand.preflop.seat, "position": spot.names[hand.seat], "line": line}
+    return row
 
 
-def _chip_worth(hand: DealtHand) -> float | None:
+def _chip_worth(hand: AnyHand) -> float | None:
+    if isinstance(hand, PreflopHand):
+        return float(prizes.blind_worth[hand.seat]) if (prizes := hand.dealer.prizes) else None
     payoffs = hand.spot.tournament_payoffs
     return payoffs.chip_worth(hand.seat) / hand.spot.money(1) if payoffs else None
 
@@ -324,6 +394,7 @@ class LeakGrouping(enum.Enum):
 
     STREET = "street"
     ACTION = "kind"
+    SEAT = _SEAT
     CATEGORY = "category"
     DRAW = f"replace(draw, '{Draw.NONE.value}', '')"
     DAY = "date(time, 'unixepoch', 'localtime')"
@@ -402,7 +473,7 @@ class SittingScore:
     """The same in a tournament's prize money."""
     deals: set[int] = field(default_factory=set)
 
-    def add(self, hand: DealtHand, decision: GradedDecision) -> None:
+    def add(self, hand: AnyHand, decision: GradedDecision) -> None:
         self.grades[decision.grade] += 1
         self.loss += decision.loss
         self.money_lost += decision.loss * (_chip_worth(hand) or 0.0)

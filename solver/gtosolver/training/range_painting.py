@@ -6,6 +6,7 @@ only the painting sends down a line.
 """
 
 from dataclasses import astuple, dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from gtosolver.engine.memory import bytes_text, estimate_memory, spare_memory
 from gtosolver.errors import InputError
 from gtosolver.game.tree import actor
 from gtosolver.progress import NO_PROGRESS, ProgressToken
+from gtosolver.reports.node_report import AnyView
 from gtosolver.solution.solution import LiveSolution, SolveRun
 from gtosolver.solution.subgames import deck_at, rest_of_hand
 from gtosolver.solution.view import NEVER_FREQUENCY, NodeView
@@ -30,11 +32,11 @@ _COARSER = 10  # than the target of an exploit's baseline, since the player is w
 class PaintedStrategy:
     """The player's strategy for the range that acts in `solved`, shaped like the solution's."""
 
-    solved: NodeView
+    solved: AnyView
     strategy: Floats
 
     @classmethod
-    def blank(cls, view: NodeView) -> "PaintedStrategy":
+    def blank(cls, view: AnyView) -> "PaintedStrategy":
         """Every hand starts on the most passive action."""
         strategy = np.zeros(view.strategy.shape)
         strategy[0] = view.strategy.any(axis=0)
@@ -42,7 +44,8 @@ class PaintedStrategy:
 
     @property
     def player(self) -> int:
-        return actor(self.solved.node)
+        assert self.solved.actor is not None
+        return self.solved.actor
 
     def painted(self, hands: Bools, action: int, frequency: float = 1.0) -> "PaintedStrategy":
         """The hands share the rest among their other actions as before, or give it to the most passive."""
@@ -54,12 +57,12 @@ class PaintedStrategy:
         return replace(self, strategy=np.where(hands & self.strategy.any(axis=0), rest, self.strategy))
 
     @property
-    def view(self) -> NodeView:
+    def view(self) -> AnyView:
         """The node with the painted strategy, and the player's EVs against the solution."""
         return self._with(self.solved.action_ev)
 
     @property
-    def blind_view(self) -> NodeView:
+    def blind_view(self) -> AnyView:
         """The same without any EV, which would give the answer away."""
         return self._with(np.full(self.strategy.shape, np.nan))
 
@@ -75,13 +78,13 @@ class PaintedStrategy:
         """The EV lost against an opponent who keeps to the solution."""
         return self.solved.ranges[self.player].total_ev - self.view.ranges[self.player].total_ev
 
-    def _with(self, action_ev: Floats) -> NodeView:
+    def _with(self, action_ev: Floats) -> AnyView:
         ev = (self.strategy * action_ev).sum(axis=0)
-        oop, ip = (
+        ranges: Any = tuple(
             replace(hands, ev=ev if player == self.player else np.full(len(hands.ev), np.nan))
             for player, hands in enumerate(self.solved.ranges)
         )
-        return replace(self.solved, strategy=self.strategy, action_ev=action_ev, ranges=(oop, ip))
+        return replace(self.solved, strategy=self.strategy, action_ev=action_ev, ranges=ranges)
 
 
 def loss_if_opponent_adapts(
@@ -93,6 +96,8 @@ def loss_if_opponent_adapts(
     only to lower the player's EV. The player's later decisions are the best that their own locks allow.
     """
     view = painting.solved
+    if not isinstance(view, NodeView):
+        raise InputError("The loss to an opponent who adapts is worked out only after the flop.")
     changed = np.flatnonzero((painting.strategy != view.strategy).any(axis=1)).tolist()
     solved, painted = (
         _secured_ev(view, strategy, changed, threads, progress.step(index, 2))

@@ -4,8 +4,6 @@ It drills a session's file, a batch's folder, or a solve that is open. The open 
 drill. Against a model, one seat plays the model's strategy and the other the best response to it.
 """
 
-import hashlib
-import json
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -22,14 +20,16 @@ from gtosolver.analysis.exploit import Exploiter, Objective, StrategyKey, exploi
 from gtosolver.analysis.opponent_models import MODEL_PRESETS
 from gtosolver.analysis.strategy_tables import copied_solution
 from gtosolver.batch.folder import open_batch
+from gtosolver.cards.cards import cards_text
 from gtosolver.cards.decks import PLAYERS
 from gtosolver.engine.machine import free_memory
 from gtosolver.engine.memory import bytes_text
 from gtosolver.errors import Cancelled, InputError
 from gtosolver.game.spot import OpponentModel, Spot
 from gtosolver.game.spot_file import read_spot_table, spot_to_table
-from gtosolver.game.tree import BettingTree, locate
+from gtosolver.game.tree import BettingTree
 from gtosolver.io.session import Session, open_session, open_solution
+from gtosolver.io.store import STORED_SUFFIX
 from gtosolver.progress import NO_PROGRESS, ProgressToken
 from gtosolver.reports.node_report import category_members
 from gtosolver.solution.runner import Runner
@@ -38,23 +38,23 @@ from gtosolver.training.drills import (
     DealtHand,
     Drill,
     DrillOpponent,
-    DrillScope,
-    NodeRanges,
     NothingToDeal,
     category_hands,
+    dealt_again,
     draw_start,
     follow_line,
-    has_choice,
     matches_pattern,
     weighted_choice,
 )
 from gtosolver.training.history import MissedSpot, starting_board
+from gtosolver.training.preflop_drills import AnyHand, PreflopSource, table_key
 
 _Result = TypeVar("_Result")
 
 _MAX_OPEN = 2
 
 REPEAT_SHARE = 0.25
+NOT_REPLAYED = "This decision cannot be dealt again: the solution no longer comes to it."
 _MAX_DEALS = 300
 _MIN_DEALS, _PATIENCE_SECONDS = 20, 10  # in a very narrow drill, each deal takes many tries
 _MAX_FAILED_DEALS = 12
@@ -129,18 +129,33 @@ class DrillSource:
         return [*(DrillOpponent(model.name, (model,)) for model in self.models), *usual]
 
 
-def open_source(path: Path) -> DrillSource:
+def open_sources(path: Path) -> list[DrillSource | PreflopSource]:
+    """At least one. A session can hold both a spot and the preflop game that led to it."""
     if not path.exists():
         raise InputError(f"{path} is no longer there.")
-    return _batch_source(path) if path.is_dir() else _session_source(path)
+    if path.is_dir():
+        return [_batch_source(path)]
+    session = open_session(path)
+    sources: list[DrillSource | PreflopSource] = [_session_source(session, path)] if session.solution else []
+    if session.preflop and session.preflop.solution:
+        title = f"{path.stem}, preflop" if sources else path.stem
+        sources.append(PreflopSource.of(session.preflop.solution, title, path))
+    if not sources:
+        what = "preflop game" if session.preflop and not session.inputs else "spot"
+        raise InputError(f"{path.name} holds a {what} that has not been solved yet.")
+    return sources
 
 
-def locate_source(key: str, path: Path) -> DrillSource:
+def open_source(path: Path) -> DrillSource | PreflopSource:
+    return open_sources(path)[0]
+
+
+def locate_source(key: str, path: Path) -> DrillSource | PreflopSource:
     """A source that has moved to `path`."""
-    source = open_source(path)
-    if source.key != key:
-        raise InputError(f"{path.name} holds another spot than the one that was drilled.")
-    return source
+    for source in open_sources(path):
+        if source.key == key:
+            return source
+    raise InputError(f"{path.name} holds another spot than the one that was drilled.")
 
 
 def running_source(
@@ -148,12 +163,12 @@ def running_source(
 ) -> DrillSource:
     spot, handle = runner.spot, _BorrowedSolution(runner)
     return DrillSource(
-        _game_key(spot), title, spot, models, {starting_board(spot): 1.0}, lambda _: handle, {}, path
+        game_key(spot), title, spot, models, {starting_board(spot): 1.0}, lambda _: handle, {}, path
     )
 
 
 def is_same_game(one: Spot, other: Spot) -> bool:
-    return _game_key(one) == _game_key(other)
+    return game_key(one) == game_key(other)
 
 
 def reopen_session(path: Path, drilled: Spot) -> Session:
@@ -168,15 +183,13 @@ def _saved_over(path: Path) -> InputError:
     return InputError(f"{path.name} now holds another spot. Open it again to drill that one.")
 
 
-def _session_source(path: Path) -> DrillSource:
-    session = open_session(path)
-    if session.solution is None:
-        raise InputError(f"{path.name} holds a spot that has not been solved yet.")
+def _session_source(session: Session, path: Path) -> DrillSource:
+    assert session.solution is not None
     spot, edited = session.solution.spot, read_spot_table(session.inputs).spot
-    models = edited.models if edited and _game_key(edited) == _game_key(spot) else spot.models
+    models = edited.models if edited and game_key(edited) == game_key(spot) else spot.models
     board = starting_board(spot)
     return _of_files(
-        _game_key(spot), spot, models, {board: 1.0}, {board: path}, path, bool(session.solution.quick)
+        game_key(spot), spot, models, {board: 1.0}, {board: path}, path, bool(session.solution.quick)
     )
 
 
@@ -188,7 +201,7 @@ def _batch_source(path: Path) -> DrillSource:
     weights = {file.stem: weight for file, weight in sessions}
     files = {file.stem: file for file, _ in sessions}
     return _of_files(
-        _game_key(spot, "board"),
+        game_key(spot, "board"),
         spot,
         spot.models,
         weights,
@@ -212,19 +225,22 @@ def _of_files(
     def open_board(board: str) -> SolutionHandle:
         """The file may have been saved over since it was chosen."""
         solution = open_solution(files[board])
-        if starting_board(solution.spot) != board or not (is_batch or _game_key(solution.spot) == key):
+        if starting_board(solution.spot) != board or not (is_batch or game_key(solution.spot) == key):
             solution.close()
             raise _saved_over(files[board])
         return OwnedSolution(solution)
 
-    return DrillSource(
-        key, path.name if is_batch else path.stem, spot, models, weights, open_board, files, path, is_quick
-    )
+    title = path.name if is_batch else path.stem if path.suffix != STORED_SUFFIX else spot_title(spot)
+    return DrillSource(key, title, spot, models, weights, open_board, files, path, is_quick)
 
 
-def _game_key(spot: Spot, *ignored: str) -> str:
-    table = {key: value for key, value in spot_to_table(spot.game).items() if key not in ignored}
-    return hashlib.sha256(json.dumps(table, sort_keys=True).encode()).hexdigest()[:16]
+def spot_title(spot: Spot) -> str:
+    """For a solve of the store, whose file has no name to speak of."""
+    return f"{cards_text(spot.deck.board, ' ')}, {spot.title or ' vs '.join(spot.names)}"
+
+
+def game_key(spot: Spot, *ignored: str) -> str:
+    return table_key(spot_to_table(spot.game), *ignored)
 
 
 def _exploiting_solution(
@@ -352,8 +368,9 @@ class Trainer:
             hand, self._next = self._next or self._deal(progress), None
             return hand
 
-    def act(self, hand: DealtHand, action: int, progress: ProgressToken = NO_PROGRESS) -> DealtHand:
+    def act(self, hand: AnyHand, action: int, progress: ProgressToken = NO_PROGRESS) -> DealtHand:
         """The hand after an action: at the next decision, or at its end."""
+        assert isinstance(hand, DealtHand)
         if known := self._ahead.get((hand, action)):
             return known
         with self._lock:
@@ -362,8 +379,19 @@ class Trainer:
                 hand, partial(hand.after, action=action, drill=self.drill), progress
             )
 
-    def work_ahead(self, hand: DealtHand, progress: ProgressToken = NO_PROGRESS) -> None:
+    def replay(self, spot: MissedSpot, progress: ProgressToken = NO_PROGRESS) -> DealtHand:
+        """A past decision, whatever the drill."""
+        if spot.board in self.source.weights and spot.seat in self.solutions.seats:
+            with self._lock:
+                if hand := self.solutions.run(
+                    spot.board, spot.seat, partial(self._again, miss=spot), progress
+                ):
+                    return hand
+        raise NothingToDeal(NOT_REPLAYED)
+
+    def work_ahead(self, hand: AnyHand, progress: ProgressToken = NO_PROGRESS) -> None:
         """Get ready for each action, the likeliest first, and for the next hand. Errors wait their turn."""
+        assert isinstance(hand, DealtHand)
         assert hand.view is not None
         self._ahead = {key: known for key, known in list(self._ahead.items()) if key[0] is hand}
         category_members(hand.view, hand.seat)  # cached, for the record of the decision
@@ -440,24 +468,13 @@ class Trainer:
             and matches_pattern(miss.line, self._pattern)
         )
 
+    def _again(self, solution: Solution, miss: MissedSpot) -> DealtHand | None:
+        return dealt_again(solution, miss.seat, miss.line, miss.hand, self._rng)
+
     def _replay(self, solution: Solution, miss: MissedSpot) -> DealtHand | None:
-        """The same cards at the same decision, against a newly drawn opposing hand."""
-        try:
-            position = locate(solution.tree, miss.line)
-        except InputError:
-            return None  # One bad record must not stop the drill.
-        if not has_choice(position, miss.seat):
+        """None unless it fits the drill. One bad record must not stop that."""
+        hand = self._again(solution, miss)
+        if hand is None or hand.position.node.street < self.drill.street:
             return None
-        names = solution.spot.deck.hand_names(miss.seat)
-        held = (np.array(names) == miss.hand) & category_hands(position, miss.seat, self.drill.category)
-        if position.node.street < self.drill.street or not held.any():
-            return None
-        # The player's own reach is left out, since earlier slips may have brought the hand here.
-        ranges = NodeRanges.at(solution, position)
-        oop, ip = (
-            held * 1.0 if player == miss.seat else reach for player, reach in enumerate(ranges.reaches)
-        )
-        if not (ranges := replace(ranges, reaches=(oop, ip))).weight > 0:
-            return None
-        hand = replace(DealtHand.dealt(solution.spot, ranges, miss.seat, self._rng), is_repeat=True)
-        return hand.advanced(solution, replace(self.drill, scope=DrillScope.DECISION, skips_trivial=False))
+        is_held = category_hands(hand.position, hand.seat, self.drill.category)[hand.holdings[hand.seat]]
+        return hand if is_held else None

@@ -107,7 +107,7 @@ def start_drill(qtbot, window, session, opponent=None):
     page = visit(window, "trainer")
     page.controller.seed = 1
     page.picker.open(session)
-    until(qtbot, lambda: page.picker.source)
+    until(qtbot, lambda: page.picker.source.path == session)
     if opponent:
         pick_item(page.options.opponent_box, opponent)
     click(qtbot, page.start_button)

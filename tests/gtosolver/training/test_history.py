@@ -49,6 +49,14 @@ def test_the_second_version_opens(tmp_path):
     assert (record.decisions, record.quick_decisions, record.tournament_decisions) == (21, 1, 1)
 
 
+def test_the_third_version_opens(tmp_path):
+    results = TrainingHistory(shutil.copy(DATA / "training" / "3.sqlite", tmp_path / "trainer.sqlite"))
+    record, hands = leak_report(results, LossUnit.POTS), results.past_hands()
+    assert (record.decisions, len(hands)) == (25, 14)
+    assert {leak.name for leak in record.leaks[LeakGrouping.STREET]} == {"Preflop", "Flop", "Turn", "River"}
+    assert (hands[0].position, hands[0].street, hands[0].grade.value) == ("CO", "River", "Mistake")
+
+
 def test_new_decisions_say_which_solve_graded_them_and_old_ones_stay(results, river_file, quick_for_all):
     before = results.csv_text()
     assert results.path.read_bytes() == VERSION_1.read_bytes()
@@ -127,6 +135,8 @@ def test_a_damaged_file_is_set_aside_and_never_overwritten(results, damage):
         "decisions SET loss = '1,5' WHERE id = 3",
         "decisions SET starting_pot = 1e-320",
         "decisions SET big_blind = 'x'",
+        "decisions SET grade = 'Fine'",
+        "decisions SET seat = 9",
         "misses SET owed = ' '",
         "misses SET owed = 0",
         "misses SET owed = 1e308",

@@ -1,23 +1,26 @@
 import csv
 import shutil
+import threading
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QScrollArea
 
-from gtodesk.model.labels import Labels
 from gtodesk.model.preferences import Units, preferences
 from gtodesk.pages.explore.page import ViewMode
-from gtodesk.pages.trainer.play_tab import ending_text, odds_text
+from gtosolver.batch import reports_folder
 from gtosolver.cards.decks import IP, OOP
-from gtosolver.io.session import open_solution
+from gtosolver.io.session import PreflopSession, Session, open_solution, save_session
+from gtosolver.io.store import SolveStore
 from gtosolver.solution.view import StrategyOrigin
+from gtosolver.training import FlopHand, preflop_trainer
 from gtosolver.training.drills import DrillScope
 from gtosolver.training.history import LossUnit, TrainingHistory, leak_report
 from gtosolver.training.trainer import open_source
 from tests.support.batches import LATER_SIZES, SPOT
-from tests.support.solved import RIVER, TOY, TURN
+from tests.support.solved import DATA, RIVER, TOY, TURN
 from tests.support.tournaments import on_bubble, prize
-from tests.support.training import save_quick, save_solved
+from tests.support.training import save_quick, save_solved, short_game
 from tests.support.window import PATIENCE, centre_of_hand, click, pick_item, press, type_into
 
 
@@ -49,9 +52,17 @@ class User:
     def open(self, path):
         page = self.visit()
         self.answers.give(path)
-        click(self.qtbot, page.picker.session_button)
-        self.wait(lambda: page.picker.source is not None)
+        self.more("Session file…")
+        self.wait(lambda: page.picker.source.path == path)
         return page
+
+    def more(self, *texts):
+        menu = self.page.picker.menu
+        menu.aboutToShow.emit()
+        for text in texts:
+            action = next(each for each in menu.actions() if each.text() == text)
+            menu = action.menu()
+        action.trigger()
 
     def wait(self, condition):
         self.qtbot.waitUntil(condition, timeout=PATIENCE)
@@ -89,13 +100,13 @@ def test_whole_hands_are_played_by_keyboard_and_recorded(user, files, tmp_path):
         assert play.hand.share_won is not None
         user.press("Space")
     assert {verdict.view.origin for verdict in made} == {StrategyOrigin.SOLVED, StrategyOrigin.RESOLVED}
-    assert play.score_card.tiles["Hands"].value.text() == "6"
+    assert play.score_line.text().startswith("6 hands")
     user.wait(lambda: leak_report(TrainingHistory(), LossUnit.POTS).decisions == len(made))
 
     page.tabs.setCurrentWidget(page.progress)
     user.wait(lambda: page.progress.report is not None)
     lost = sum(verdict.loss for verdict in made)
-    assert page.progress.stats.tiles["Lost per 100 hands"].value.text() == f"{lost / 6:,.2f} pots"
+    assert page.progress.stats.tiles["EV loss"].value.text() == f"{lost / 6:,.2f} pots/100"
     assert {leak.name for leak in page.progress.streets.leaks} == {"Turn", "River"}
     user.answers.give(table := tmp_path / "results.csv")
     click(user.qtbot, page.progress.export_button)
@@ -183,7 +194,7 @@ def test_a_range_is_painted_and_compared(user, files, name, hand):
     user.press("Return")
     assert paint.comparison.isVisible()
     assert paint.adapted_loss.low > 0.01
-    shown = map(float, paint.stats.tiles["EV lost if the opponent adapts"].value.text().split("±"))
+    shown = map(float, paint.stats.tiles["EV loss if they adapt"].value.text().split("±"))
     assert list(shown) == pytest.approx([paint.adapted_loss.ev, paint.adapted_loss.margin], abs=0.01)
     user.press("Return")
     assert paint.grid.isVisible()
@@ -193,7 +204,7 @@ def test_a_session_that_has_moved_is_located_again(user, files, tmp_path):
     source = open_source(files["river"])
     TrainingHistory().remember(source.key, "old", tmp_path / "old.gto")
     page = user.visit()
-    user.wait(lambda: page.picker.choice.count() == 1)
+    user.wait(lambda: page.picker.choice.count() == 2)
     pick_item(page.picker.choice, "old  (session)")
     user.wait(lambda: "no longer there" in page.notice.text())
     user.answers.give(files["turn"], moved := shutil.copy(files["river"], tmp_path / "new.gto"))
@@ -249,9 +260,134 @@ def test_a_tournament_is_drilled_in_its_own_units(user, tmp_path):
     assert page.picker.about.text() == "Pot 100, stacks 300 and 500, by ICM"
     page.options.line.setText("b50 a300")
     user.start()
-    assert odds_text(page.play.hand) == f"Needs {prize(250) / prize(700):.0%} (in chips, 36%)"
+    assert page.play.poker_table.shown.headline.endswith(f"needs {prize(250) / prize(700):.0%} (chips: 36%)")
     user.press("f")
-    hand = page.play.hand
-    assert ending_text(hand, Labels.for_spot(hand.spot)) == f"You fold: -50 · prize EV ${prize(250):.3f}"
+    assert page.play.poker_table.shown.headline == f"You fold: -50 · prize EV ${prize(250):.3f}"
     page.tabs.setCurrentWidget(page.progress)
     user.wait(lambda: "chips of equal worth: 1 of 1 decisions" in page.progress.caveats.text())
+
+
+@pytest.fixture
+def short_file(tmp_path):
+    game = PreflopSession(short_game().game.table, short_game())
+    save_session(Session({}, preflop=game), path := tmp_path / "short.gto")
+    return path
+
+
+def test_a_common_game_is_drilled_at_once_and_a_blunder_is_replayed_later(user):
+    page = user.visit()
+    play, options = page.play, page.options
+    assert page.picker.choice.currentText() == "Six-max, 100 bb"
+    user.more("Preflop: heads-up", "20 bb")
+    options.scope.button(DrillScope.DECISION).click()
+    pick_item(options.facing, "An open")
+    pick_item(options.seat, "BB")
+    user.start()
+    while play.hand.graded(0).grade.value != "Blunder":
+        user.press(str(play.hand.graded(0).best + 1))
+        user.press("Space")
+    assert play.range.figure is None
+    user.press("F")
+    hand, decision = play.graded
+    assert (play.range.figure.highlight, hand.position.state.facing) == (hand.name(1), "open")
+    assert play.score_line.text().endswith(" bb/100")
+    user.wait(lambda: len(TrainingHistory().past_hands(only_misses=True)) == 1)
+
+    user.more("Preflop: heads-up", "10 bb")
+    page.tabs.setCurrentWidget(page.past)
+    page.past.which.button(True).click()
+    user.wait(lambda: len(page.past.hands) == 1)
+    cells = [page.past.rows.topLevelItem(0).text(column) for column in range(6)]
+    assert cells == ["Blunder", f"{round(decision.loss, 2):g} bb", "BB", hand.name(1), "Preflop", "Fold"]
+    click(user.qtbot, page.past.replay_button)
+    user.settle()
+    assert page.picker.choice.currentText() == "Heads-up, 20 bb"
+    assert (play.hand.name(1), play.hand.view.line) == (hand.name(1), hand.view.line)
+    page.tabs.setCurrentWidget(page.progress)
+    user.wait(lambda: [leak.name for leak in page.progress.streets.leaks] == ["Preflop"])
+    assert page.progress.stats.tiles["EV loss"].value.text().endswith("bb/100")
+
+
+def test_a_whole_hand_is_graded_while_its_flop_is_solved_which_can_be_cancelled(
+    user, short_file, monkeypatch
+):
+    may_solve, solve = threading.Event(), preflop_trainer.solve_quickly
+
+    def held_back(*args, progress, **options):
+        while not may_solve.wait(0.01):
+            progress.check()
+        return solve(*args, progress=progress, **options)
+
+    monkeypatch.setattr(preflop_trainer, "solve_quickly", held_back)
+    page = user.open(short_file)
+    play = page.play
+    page.options.repeats.setChecked(False)
+    page.options.line.setText("r2")
+    user.start()
+    press(user.qtbot, user.window, "C")
+    user.wait(lambda: play.graded is not None and play.job_bar.isVisible())
+    assert (len(play.hand.board), play.bar.go_on_button.label) == (3, "Go on")
+    click(user.qtbot, play.job_bar.progress.cancel_button)
+    assert play.bar.go_on_button.label == "Next hand"
+
+    may_solve.set()
+    user.press("Space")
+    dealt = play.hand
+    user.press("C")
+    user.press("Space")
+    assert isinstance(play.hand, FlopHand)
+    assert play.hand.name(play.hand.seat) == dealt.name(1)
+    user.press("C")
+    user.press("E")
+    user.wait(lambda: user.window.page_key == "explore")
+    assert user.window.workspace.current.solve.spot.deck.board == dealt.runout[:3]
+
+
+def test_a_preflop_range_is_painted_and_every_tab_fits_a_small_window(user):
+    page = user.visit()
+    user.window.setMinimumSize(1, 1)
+    user.window.resize(910, 512)
+    user.wait(lambda: page.width() < 910)
+    area = page.parentWidget()
+    while not isinstance(area, QScrollArea):
+        area = area.parentWidget()
+
+    def assert_fits():
+        QApplication.processEvents()
+        user.wait(lambda: not area.horizontalScrollBar().maximum() + area.verticalScrollBar().maximum())
+
+    pick_item(page.options.seat, "BTN")
+    pick_item(page.options.facing, "Nothing: first in")
+    user.start()
+    user.press("F")
+    assert_fits()
+    assert not page.options.isVisible()
+    click(user.qtbot, page.choices_button)
+    assert page.options.isVisible()
+    assert_fits()
+    for tab in (page.past, page.progress, paint := page.paint):
+        page.tabs.setCurrentWidget(tab)
+        assert_fits()
+    user.start()
+    folding = paint.painting.loss
+    user.qtbot.mouseClick(paint.grid, Qt.MouseButton.LeftButton, pos=centre_of_hand(paint.grid, "AA"))
+    user.press("Return")
+    assert paint.comparison.isVisible()
+    assert (paint.painting.strategy[1].sum(), paint.painting.loss < folding) == (6, True)
+    assert_fits()
+
+
+def test_stored_solves_and_reports_are_offered(user, files):
+    page = user.visit()
+    user.more("Reports…")
+    user.wait(lambda: page.notice.text() == "There are no reports yet.")
+    folder = shutil.copytree(min(DATA.glob("**/batch.json")).parent, reports_folder() / "Sizes" / "one")
+    user.answers.give("Sizes / one")
+    user.more("Reports…")
+    user.wait(lambda: page.picker.source.path == folder)
+    SolveStore().add(open_solution(files["river"]))
+    user.answers.give("Ks 8d 5c 3h 2d, OOP vs IP")
+    user.more("Stored solves…")
+    user.wait(lambda: page.picker.choice.currentText() == "Ks 8d 5c 3h 2d, OOP vs IP  (stored)")
+    user.start()
+    assert page.play.hand.view is not None
