@@ -135,14 +135,17 @@ class TreeRules:
                 raise InputError(f"{key} cannot be negative.", f"rules.{key}")
 
 
-def parse_sizes(text: str, *, raising: bool = False) -> BetSizes:
-    """Read a typed list such as "33%, 75, 2e, allin". What reads two ways is refused."""
+def parse_sizes(text: str, *, raising: bool = False, forms: str = "") -> BetSizes:
+    """Read a typed list such as "33%, 75, 2e, allin". What reads two ways is refused.
+
+    `forms` are the examples for an error, if not a spot's.
+    """
     text = _normalised(text)
     if comma := _DECIMAL_COMMA.search(text) or _COMMA_IN_DOUBT.search(text):
         meant = [comma[0].replace(",", mark) for mark in (".", "", ", ")]
         one = " or ".join(meant[:2]) if re.match(r"[1-9][0-9]*,[0-9]{3}(?![0-9])", comma[0]) else meant[0]
         raise InputError(f'"{comma[0]}" is ambiguous: write {one} for one size, or {meant[2]} for two.')
-    sizes = _read_sizes(text, raising)
+    sizes = _read_sizes(text, raising, forms)
     for match in _SIZE.finditer(text):
         _refuse_small_bare_number(match, raising)
     return sizes
@@ -185,15 +188,15 @@ def _normalised(text: str) -> str:
     return text.lower().replace("×", "x").lstrip(" \t\n,;").strip()
 
 
-def _read_sizes(text: str, raising: bool) -> BetSizes:
+def _read_sizes(text: str, raising: bool, forms: str = "") -> BetSizes:
     sizes: list[BetSize] = []
     position = 0
     while position < len(text):
         match = _SIZE.match(text, position)
         if not match:
             token = re.split("[,;]", text[position:])[0][:40]
-            forms = "60%, 2.5x, 40c, to 9bb, e or allin" if raising else "75%, 40c, 2.5bb, e or allin"
-            raise InputError(f'Cannot read the size "{token}": write sizes like {forms}.')
+            usual = "60%, 2.5x, 40c, to 9bb, e or allin" if raising else "75%, 40c, 2.5bb, e or allin"
+            raise InputError(f'Cannot read the size "{token}": write sizes like {forms or usual}.')
         sizes.append(_size(match))
         if len(sizes) > _MAX_SIZES:
             raise InputError(f"A list holds at most {_MAX_SIZES} sizes.")

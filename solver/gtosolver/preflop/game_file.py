@@ -77,6 +77,7 @@ _KEY_LOCATIONS = dict.fromkeys(_TOP_KEYS[:2], "at the top of the file, above eve
     key: f"under [{section}]" for section, keys in reversed(_SECTIONS.items()) for key in keys
 }
 _LOCK_KEYS = ("line", "seat", "facing", "hands", "except", "play", "never")
+_FORMS = "3x, 9bb, 75% or allin"
 _PREFLOP_SIZES = (SizeKind.POT, SizeKind.MULTIPLE, SizeKind.BLINDS, SizeKind.TO_BLINDS, SizeKind.ALL_IN)
 
 
@@ -245,10 +246,10 @@ def _read_sizes(value: object, kind: RaiseKind) -> BetSizes:
     bare = rf"(?<![\w.<])(?<![0-9],)({NUMBER})(?![\w.]|,[0-9]|\s*(?:%|x|bb))"
     if kind is not RaiseKind.OPEN and (number := re.search(bare, text, re.IGNORECASE)):
         raise InputError(f'"{number[1]}" is ambiguous: write {number[1]}x or {number[1]}bb.')
-    sizes = parse_sizes(re.sub(bare, r"\1bb", text, flags=re.IGNORECASE), raising=True)
+    sizes = parse_sizes(re.sub(bare, r"\1bb", text, flags=re.IGNORECASE), raising=True, forms=_FORMS)
     for size in sizes:
         if size.kind not in _PREFLOP_SIZES or size.max_raises:
-            raise InputError(f'"{size}" is no preflop size: write one like 3x, 9bb, 75% or allin.')
+            raise InputError(f'"{size}" is no preflop size: write one like {_FORMS}.')
         if size.kind in (SizeKind.BLINDS, SizeKind.TO_BLINDS) and size.value < 2:
             raise InputError(f'Cannot raise to "{size}": the least raise is to 2 big blinds.')
     if len(sizes) > MAX_SIZES:

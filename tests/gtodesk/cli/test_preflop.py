@@ -271,6 +271,7 @@ def test_bad_input_names_its_cause_and_changes_no_file(command, tmp_path):
     ("text", "cause"),
     [
         ("[preflop]\nplayers = 2\nstacks = 10,5", "The game file is not valid TOML"),
+        (PUSH_FOLD + 'three_bet = "allin."', "write sizes like 3x, 9bb, 75% or allin."),
         ("players = 6\nstacks = 100", "no [preflop] section"),
         ("[preflop]\nplayers = 2\nstack = 10", 'Did you mean "stacks"'),
         ("[preflop]\nplayers = 10\nstacks = 10", "preflop.players: A table has 2 to 9"),
