@@ -23,23 +23,30 @@ from gtodesk.pages.trainer.page import TrainerPage
 from gtodesk.window.main_window import MainWindow
 from gtosolver.files import resource_path
 from gtosolver.game.spot_file import load_spot
-from gtosolver.game.starters import SIX_MAX, PotType, PreflopSituation
 from gtosolver.game.structures import typical_structures
+from gtosolver.io import shipped_solution
+from gtosolver.preflop import PotType, PreflopSituation, make_game
 
 IMAGES = Path(__file__).with_name("images")
 SIZE = (1440, 860)
 QUIET_SECONDS = 0.5
 IDLE_SHARE = 0.05
 
+
+def usual_table(pot_type: PotType) -> dict[str, object]:
+    game = make_game(players=6, stacks=100)
+    return PreflopSituation(game, ("BTN", "BB"), pot_type).table(shipped_solution(game))
+
+
 # Wide ranges fill the grid, and few sizes keep the solve short.
-SINGLE_RAISED = PreflopSituation(SIX_MAX, ("BTN", "BB"), PotType.SINGLE_RAISED).table() | {
+SINGLE_RAISED = usual_table(PotType.SINGLE_RAISED) | {
     "board": "Qs 9h 6h",
     "chip": 0.1,
     "flop": {"oop_bet": "", "ip_bet": "33%, 75%", "oop_raise": "60%", "ip_raise": ""},
     "turn": {"bet": "75%", "donk": ""},
     "river": {"bet": "75%", "donk": ""},
 }
-FOUR_BET = PreflopSituation(SIX_MAX, ("BTN", "BB"), PotType.FOUR_BET).table() | {
+FOUR_BET = usual_table(PotType.FOUR_BET) | {
     "flop": {"bet": "25%, allin", "raise": "allin"},
     "turn": {"bet": "allin"},
     "river": {"bet": "allin"},

@@ -19,11 +19,12 @@ from gtodesk.widgets.style import icon
 from gtodesk.window.main_window import MainWindow
 from gtosolver.api import find_exploit, make_spot, with_lock
 from gtosolver.batch import SET_NAMES, named_set
-from gtosolver.cards import OOP, Range
+from gtosolver.cards import OOP
 from gtosolver.engine import SolveGoal, compile_in_child
 from gtosolver.errors import InputError
-from gtosolver.game import starter_ranges
+from gtosolver.io import shipped_solution
 from gtosolver.lab import lesson_paths, load_lesson
+from gtosolver.preflop import make_game, named_ranges
 
 # Half nuts and half air against a bluff-catcher, with one bet of 1.5 pots.
 _SPOT = {
@@ -98,7 +99,7 @@ def _check_exploit() -> str:
 
 def _check_bundled_files() -> str:
     counts = {
-        "starter ranges": len([Range.parse(starter.text) for starter in starter_ranges()]),
+        "solved ranges": len(named_ranges(shipped_solution(make_game(players=6, stacks=100)))),
         "lessons": len([[each.load() for each in load_lesson(path).examples] for path in lesson_paths()]),
         "flop sets": len([named_set(name) for name in SET_NAMES]),
     }

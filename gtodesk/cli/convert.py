@@ -5,7 +5,15 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from gtodesk.cli.inputs import as_imported, chosen_preflop, first_given, read_input
+from gtodesk.cli.inputs import (
+    SolvePreflopFlag,
+    as_imported,
+    chosen_preflop,
+    first_given,
+    read_input,
+    with_own_game,
+)
+from gtodesk.cli.long_runs import progress_bar
 from gtodesk.cli.output import JsonFlag, print_json, warn
 from gtosolver.errors import InputError
 from gtosolver.files import FileKind, check_output, write_text
@@ -34,6 +42,7 @@ def command(
     board: Annotated[str, typer.Option(metavar="CARDS", help="Set the board.")] = "",
     oop: Annotated[str, typer.Option(metavar="RANGE", help="Set OOP's range.")] = "",
     ip: Annotated[str, typer.Option(metavar="RANGE", help="Set IP's range.")] = "",
+    solve_preflop: SolvePreflopFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Turn another tool's file or a preflop line into a spot, or a spot into a script."""
@@ -42,6 +51,9 @@ def command(
     if output:
         check_output(output, _KINDS[to])
     source = read_input(path, name)
+    if solve_preflop:
+        with progress_bar("Solving the preflop game") as token:
+            source = with_own_game(source, path, None, token)
     preflop = chosen_preflop(source, path, first_given({"--line": line, "--to game": to == "game"}))
     given = {key: value for key, value in (("board", board), ("oop", oop), ("ip", ip)) if value}
     if preflop and to == "game":

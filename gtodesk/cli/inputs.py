@@ -9,12 +9,16 @@ from gtodesk.cli.output import warn
 from gtosolver.errors import InputError
 from gtosolver.game import Spot
 from gtosolver.io import ImportedSpot, is_game_name, open_any
+from gtosolver.progress import ProgressToken
 
 if TYPE_CHECKING:
     from gtosolver.io import PreflopSession, Session
 
 PreflopFlag = Annotated[
     bool, typer.Option("--preflop", help="Take the preflop game of a session that holds a spot too.")
+]
+SolvePreflopFlag = Annotated[
+    bool, typer.Option("--solve-preflop", help="Take a played hand's ranges from a solve of its own game.")
 ]
 
 
@@ -44,6 +48,16 @@ def chosen_preflop(source: "ImportedSpot | Session", path: Path, flag: str = "")
     if flag:
         raise InputError(f"{flag} is for a preflop game, and {path} holds only a spot after the flop.")
     return None
+
+
+def with_own_game(
+    source: "ImportedSpot | Session", path: Path, threads: int | None, progress: ProgressToken
+) -> ImportedSpot:
+    from gtosolver.io import ImportedHand
+
+    if not isinstance(source, ImportedHand):
+        raise InputError(f"--solve-preflop is for a hand history, and {path} is not one.")
+    return source.with_own_game(threads, progress)
 
 
 def first_given(flags: dict[str, object]) -> str:

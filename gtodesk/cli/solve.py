@@ -12,7 +12,15 @@ from typing import Annotated, Any
 
 import typer
 
-from gtodesk.cli.inputs import PreflopFlag, chosen_preflop, first_given, read_input, whole_spot
+from gtodesk.cli.inputs import (
+    PreflopFlag,
+    SolvePreflopFlag,
+    chosen_preflop,
+    first_given,
+    read_input,
+    whole_spot,
+    with_own_game,
+)
 from gtodesk.cli.long_runs import (
     KeepOption,
     ThreadsOption,
@@ -77,6 +85,7 @@ def command(
         typer.Option(metavar="N", min=1, help="Refine a preflop game by so many flops, saving each round."),
     ] = None,
     preflop: PreflopFlag = False,
+    solve_preflop: SolvePreflopFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Solve a spot or a preflop game, or solve a session further."""
@@ -84,6 +93,9 @@ def command(
     output = output or (path if refine and is_stored else None)
     file = claim_output(output) if output else None
     opened = open_session(path) if is_stored else read_input(path)
+    if solve_preflop:
+        with progress_bar("Solving the preflop game") as token:
+            opened = with_own_game(opened, path, threads, token)
     part = chosen_preflop(opened, path, first_given({"--refine": refine, "--preflop": preflop}))
     if not part:
         goal = SolveGoal(DEFAULT_TARGET if target is None else target, iterations)

@@ -1,39 +1,35 @@
 """The library of ranges, bet-size presets and tournament structures: the user's own, and built-in ones.
 
-Ranges are imported from other tools' files, and exported to them. The first example and Quick start draw on
-the starter ranges, or on those that the user has put in their place.
+Ranges are imported from other tools' files, and exported to them. The built-in ones are solved.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 
-from gtodesk.model.draft import Draft, DraftTable, preset_changes, typed_names
-from gtodesk.model.tournament_draft import in_big_blinds
-from gtosolver.cards import PLAYER_KEYS, Dialect, Range
+from gtodesk.model.draft import DraftTable
+from gtosolver.cards import Dialect, Range
 from gtosolver.errors import InputError
-from gtosolver.files import ChangedError, data_folder, file_lock, make_folders, safe_name, write_text
-from gtosolver.game import (
-    SET_ASIDE,
-    SIX_MAX,
-    PotType,
-    PreflopSituation,
-    StarterRange,
-    default_sizes,
-    nearest_situation,
-    parse_number,
-    starter_ranges,
-    typical_structures,
+from gtosolver.files import (
+    ChangedError,
+    data_folder,
+    file_lock,
+    make_folders,
+    resource_path,
+    safe_name,
+    write_text,
 )
-from gtosolver.io import ImportedHand, ImportedSpot, read_library
+from gtosolver.game import default_sizes, parse_table, typical_structures
+from gtosolver.io import ImportedSpot, common_games, read_library, shipped_solution
 from gtosolver.parsing import MAX_NESTING
+from gtosolver.preflop import RangeSlot, named_ranges
 from gtosolver.stored_json import JsonFormat, damage_reported_as
 
 MAX_LIBRARY_BYTES = 200_000_000
+_SOLVED_FOLDER, _OWN_FOLDER = "Solved ranges", "Quick start"
 
 LibraryPath = tuple[str, ...]
 """Folder names, then an item's own name."""
@@ -219,16 +215,21 @@ def _unused_file(folder: Path, name: str, suffix: str) -> Path:
 
 
 def first_example() -> DraftTable:
-    """A real flop with a coach's sizes, whose exact solve fits on any laptop."""
-    situation = PreflopSituation(SIX_MAX, ("BTN", "BB"), PotType.THREE_BET)
-    return {**situation.table(), "board": "Th 8h 6s"}
+    """A three-bet pot of a solved game, as `solver/scripts/first_example.py` wrote it."""
+    return parse_table(resource_path("preflop", "example.toml").read_text(encoding="utf-8"))
 
 
 def built_in_ranges() -> SavedItems:
+    """A folder for each common game, which `solved_ranges` fills."""
+    return dict.fromkeys([(_SOLVED_FOLDER,), *((_SOLVED_FOLDER, game.title) for game in common_games())])
+
+
+def solved_ranges(folder: LibraryPath) -> SavedItems:
+    """All that lies in a game's folder. It opens the game, so blocks."""
+    game = next(game for game in common_games() if game.title == folder[-1])
     items: SavedItems = {}
-    for starter in starter_ranges():
-        path = ("Starter ranges (rough, not solved)", starter.game, starter.seat, starter.name)
-        items |= {path[:depth]: None for depth in range(1, len(path))} | {path: starter.text}
+    for seat, name, hands in named_ranges(shipped_solution(game)):
+        items |= {(*folder, seat): None, (*folder, seat, name): hands.text()}
     return items
 
 
@@ -258,60 +259,27 @@ def _small_sizes() -> DraftTable:
     }
 
 
-def own_range_path(starter: StarterRange) -> LibraryPath:
-    """Where in the library the user's replacement for a starter range is kept."""
-    return ("Quick start", starter.game, starter.seat, starter.name)
+def own_range_path(slot: RangeSlot) -> LibraryPath:
+    """Where in the library the user's replacement for a solved range is kept."""
+    return (_OWN_FOLDER, *slot)
 
 
-def quick_start_changes(draft: Draft, situation: PreflopSituation, library: SavedItems) -> dict[str, Any]:
-    """Changes that fill in a situation. Board, locks and models stay; whatever named the old amounts goes."""
-    stale = ["chip", "edits", "line", "hero", "hero_player", "toy"]
-    if draft.text("big_blind") != "1":
-        stale += ["rake", f"{SET_ASIDE}.rake"]
-    changes = dict.fromkeys(stale) | situation.table() | in_big_blinds(draft, situation.stack)
-    own = own_ranges(library)
-    for key, starter in zip(PLAYER_KEYS, situation.ranges, strict=True):
-        changes[key] = own.get(starter, starter.text)
-    return changes
-
-
-def own_ranges(library: SavedItems) -> dict[StarterRange, str]:
-    return {starter: text for starter in starter_ranges() if (text := library.get(own_range_path(starter)))}
+def own_ranges(library: SavedItems) -> dict[RangeSlot, str]:
+    return {
+        RangeSlot(*path[1:]): text
+        for path, text in library.items()
+        if text and path[0] == _OWN_FOLDER and len(path) == 1 + len(RangeSlot._fields)
+    }
 
 
 def with_own_ranges(imported: ImportedSpot) -> ImportedSpot:
     """An imported hand with the ranges that were assigned in Quick start. It reads the library, so blocks."""
+    from gtosolver.io import ImportedHand  # The window starts without the importers.
+
     if not isinstance(imported, ImportedHand):
         return imported
     try:
         own = own_ranges(range_library().items())
     except InputError as error:
-        return replace(imported, warnings=[f"Your own ranges were not used. {error}", *imported.warnings])
+        return imported.with_note(f"Your own ranges were not used. {error}")
     return imported.with_ranges(own) if own else imported
-
-
-def situation_of(draft: Draft) -> PreflopSituation | None:
-    """The seats and the kind of pot that a draft is most like, if its players are named for seats."""
-    try:
-        pot = float(parse_number(draft.text("pot")) / parse_number(draft.text("big_blind")))
-    except (InputError, ZeroDivisionError):
-        pot = None
-    return nearest_situation(draft.text("title"), typed_names(draft), pot)
-
-
-def sizes_changes(draft: Draft, preset: DraftTable) -> dict[str, Any]:
-    """Changes that load a size preset. Whether OOP may bet the flop follows from who raised last preflop.
-
-    A caller who has no flop lead gets one only if the preset has flop bets of OOP's own. A preset that was
-    saved from such a spot has shared flop bets and none for OOP, and it gives a raiser those of IP.
-    """
-    changes, situation = preset_changes(preset), situation_of(draft)
-    sizes = Draft(changes)
-    if situation is None:
-        return changes
-    if situation.oop_called:
-        if draft.get("flop.oop_bet") == "" and sizes.get("flop.oop_bet") is None:
-            changes["flop.oop_bet"] = ""
-    elif sizes.get("flop.oop_bet") == "" and sizes.get("flop.bet") is not None:
-        changes["flop.oop_bet"] = sizes.get("flop.ip_bet")
-    return changes

@@ -44,3 +44,8 @@ def choose(menu, *path):
         assert matches[0].isEnabled()
         menu = matches[0].menu()
     matches[0].trigger()
+
+
+def fill_in(qtbot, quick_start):
+    quick_start.fill.click()
+    qtbot.waitUntil(lambda: not quick_start.is_opening)

@@ -24,10 +24,13 @@ from gtodesk.model.library import (
     import_ranges,
     library_path_from_text,
     size_library,
-    sizes_changes,
+    solved_ranges,
 )
+from gtodesk.model.quick_start import sizes_changes
+from gtodesk.model.scheduler import error_message
 from gtodesk.model.tournament_draft import is_tournament, money_inputs, money_spot, structure_changes
 from gtodesk.pages.setup.range_editor import COMBINATIONS, RangeEditor, combine
+from gtodesk.tasks import Task
 from gtodesk.widgets import dialogs
 from gtodesk.widgets.basics import Notice, add_shortcut, button, hbox, lazy_menu_button, named, stacked, vbox
 from gtodesk.widgets.controls import Segmented
@@ -97,14 +100,22 @@ class LibraryRow(QTreeWidgetItem):
 
 
 class LibraryTree(QWidget):
-    """The user's items, then the built-in ones, which cannot be changed. `describe` sums an item up."""
+    """The user's items, then the built-in ones, which cannot be changed.
+
+    `describe` sums an item up. `unpack` gives, on a worker, all that lies in a built-in folder that is empty.
+    """
 
     chosen = Signal()
 
     def __init__(
-        self, controller: LibraryController, built_in: SavedItems, describe: Callable[[Any], str]
+        self,
+        controller: LibraryController,
+        built_in: SavedItems,
+        describe: Callable[[Any], str],
+        unpack: Callable[[LibraryPath], SavedItems] | None = None,
     ) -> None:
         super().__init__()
+        self._unpack, self._unpacking = unpack, set[LibraryPath]()
         self.controller, self._built_in, self._describe = controller, built_in, describe
         self._open: set[LibraryPath] = set()
         self._wanted: LibraryPath = ()
@@ -194,12 +205,28 @@ class LibraryTree(QWidget):
 
     def _fill(self, parent: QTreeWidgetItem, folder: LibraryPath, built_in: bool) -> None:
         shipped = [(path, value) for path, value in self._built_in.items() if path[:-1] == folder]
+        if built_in and not shipped and (unpack := self._unpack) and folder not in self._unpacking:
+            self._unpacking.add(folder)
+            task = Task(
+                self,
+                lambda _: unpack(folder),
+                self._add_built_in,
+                lambda error: self._show_error(error_message(error)),
+            )
+            task.ended.connect(lambda: self._unpacking.discard(folder))
         for path, value in shipped if built_in else self.controller.children_of(folder):
             row = LibraryRow(path, value, built_in, self._describe)
             parent.addChild(row)
             if value is None and path in self._open:
                 self._opened(row)
                 row.setExpanded(True)
+
+    def _add_built_in(self, items: SavedItems) -> None:
+        self._built_in |= items
+        rows = self.view.findItems("", Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive)
+        for row in rows:
+            if isinstance(row, LibraryRow) and row.built_in and row.isExpanded():
+                self._opened(row)
 
     def _opened(self, row: LibraryRow) -> None:
         self._open.add(row.path)
@@ -243,7 +270,7 @@ class RangeLibrary(QWidget):
     def __init__(self, controller: LibraryController, editors: tuple[RangeEditor, ...]) -> None:
         super().__init__()
         self._editors = editors
-        self.tree = LibraryTree(controller, built_in_ranges(), _range_text)
+        self.tree = LibraryTree(controller, built_in_ranges(), _range_text, solved_ranges)
         self.load = [
             button(f"Load as {editor.key.upper()}", partial(self._load, editor)) for editor in editors
         ]

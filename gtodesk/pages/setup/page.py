@@ -1,7 +1,6 @@
-"""The Set up page, with Quick start and the notice of errors that have no field in sight.
+"""The Set up page, and the notice of errors that have no field in sight.
 
-Ranges and board are on the left; sizes, the tree that they make and its memory on the right. In Quick start,
-two seats and a kind of pot fill in the whole page.
+Ranges and board are on the left; sizes, the tree that they make and its memory on the right.
 """
 
 from collections.abc import Callable
@@ -9,61 +8,39 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QLayout, QMenu, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QLayout, QSplitter, QTabWidget, QWidget
 
 from gtodesk.model.draft import Draft, is_within
-from gtodesk.model.library import (
-    LibraryPath,
-    own_range_path,
-    quick_start_changes,
-    range_library,
-    situation_of,
-    structure_library,
-)
+from gtodesk.model.library import range_library, structure_library
 from gtodesk.model.preferences import preferences
 from gtodesk.model.study import Study
 from gtodesk.model.tournament_draft import is_tournament
 from gtodesk.model.workspace import Workspace
 from gtodesk.pages.setup.library_panel import LibraryPanel
 from gtodesk.pages.setup.played_hand import PlayedHandPanel
+from gtodesk.pages.setup.quick_start import QuickStart
 from gtodesk.pages.setup.range_editor import MakeupPanel, RangeEditor, RangeTools
 from gtodesk.pages.setup.spot_forms import BoardPanel, SizesForm, ToyPanel
 from gtodesk.pages.setup.tournament_form import TournamentForm
 from gtodesk.pages.setup.tree_editor import MemoryStrip, TreeEditor
 from gtodesk.widgets.basics import (
-    ElidedLabel,
-    Label,
     Notice,
     NoticeAction,
     Panel,
     button,
     container,
-    escape_ampersands,
     hbox,
-    lazy_menu,
-    lazy_menu_button,
-    plain_tooltip,
     scrolled,
     vbox,
 )
-from gtodesk.widgets.controls import DropDown
 from gtodesk.widgets.draft_fields import DraftField
 from gtodesk.widgets.library_access import LibraryController
 from gtodesk.widgets.lock_list import LocksDialog
-from gtosolver.cards import PLAYER_KEYS, PLAYERS, RangeComposition
+from gtosolver.cards import PLAYERS, RangeComposition
 from gtosolver.errors import InputError
-from gtosolver.game import (
-    SEATS,
-    STARTER_NOTICE,
-    TOURNAMENT_KEYS,
-    PotType,
-    PreflopSituation,
-    Spot,
-    StarterRange,
-    spot_to_table,
-)
+from gtosolver.game import TOURNAMENT_KEYS, Spot, spot_to_table
 from gtosolver.reports import add_played_hand
 
 _SIDE_WIDTH = 476
@@ -210,106 +187,6 @@ class SetupPage(QWidget):
 def _tab(layout: QLayout) -> QWidget:
     layout.setContentsMargins(0, 6, 0, 0)
     return scrolled(container(layout))
-
-
-class QuickStart(QWidget):
-    """Fills in the whole spot from a game, two seats and a kind of pot."""
-
-    filled = Signal(str)
-
-    def __init__(self, draft: Draft, controller: LibraryController) -> None:
-        super().__init__()
-        self._draft, self._controller = draft, controller
-        self.game = DropDown("Game", [(game, game) for game in SEATS], None)
-        self.seats = (DropDown("First seat", letters=None), DropDown("Second seat", letters=None))
-        self.pot_type = DropDown("Kind of pot", [(each.value.capitalize(), each) for each in PotType], None)
-        self.sources = lazy_menu_button("Ranges", self._fill_sources, "Use your own ranges in Quick start.")
-        tip = "Fill in ranges, names, pot, stack and sizes for 100 big blinds. The earlier seat opens."
-        self.fill = button("Fill in", self._fill, tip=tip)
-        self.note = ElidedLabel(role="caption")
-        self.note.setToolTip(plain_tooltip(STARTER_NOTICE))
-        first, second = self.seats
-        parts = (self.game, first, Label("vs", "muted"), second, self.pot_type, self.sources, self.fill)
-        self.setLayout(hbox(Label("Quick start", "heading"), *parts, self.note, grow=[self.note]))
-        self._show_seats()
-        self._followed: PreflopSituation | None = None
-        self._follow_draft()
-        self.game.currentIndexChanged.connect(lambda: self._show_seats())
-        self.pot_type.currentIndexChanged.connect(self._show_note)
-        for box, other in (self.seats, self.seats[::-1]):
-            box.currentIndexChanged.connect(partial(self._keep_apart, box, other))
-        controller.changed.connect(self._show_note)
-        draft.changed.connect(self._follow_draft)
-
-    @property
-    def situation(self) -> PreflopSituation:
-        first, second = (box.value() for box in self.seats)
-        return PreflopSituation(self.game.value(), (first, second), self.pot_type.value())
-
-    def _follow_draft(self) -> None:
-        """Show the spot's own seats and kind of pot. A choice not yet filled in outlasts other edits."""
-        situation = situation_of(self._draft)
-        if situation and situation != self._followed and situation.title != self.situation.title:
-            self.game.set_value(situation.game)
-            self._show_seats((situation.opener, situation.defender))
-            self.pot_type.set_value(situation.pot_type)
-        self._followed = situation
-
-    def _show_seats(self, seats: tuple[str, str] = ("BTN", "BB")) -> None:
-        for box, seat in zip(self.seats, seats, strict=True):
-            with QSignalBlocker(box):
-                box.offer([(name, name) for name in SEATS[self.game.value()]])
-                box.set_value(seat)
-        self._show_note()
-
-    def _keep_apart(self, box: DropDown, other: DropDown, index: int) -> None:
-        if other.currentIndex() == index:
-            other.setCurrentIndex((index + 1) % box.count())
-        self._show_note()
-
-    def _is_own(self, starter: StarterRange) -> bool:
-        return bool(self._controller.items.get(own_range_path(starter)))
-
-    def _show_note(self) -> None:
-        pairs = zip(self.situation.names, self.situation.ranges, strict=True)
-        own = [seat for seat, starter in pairs if self._is_own(starter)]
-        mixed = f"Your {''.join(own)} range, and a rough starter."
-        notes = ("Rough starter ranges, not solved.", mixed, "Your own ranges.")
-        self.note.setText(notes[len(own)])
-
-    def _fill(self) -> None:
-        situation = self.situation
-        self._draft.update(quick_start_changes(self._draft, situation, self._controller.items), "Quick start")
-        kept = " The ranges are for a cash game, and the tournament's stacks stay." * is_tournament(
-            self._draft
-        )
-        self.filled.emit(f"Filled in {situation.title}. {self.note.text()}{kept}")
-
-    def _fill_sources(self, menu: QMenu) -> None:
-        for key, seat, starter in zip(PLAYER_KEYS, self.situation.names, self.situation.ranges, strict=True):
-            own, path = self._is_own(starter), own_range_path(starter)
-            sources = menu.addMenu(f"{seat}: {starter.name} ({'yours' if own else 'starter'})")
-            use = partial(self._use, path)
-            sources.addAction(
-                f"Use the range now in the {key.upper()} grid", partial(use, self._draft.text(key))
-            )
-            lazy_menu(sources.addMenu("Use one from the library"), partial(self._fill_folder, (), use))
-            forget = sources.addAction(
-                "Forget mine, and use the starter range", partial(self._controller.delete, path)
-            )
-            forget.setEnabled(own)
-
-    def _use(self, path: LibraryPath, text: str) -> None:
-        self._controller.save(path, text, replace=True)
-
-    def _fill_folder(self, folder: LibraryPath, use: Callable[[str], None], menu: QMenu) -> None:
-        for path, text in self._controller.children_of(folder):
-            if text is None:
-                lazy_menu(menu.addMenu(escape_ampersands(path[-1])), partial(self._fill_folder, path, use))
-            else:
-                menu.addAction(escape_ampersands(path[-1]), partial(use, text))
-        if menu.isEmpty():
-            menu.addAction("Nothing is saved here").setEnabled(False)
 
 
 class ValidationNotice(Notice):

@@ -32,7 +32,7 @@ from gtodesk.model.draft import (
     split_sizes,
     toggle_card,
 )
-from gtodesk.model.library import sizes_changes
+from gtodesk.model.quick_start import sizes_changes
 from gtodesk.model.tournament_draft import cash_changes, is_tournament, tournament_changes
 from gtodesk.widgets.basics import (
     ElidedLabel,

@@ -193,12 +193,12 @@ def read_range(text: str, *, first_wins: bool = False) -> ParsedRange:
 
 def top_range(high: float, low: float = 0, ranking: PreflopRanking = PreflopRanking.THREE) -> Range:
     """The best `high` percent of all combos without the best `low` percent, in whole hand classes."""
-    percentiles = _percentiles(ranking)
+    percentiles = combo_percentiles(ranking)
     return Range((percentiles >= low) & (percentiles < high))
 
 
 @cache
-def _percentiles(ranking: PreflopRanking) -> Floats:
+def combo_percentiles(ranking: PreflopRanking) -> Floats:
     """For each combo, the percentile at the middle of its class."""
     text = resource_path("ranges", "rankings.toml").read_text(encoding="utf-8")
     order = [CELL_NAMES.index(name) for name in tomllib.loads(text)[ranking.name.lower()].split()]

@@ -30,6 +30,7 @@ from .spot_file import (
     ParsedSpot as ParsedSpot,
     lock_to_table as lock_to_table,
     model_to_table as model_to_table,
+    parse_table as parse_table,
     read_spot_table as read_spot_table,
     spot_from_table as spot_from_table,
     spot_text as spot_text,
@@ -37,16 +38,6 @@ from .spot_file import (
     table_errors as table_errors,
     table_text as table_text,
     with_percent_signs as with_percent_signs,
-)
-from .starters import (
-    SEATS as SEATS,
-    SIX_MAX as SIX_MAX,
-    STARTER_NOTICE as STARTER_NOTICE,
-    PotType as PotType,
-    PreflopSituation as PreflopSituation,
-    StarterRange as StarterRange,
-    nearest_situation as nearest_situation,
-    starter_ranges as starter_ranges,
 )
 from .structures import (
     STRUCTURES_NOTICE as STRUCTURES_NOTICE,

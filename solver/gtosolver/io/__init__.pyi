@@ -1,9 +1,10 @@
+from .common_spots import nearest_situation as nearest_situation, shipped_solution as shipped_solution
 from .export import (
     action_range_text as action_range_text,
     node_json as node_json,
     write_subtree as write_subtree,
 )
-from .hand_replay import ImportedHand as ImportedHand
+from .hand_spot import ImportedHand as ImportedHand
 from .imported import ImportedSpot as ImportedSpot
 from .opening import (
     is_game_name as is_game_name,

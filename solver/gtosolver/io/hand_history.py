@@ -14,15 +14,8 @@ from typing import NamedTuple
 from gtosolver.cards.cards import cards_text, parse_cards
 from gtosolver.errors import InputError
 from gtosolver.game.spot import MAX_CHIPS
-from gtosolver.io.hand_replay import (
-    HistoryAction,
-    HistoryHand,
-    HistoryVerb,
-    ImportedHand,
-    Seat,
-    heads_up_pot,
-    import_hand,
-)
+from gtosolver.io.hand_replay import HistoryAction, HistoryHand, HistoryVerb, Seat, heads_up_pot
+from gtosolver.io.hand_spot import ImportedHand, import_hand
 from gtosolver.io.imported import HAND_HEADER
 
 MAX_HANDS = 100_000

@@ -1,41 +1,24 @@
-"""Replaying a hand history by the rules of betting, and turning a heads-up pot into a spot to review.
+"""Replaying a hand history by the rules of betting, and finding its heads-up pot.
 
 The replay takes one hand as any site's reader gives it, and checks it against itself.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import Enum
-from fractions import Fraction
 from typing import NamedTuple
 
-from gtosolver.cards.cards import card_name, cards_text
-from gtosolver.cards.decks import IP, PLAYER_KEYS
+from gtosolver.cards.cards import card_name
 from gtosolver.errors import InputError
 from gtosolver.game.bet_sizes import number_text
 from gtosolver.game.spot import MAX_CHIPS
-from gtosolver.game.spot_file import SpotTable, spot_from_table, spot_to_table
-from gtosolver.game.starters import (
-    STARTER_NOTICE,
-    STARTING_STACK,
-    PotType,
-    PreflopSituation,
-    StarterRange,
-    table_seats,
-)
-from gtosolver.game.table_fields import plain_number
-from gtosolver.game.usual_sizes import default_sizes
-from gtosolver.io.imported import ImportedSpot
-from gtosolver.reports.hand_review import MAX_REVIEW_WAGERS, add_played_hand
+from gtosolver.reports.hand_review import MAX_REVIEW_WAGERS
 
 MAX_SEATS = 10
 
 _NOTHING = Decimal(0)
 _STREETS = ("before the flop", "on the flop", "on the turn", "on the river")
-
-_ANY_TWO = "22+,A2+,K2+,Q2+,J2+,T2+,92+,82+,72+,62+,52+,42+,32"
 
 
 class HistoryVerb(Enum):
@@ -347,16 +330,6 @@ class HeadsUpPot(NamedTuple):
         return not self.preflop.actions
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class ImportedHand(ImportedSpot):
-    """A spot from a hand history. It keeps the hand, so that the user's ranges can replace the starters."""
-
-    source: tuple[HeadsUpPot, str, Sequence[str]] = field(compare=False, repr=False)
-
-    def with_ranges(self, own: Mapping[StarterRange, str]) -> "ImportedHand":
-        return import_hand(*self.source, own)
-
-
 def heads_up_pot(hand: HistoryHand) -> HeadsUpPot:
     """Replay a hand, and refuse it unless two players with chips saw the flop."""
     replay = HandReplay(hand)
@@ -406,84 +379,3 @@ def _line(hand: HistoryHand, stack: Decimal, later: list[BettingRound]) -> str:
                 high = action.amount
         stack -= high
     return " ".join(tokens)
-
-
-def import_hand(
-    pot: HeadsUpPot, number: str, notes: Sequence[str] = (), own: Mapping[StarterRange, str] | None = None
-) -> ImportedHand:
-    """`notes` lead the warnings, and `own` holds the ranges that replace starter ranges."""
-    hand, situation, own = pot.replay.hand, _situation(pot), own or {}
-    ranges = [_ANY_TWO if pot.is_bomb_pot else own.get(each, each.text) for each in situation.ranges]
-    hero, side = _hero(pot)
-    table: SpotTable = {
-        "title": f"{situation.titled(_pot_type_text(pot))}, hand #{number}",
-        "names": list(situation.names),
-        "board": cards_text(hand.board[:3]),
-        "pot": plain_number(Fraction(pot.preflop.pot)),
-        "stack": plain_number(Fraction(pot.stack)),
-        "chip": plain_number(Fraction(pot.chip)),
-        "big_blind": plain_number(Fraction(pot.replay.big_blind)),
-        "runout": cards_text(hand.board[3:]),
-        **default_sizes(oop_called=pot.raisers[-1:] == [pot.players[IP]], one_size=True),
-    }
-    anyone = spot_from_table(table | dict.fromkeys(PLAYER_KEYS, _ANY_TWO))
-    table = spot_to_table(add_played_hand(anyone, pot.line, hero, side).spot)
-    table |= dict(zip(PLAYER_KEYS, ranges, strict=True))
-    warnings = [*notes, *_range_notes(pot, situation, own)]
-    with suppress(InputError):  # A range of the user's that is wrong stays in the table, to be fixed.
-        review = add_played_hand(spot_from_table(table), table.get("line", ""), hero, side)
-        table, warnings = spot_to_table(review.spot), warnings + review.warnings
-    if hand.is_tournament:
-        warnings.append(
-            "This tournament hand is valued in chips until you give the prizes and the field, which a "
-            "history does not state."
-        )
-    elif hand.rake:
-        warnings.append(
-            f"The site raked {number_text(hand.rake)}. A history gives no rate or cap, so set those yourself."
-        )
-    return ImportedHand(table, warnings, source=(pot, number, notes))
-
-
-def _situation(pot: HeadsUpPot) -> PreflopSituation:
-    """The nearest that Quick start has."""
-    replay = pot.replay
-    others = [name for name in replay.players if name not in replay.blinds]
-    game, seats = table_seats(len(others), len(replay.blinds))
-    oop, ip = (seats[[*others, *replay.blinds].index(name)] for name in pot.players)
-    pot_type = list(PotType)[min(max(len(pot.raisers), 1), len(PotType)) - 1]
-    return PreflopSituation(game, (oop, ip), pot_type)
-
-
-def _pot_type_text(pot: HeadsUpPot) -> str:
-    if pot.is_bomb_pot:
-        return "bomb pot"
-    names = ("limped pot", *(pot_type.value for pot_type in PotType), "five-bet pot")
-    raises = len(pot.raisers)
-    return names[raises] if raises < len(names) else f"{raises + 1}-bet pot"
-
-
-def _range_notes(pot: HeadsUpPot, situation: PreflopSituation, own: Mapping[StarterRange, str]) -> list[str]:
-    if pot.is_bomb_pot:
-        return ["Nobody could fold before the flop, so both ranges hold every hand."]
-    notes, replay = [], pot.replay
-    opener, defender = pot.players if situation.opener == situation.names[0] else pot.players[::-1]
-    if pot.raisers != [opener, defender, opener][: list(PotType).index(situation.pot_type) + 1]:
-        notes.append(f"No starter ranges fit this preflop action: they are those of {situation.title}.")
-    paid = max(action.amount for action in pot.preflop.actions if action.player in pot.players)
-    depth = (pot.stack + paid) / replay.big_blind
-    if not 0.6 < float(depth) / STARTING_STACK < 1.6:
-        notes.append(f"The effective stack is {depth:,.0f} big blinds, and Quick start's ranges are for 100.")
-    if yours := [seat for seat, each in zip(situation.names, situation.ranges, strict=True) if each in own]:
-        notes.append(f"Your own range from Quick start is used for {' and '.join(yours)}.")
-    return notes if len(yours) == len(pot.players) else [*notes, STARTER_NOTICE]
-
-
-def _hero(pot: HeadsUpPot) -> tuple[str, int | None]:
-    """The hero's cards and side, if the hero saw the flop."""
-    holdings = pot.replay.hand.holdings
-    known = [name for name in pot.players if name in holdings]
-    if not known:
-        return "", None
-    hero = "Hero" if "Hero" in known else known[0]
-    return cards_text(holdings[hero]), pot.players.index(hero)

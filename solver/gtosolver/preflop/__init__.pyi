@@ -22,6 +22,12 @@ from .outline import (
 )
 from .postflop import postflop_table as postflop_table, why_no_spot as why_no_spot
 from .refining import refine_preflop as refine_preflop
+from .situations import (
+    PotType as PotType,
+    PreflopSituation as PreflopSituation,
+    RangeSlot as RangeSlot,
+    named_ranges as named_ranges,
+)
 from .solution import (
     PreflopAccuracy as PreflopAccuracy,
     PreflopSolution as PreflopSolution,

@@ -26,6 +26,8 @@ RANK_COUNTS = frozen((np.eye(13)[12 - HIGH_RANK] + np.eye(13)[12 - LOW_RANK]).T)
 COMPATIBLE = frozen(1 - RANK_COUNTS.T @ RANK_COUNTS / 4 + np.diag(1 / COMBOS))
 """(classes, classes): the chance that a combo of each shares no card with the other."""
 
+_LEAST_WEIGHT = 0.005  # of a range's highest; less is what is left of early iterations
+
 
 class EquityTables(NamedTuple):
     equity: AnyArray
@@ -73,6 +75,12 @@ def _shares() -> AnyArray:
 
 def to_range(frequencies: Floats) -> Range:
     return Range(np.clip(frequencies, 0, 1)[CELL_OF_COMBO])
+
+
+def chart_range(frequencies: Floats) -> Range:
+    """To three decimals. Where no hand comes even half the time, the likeliest is scaled up to weight 1."""
+    weights = frequencies / frequencies.max() if 0 < frequencies.max() < 0.5 else frequencies
+    return to_range(np.where(weights >= _LEAST_WEIGHT * weights.max(), weights.round(3), 0))
 
 
 def whole_classes(hands: Range) -> Floats:

@@ -14,7 +14,14 @@ from gtosolver.cards.ranges import Range
 from gtosolver.engine.warmup import await_kernels
 from gtosolver.game.actions import Action, ActionKind
 from gtosolver.preflop.betting import NOBODY
-from gtosolver.preflop.classes import CLASSES, FIRST_COMBO, PRIOR, class_equities, to_range, unblocked_share
+from gtosolver.preflop.classes import (
+    CLASSES,
+    FIRST_COMBO,
+    PRIOR,
+    chart_range,
+    class_equities,
+    unblocked_share,
+)
 from gtosolver.preflop.game import BIG_BLIND, PreflopGame
 from gtosolver.preflop.locks import locked_classes
 from gtosolver.preflop.tree import PreflopPosition, PreflopTree
@@ -28,7 +35,6 @@ RARE_ACTION = 1e-3
 """A line is rare once a range has taken an action less often than this."""
 
 _TRUSTED_FLOPS = 25  # The model counts for as much as so many solves of single flops.
-_LEAST_WEIGHT = 0.005  # of a range's highest; less is what is left of early iterations
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,14 +131,10 @@ class PreflopView:
         return _rival(self.position, seat)
 
     def range_of(self, seat: int, action: int | None = None) -> Range:
-        """A seat's range here, or the part of the actor's that takes an action, to three decimals.
-
-        Where no hand comes even half the time, it is scaled up so that the likeliest has weight 1.
-        """
-        weights = by_class(self.ranges[seat].reach * (1 if action is None else self.strategy[action]))
-        if 0 < weights.max() < 0.5:
-            weights /= weights.max()
-        return to_range(np.where(weights >= _LEAST_WEIGHT * weights.max(), weights.round(3), 0))
+        """A seat's range here, or the part of the actor's that takes an action, as `chart_range` has it."""
+        return chart_range(
+            by_class(self.ranges[seat].reach * (1 if action is None else self.strategy[action]))
+        )
 
     @property
     def _own_frequencies(self) -> list[float]:

@@ -1,13 +1,17 @@
+import runpy
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from gtodesk.model.draft import Draft, preset_of, split_sizes
-from gtodesk.model.library import range_library, sizes_changes
+from gtodesk.model.library import first_example, range_library
+from gtodesk.model.quick_start import sizes_changes
 from gtosolver.errors import InputError
-from gtosolver.game.starters import SIX_MAX, PotType, PreflopSituation
 from gtosolver.game.tree import BettingTree
+from gtosolver.preflop import PotType
+from tests.support.situations import usual_table
 
 pytestmark = pytest.mark.quick
 
@@ -78,11 +82,11 @@ def test_a_file_that_cannot_be_read_is_never_written_over(library, text, message
     assert library.file.read_text() == text
 
 
-OOP_CALLED, OOP_RAISED = ("BTN", "BB"), ("CO", "BTN")
+OOP_CALLED, OOP_RAISED = ("BTN", "BB"), ("SB", "BB")
 
 
 def quick_start(seats):
-    return Draft(PreflopSituation(SIX_MAX, seats, PotType.SINGLE_RAISED).table() | {"board": "Th8h6s"})
+    return Draft(usual_table(PotType.SINGLE_RAISED, seats) | {"board": "Th8h6s"})
 
 
 def first_actions_with(preset, seats):
@@ -95,7 +99,7 @@ def first_actions_with(preset, seats):
 def test_a_preset_from_a_caller_without_a_lead_leaves_a_raiser_a_flop_bet(key):
     source = quick_start(OOP_CALLED)
     source.set(key, "100%")
-    assert first_actions_with(preset_of(source), OOP_RAISED) == ["Check", "Bet 6.5"]
+    assert first_actions_with(preset_of(source), OOP_RAISED) == ["Check", "Bet 6"]
     assert first_actions_with(preset_of(source), OOP_CALLED) == ["Check"]
 
 
@@ -103,3 +107,9 @@ def test_a_preset_in_which_the_raiser_always_checks_stays_so():
     source = quick_start(OOP_RAISED)
     source.update(split_sizes(source) | {"flop.oop_bet": ""})
     assert first_actions_with(preset_of(source), OOP_RAISED) == ["Check"]
+
+
+def test_the_first_example_is_that_of_the_shipped_game():
+    script = Path(__file__).parents[3] / "solver" / "scripts" / "first_example.py"
+    expected = runpy.run_path(str(script))["example_table"]()
+    assert first_example() == {"version": 1, **expected}, f"The games have changed: run {script}"

@@ -5,9 +5,9 @@ import pytest
 from gtosolver.cards.ranges import Range
 from gtosolver.errors import InputError
 from gtosolver.game.spot_file import spot_from_table
-from gtosolver.game.starters import SIX_MAX, PotType, PreflopSituation
 from gtosolver.game.tree import BettingTree
 from gtosolver.io.opening import open_any, open_text, skipped_hands, spot_names
+from gtosolver.preflop.situations import RangeSlot
 from tests.support.imports import HANDS, hand, sample
 
 STARS, GG = sample("pokerstars.txt"), sample("ggpoker.txt")
@@ -45,8 +45,9 @@ def test_a_pokerstars_cash_hand():
     assert (spot.hero, spot.hero_player) == ("JhTh", 0)
     assert spot.line == "x b1.75 r7 c 4c b14.3 a89 c Kd"
     assert spot.edits.add == ("x b1.75 r7 c b14.3 a89",)
-    starters = PreflopSituation(SIX_MAX, ("BTN", "BB"), PotType.SINGLE_RAISED).ranges
-    assert spot.deck.ranges[1] == spot.deck.ranges[1].parse(starters[1].text)
+    assert open_text(STARS).warnings[0] == (
+        'The ranges come from the solved game "Six-max, 100 bb, raked", on the line "f f f r2.5 f c".'
+    )
 
 
 @pytest.mark.quick
@@ -63,9 +64,10 @@ def test_a_ggpoker_tournament_hand_with_antes_and_a_squeeze():
 def test_a_limped_heads_up_hand_without_a_hero():
     imported = open_text(HEADS_UP)
     table = imported.table
-    assert (table["pot"], table["stack"], table["names"], table["line"]) == (4, 148, ["BB", "BTN"], "x")
+    assert (table["pot"], table["stack"], table["names"], table["line"]) == (4, 148, ["BB", "SB"], "x")
     assert "hero" not in table
-    assert "No starter ranges fit" in imported.warnings[0]
+    assert '"Heads-up, 60 bb"' in imported.warnings[0]
+    assert "75 bb effective" in imported.warnings[1]
 
 
 @pytest.mark.quick
@@ -76,7 +78,7 @@ def test_a_limped_heads_up_hand_without_a_hero():
         ("home-game", {"pot": 11, "stack": 195, "line": "x b6 f"}),
         ("eight-seats", {"names": ["UTG", "LJ"], "pot": 650, "line": "b200 f"}),
         ("level-changed", {"big_blind": 120, "pot": 660}),
-        ("first-damaged", {"title": "BB vs BTN, heads-up single-raised pot, hand #1012", "line": "b6 f"}),
+        ("first-damaged", {"title": "BB vs SB, heads-up single-raised pot, hand #1012", "line": "b6 f"}),
     ],
 )
 def test_a_hand_is_read_as_it_was_played(name, expected):
@@ -193,7 +195,7 @@ def test_a_player_may_have_any_name(name):
 
 @pytest.mark.parametrize(
     ("folders", "has_small_blind", "name"),
-    [(0, True, "BTN"), (3, True, "UTG"), (4, True, "UTG"), (7, True, "UTG"), (4, False, "UTG")],
+    [(0, True, "BTN"), (3, True, "LJ"), (4, True, "UTG"), (7, True, "UTG"), (4, False, "UTG")],
 )
 def test_the_first_to_act_is_named_for_the_size_of_the_table(folders, has_small_blind, name):
     others = [f"P{number}" for number in range(folders)]
@@ -218,12 +220,21 @@ def test_the_caller_leads_the_flop_only_as_in_the_hand():
     assert len(BettingTree(open_text(HEADS_UP).spot()).root.actions) == 2
 
 
-def test_own_ranges_replace_the_starters_and_the_hero_joins_them():
-    oop, ip = PreflopSituation(SIX_MAX, ("BTN", "BB"), PotType.SINGLE_RAISED).ranges
+def test_own_ranges_replace_the_solved_ones_and_the_hero_joins_them():
+    oop, solved = RangeSlot("Six-max", "BB", "Call BTN open"), open_text(STARS).spot().deck.ranges
     imported = open_text(STARS).with_ranges({oop: "QQ+"})
-    assert imported.spot().deck.ranges == (Range.parse("QQ+,JhTh:0.1"), Range.parse(ip.text))
+    assert imported.spot().deck.ranges == (Range.parse("QQ+,JhTh:0.1"), solved[1])
     assert "Your own range from Quick start is used for BB." in imported.warnings
     assert open_text(STARS).with_ranges({oop: "QQQ"}).table["oop"] == "QQQ"
+
+
+def test_a_hands_own_game_is_solved_and_own_ranges_still_win():
+    nearest = open_text(HEADS_UP).with_ranges({RangeSlot("Heads-up", "BB", "Check BTN limp"): "22+"})
+    solved = nearest.with_own_game()
+    assert (nearest.can_solve, solved.can_solve, solved.table["oop"]) == (True, False, "22+")
+    assert solved.table["ip"] != nearest.table["ip"]
+    assert "a solve of this hand's game" in solved.range_notes[1]
+    assert not any("Unlike" in note for note in solved.range_notes)
 
 
 def test_rake_is_mentioned_only_where_some_was_taken():

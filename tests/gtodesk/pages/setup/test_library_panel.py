@@ -3,11 +3,12 @@ import json
 import pytest
 
 from gtodesk.model.library import range_library, size_library
-from gtosolver.cards.ranges import Range
-from gtosolver.game.starters import SIX_MAX, PotType, PreflopSituation, default_sizes
+from gtosolver.game import default_sizes
 from gtosolver.game.tree import BettingTree
 from gtosolver.io.other_tools import read_library
+from gtosolver.preflop import PotType
 from tests.support.setup_page import choose
+from tests.support.situations import usual_table
 from tests.support.window import click
 
 
@@ -77,14 +78,14 @@ def test_size_presets_are_saved_and_used(page, draft, answers, settle):
     [
         (("BTN", "BB"), ("Built in", "Default"), False),
         (("BTN", "BB"), ("Leads",), True),
-        (("CO", "BTN"), ("Built in", "Default"), True),
+        (("SB", "BB"), ("Built in", "Default"), True),
     ],
 )
 def test_a_preset_gives_the_caller_a_lead_only_if_it_says_so(page, draft, settle, seats, preset, can_bet):
     presets = page.library.presets
     presets.tree.controller.save(("Leads",), {"flop": {"oop_bet": "25%", "ip_bet": "33%, 75%"}})
     settle()
-    draft.replace(PreflopSituation(SIX_MAX, seats, PotType.SINGLE_RAISED).table() | {"board": "Th8h6s"})
+    draft.replace(usual_table(PotType.SINGLE_RAISED, seats) | {"board": "Th8h6s"})
     presets.tree.select(preset)
     presets.load.click()
     assert "33%, 75%" in (draft.get("flop.bet"), draft.get("flop.ip_bet"))
@@ -121,26 +122,8 @@ def test_other_tools_libraries_are_imported_and_exported(page, answers, settle, 
     assert (tmp_path / "GTO Desk ranges" / "eq" / "SB-BB" / "Call (2).txt").read_text() == "QQ"
 
 
-def test_quick_start_fills_in_the_page_and_can_use_own_ranges(qtbot, page, draft, settle):
-    start = page.quick_start
-    start.seats[0].setCurrentText("CO")
-    start.seats[1].setCurrentText("SB")
-    start.pot_type.setCurrentText("Three-bet pot")
-    click(qtbot, start.fill)
-    assert "not solved" in start.note.text()
-    assert [editor.name.text() for editor in page.editors] == ["SB", "CO"]
-    assert [page.board.money[key].text() for key in ("pot", "stack", "big_blind")] == ["23", "89", "1"]
-    assert page.sizes.fields["river.bet"].text() == "50%, 125%"
-    starter = draft.spot.deck.ranges
-    page.saved_ranges.save(("Mine",), "QQ+")
-    settle()
-    choose(start.sources.menu(), "SB: Three-bet CO", "Use one from the library", "Mine")
-    settle()
-    click(qtbot, start.fill)
-    assert draft.spot.deck.ranges == (Range.parse("QQ+"), starter[1])
-    choose(start.sources.menu(), "SB: Three-bet CO", "Forget")
-    settle()
-    click(qtbot, start.fill)
-    assert draft.spot.deck.ranges == starter
-    start.seats[0].setCurrentText("SB")
-    assert start.situation.names == ("SB", "BB")
+def test_a_solved_games_ranges_are_read_when_its_folder_is_opened(qtbot, page, draft):
+    ranges, path = page.library.ranges, ("Solved ranges", "Six-max, 100 bb", "BTN", "Open")
+    qtbot.waitUntil(lambda: ranges.tree.select(path) is not None)
+    ranges.load[1].click()
+    assert draft.text("ip") == usual_table(PotType.SINGLE_RAISED)["ip"]

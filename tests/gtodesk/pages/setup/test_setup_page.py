@@ -5,13 +5,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QAbstractButton, QLineEdit, QScrollArea
 
-from gtodesk.model.library import own_range_path, range_library, with_own_ranges
+from gtodesk.model.library import range_library, with_own_ranges
 from gtosolver.cards.ranges import Range
-from gtosolver.game.starters import SIX_MAX, PotType, PreflopSituation
 from gtosolver.game.tree import BettingTree
 from gtosolver.io.opening import open_text
-from tests.support.imports import hand, sample
-from tests.support.setup_page import choose, drag, enter, pick
+from tests.support.imports import hand
+from tests.support.setup_page import choose, drag, enter, fill_in, pick
 from tests.support.window import click, press, wait_for_end
 
 HAND = """\
@@ -76,39 +75,8 @@ def test_a_pasted_hand_history_is_ready_for_review(qtbot, window):
     assert "BTN bet 2 (added)" in page.review.line_in_words.text()
 
 
-def chosen_in(start):
-    return [box.currentText() for box in (start.game, *start.seats, start.pot_type)]
-
-
-@pytest.mark.parametrize(
-    ("text", "chosen"),
-    [
-        (sample("ggpoker.txt"), ["Six-max", "CO", "BB", "Three-bet pot"]),
-        (hand("eight-seats"), ["Full ring", "UTG", "LJ", "Single-raised pot"]),
-        (hand("first-damaged"), ["Heads-up", "BTN", "BB", "Single-raised pot"]),
-    ],
-    ids=["six-max", "full-ring", "heads-up"],
-)
-def test_an_imported_hand_has_own_ranges_and_shows_in_quick_start(qtbot, window, text, chosen):
-    situation = PreflopSituation(chosen[0], (chosen[1], chosen[2]), PotType(chosen[3].lower()))
-    range_library().save(own_range_path(situation.ranges[1]), "TT+")
-    QGuiApplication.clipboard().setText(text)
-    window.opener.paste()
-    qtbot.waitUntil(lambda: "hand #" in window.workspace.current.title)
-    draft, start = window.workspace.current.draft, window.page("setup").quick_start
-    assert draft.spot.deck.ranges[1] == Range.parse("TT+")
-    assert chosen_in(start) == chosen
-    start.pot_type.setCurrentText("Four-bet pot")
-    draft.set("board", "2c2d2h")
-    click(qtbot, start.fill)
-    assert "four-bet" in draft.text("title")
-    draft.undo()
-    assert chosen_in(start) == chosen
-
-
 def test_the_list_of_a_files_hands_says_which_it_lacks(qtbot, window, answers, tmp_path):
-    starter = PreflopSituation(SIX_MAX, ("BTN", "BB"), PotType.SINGLE_RAISED).ranges[0]
-    range_library().save(own_range_path(starter), "KJ")
+    range_library().save(("Quick start", "Six-max", "BB", "Call BTN open"), "KJ")
     path = tmp_path / "hands.txt"
     path.write_text(hand("first-damaged") + HAND, "utf-8")
     answers.give("1")
@@ -129,7 +97,7 @@ def test_a_damaged_library_does_not_stop_an_import():
 
 @pytest.mark.quick
 def test_the_callers_lead_stays_out_when_sizes_change(qtbot, page, draft):
-    click(qtbot, page.quick_start.fill)
+    fill_in(qtbot, page.quick_start)
     draft.set("board", "Kd8s3c")
     enter(qtbot, page.sizes.fields["flop.ip_bet"], "50%")
     tree = BettingTree(draft.spot)

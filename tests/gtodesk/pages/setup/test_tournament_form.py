@@ -18,7 +18,7 @@ from gtosolver.batch import BatchRequest, parse_flops
 from gtosolver.cards.cards import parse_cards
 from gtosolver.game.icm import icm_values
 from gtosolver.game.spot_file import parse_spot, spot_to_table, table_text
-from tests.support.setup_page import choose, enter, submit
+from tests.support.setup_page import choose, enter, fill_in, submit
 from tests.support.window import RIVER, click
 
 BUBBLE = {"stacks": [300, 500], "others": [150, 900], "prizes": [50, 30, 20]}
@@ -171,7 +171,7 @@ def test_curves_are_shown_as_such_and_survive_editing(qtbot, show, workspace):
     assert draft.spot.stack == 150
     page.board.kind.button(True).click()
     assert draft.spot.tournament.curves == curves
-    page.quick_start.fill.click()
+    fill_in(qtbot, page.quick_start)
     assert spot_to_table(draft.spot)["tournament"]["ip_curve"] == [[0, 0], [50, 72]]
     click(qtbot, form.curves.buttons[0])
     assert "Choose a structure" in form.problems["lists"].text()
@@ -264,10 +264,10 @@ def test_typing_the_two_among_the_others_gets_a_warning(qtbot, form):
     ("big_blind", "stacks", "others"), [(10, [30, 50], [15, 90]), (None, [97.5, 162.5], [48.75, 292.5])]
 )
 @pytest.mark.parametrize("is_set_aside", [False, True])
-def test_quick_start_keeps_a_tournament(page, form, draft, big_blind, stacks, others, is_set_aside):
+def test_quick_start_keeps_a_tournament(qtbot, page, form, draft, big_blind, stacks, others, is_set_aside):
     draft.set("big_blind", big_blind)
     page.board.kind.button(not is_set_aside).click()
-    page.quick_start.fill.click()
+    fill_in(qtbot, page.quick_start)
     page.board.kind.button(True).click()
     assert spot_to_table(draft.spot)["tournament"] == {**BUBBLE, "stacks": stacks, "others": others}
     page.board.kind.button(False).click()
