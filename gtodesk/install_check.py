@@ -22,7 +22,7 @@ from gtosolver.batch import SET_NAMES, named_set
 from gtosolver.cards import OOP
 from gtosolver.engine import SolveGoal, compile_in_child
 from gtosolver.errors import InputError
-from gtosolver.io import shipped_solution
+from gtosolver.io import common_game_path, common_games, shipped_solution
 from gtosolver.lab import lesson_paths, load_lesson
 from gtosolver.preflop import make_game, named_ranges
 
@@ -56,7 +56,11 @@ def check_everything() -> dict[str, str]:
         qInstallMessageHandler(None)
         if faults:
             raise faults[0]
-    return found | {"Exploit": _check_exploit(), "Bundled": _check_bundled_files()}
+    return found | {
+        "Exploit": _check_exploit(),
+        "Preflop": check_preflop(),
+        "Bundled": _check_bundled_files(),
+    }
 
 
 def _print_qt_message(text: str) -> None:
@@ -95,6 +99,21 @@ def _check_pages(window: MainWindow) -> str:
 def _check_exploit() -> str:
     spot = with_lock(make_spot(**_SPOT), "a150", {"f": 1})
     return _check_ev(find_exploit(spot, OOP, risk=100).ev, _EV_AGAINST_FOLDS)
+
+
+def check_preflop() -> str:
+    """The EVs of a solved game take the equities, the flop model and the preflop kernels."""
+    for game in common_games():
+        _require(common_game_path(game).is_file(), f'The solved game "{game.title}" is missing.')
+    try:
+        view = shipped_solution(make_game(players=2, stacks=20)).view("")
+    except OSError as error:
+        raise InputError(
+            f"{error.filename} did not load: {error.strerror}. Install GTO Desk again."
+        ) from error
+    shared = sum(hands.total_ev for hands in view.ranges)
+    _require(abs(shared - view.pot) < 0.05, f"The EVs of a pot of {view.pot} add up to {shared:.3f}.")
+    return f"{len(common_games())} solved games; EVs add up to the pot"
 
 
 def _check_bundled_files() -> str:

@@ -38,6 +38,7 @@ from .session import (
     save_session as save_session,
 )
 from .solved_games import (
+    common_game_path as common_game_path,
     common_games as common_games,
     common_solution as common_solution,
     nearest_common_game as nearest_common_game,
