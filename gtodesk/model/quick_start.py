@@ -11,17 +11,24 @@ from gtosolver.io import nearest_situation
 from gtosolver.preflop import PreflopSituation, PreflopSolution
 
 
+def assigned_ranges(situation: PreflopSituation, library: SavedItems) -> dict[str, str]:
+    """The user's own, by seat."""
+    pairs = zip(situation.names, situation.slots, strict=True)
+    return {seat: text for seat, slot in pairs if (text := library.get(own_range_path(slot)))}
+
+
 def quick_start_changes(
     draft: Draft, situation: PreflopSituation, solution: PreflopSolution, library: SavedItems
 ) -> dict[str, Any]:
     """Changes that fill in a situation. Board, locks and models stay; whatever named the old amounts goes."""
-    table = situation.table(solution)
+    own = assigned_ranges(situation, library)
+    table = situation.table(solution, own)
     stale = ["edits", "line", "hero", "hero_player", "toy", "rake", f"{SET_ASIDE}.rake"]
     rake = {f"{SET_ASIDE}.rake" if is_tournament(draft) else "rake": table.pop("rake", None)}
     changes = dict.fromkeys(stale) | table | rake | in_big_blinds(draft, table["stack"])
-    for key, slot in zip(PLAYER_KEYS, situation.slots, strict=True):
-        changes[key] = library.get(own_range_path(slot)) or table[key]
-    return changes
+    return changes | {
+        key: own[seat] for key, seat in zip(PLAYER_KEYS, situation.names, strict=True) if seat in own
+    }
 
 
 def situation_of(draft: Draft) -> PreflopSituation | None:

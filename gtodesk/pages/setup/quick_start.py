@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from gtodesk.model.draft import Draft
 from gtodesk.model.library import LibraryPath, own_range_path
-from gtodesk.model.quick_start import quick_start_changes, situation_of
+from gtodesk.model.quick_start import assigned_ranges, quick_start_changes, situation_of
 from gtodesk.model.scheduler import error_message
 from gtodesk.model.tournament_draft import is_tournament
 from gtodesk.tasks import Task
@@ -26,7 +26,7 @@ from gtodesk.widgets.controls import DropDown
 from gtodesk.widgets.library_access import LibraryController
 from gtosolver.cards import PLAYER_KEYS
 from gtosolver.io import common_games, shipped_solution
-from gtosolver.preflop import PotType, PreflopSituation, PreflopSolution, RangeSlot, make_game
+from gtosolver.preflop import PotType, PreflopSituation, PreflopSolution, make_game
 
 _OPENING_DELAY = 300  # milliseconds, in which the window paints itself undisturbed
 
@@ -66,7 +66,7 @@ class QuickStart(QWidget):
         self._show(self.situation)
         for box in (self.game, *self.seats, self.pot_type):
             box.currentIndexChanged.connect(partial(self._choose, box))
-        controller.changed.connect(self._show_note)
+        controller.changed.connect(lambda: self._show(self.situation))
         draft.changed.connect(self._follow_draft)
 
     @property
@@ -98,11 +98,7 @@ class QuickStart(QWidget):
             self._fills_when_open = False
             if not self._delay.isActive():
                 self._open()
-        kinds = [
-            each
-            for each in PotType
-            if not self._solution or replace(situation, pot_type=each).line(self._solution)
-        ]
+        kinds = [each for each in PotType if self._is_offered(replace(situation, pot_type=each))]
         if kinds and situation.pot_type not in kinds:
             kind = PotType.SINGLE_RAISED if PotType.SINGLE_RAISED in kinds else kinds[0]
             situation = replace(situation, pot_type=kind)
@@ -128,7 +124,7 @@ class QuickStart(QWidget):
         self._solution, self._opening, wanted = solution, None, self.situation
         is_asked = self._fills_when_open
         self._show(wanted)
-        if is_asked and wanted.line(solution):
+        if is_asked and self._is_offered(wanted):
             self._fill()
         elif is_asked:
             self.filled.emit(f"Nothing was filled in: {wanted.title} is too rare in this game.")
@@ -138,12 +134,12 @@ class QuickStart(QWidget):
         self._opening, self._problem, self._fills_when_open = None, error_message(error), False
         self._show(self.situation)
 
-    def _is_own(self, slot: RangeSlot) -> bool:
-        return bool(self._controller.items.get(own_range_path(slot)))
+    def _is_offered(self, situation: PreflopSituation) -> bool:
+        own = assigned_ranges(situation, self._controller.items)
+        return not self._solution or situation.line(self._solution, own) is not None
 
     def _show_note(self) -> None:
-        pairs = zip(self.situation.names, self.situation.slots, strict=True)
-        own = [seat for seat, slot in pairs if self._is_own(slot)]
+        own = assigned_ranges(self.situation, self._controller.items)
         notes = ("Solved ranges.", f"Your {''.join(own)} range, and a solved one.", "Your own ranges.")
         is_offered = self.pot_type.count() > 0
         self.note.setText(
@@ -164,7 +160,7 @@ class QuickStart(QWidget):
 
     def _fill_sources(self, menu: QMenu) -> None:
         for key, seat, slot in zip(PLAYER_KEYS, self.situation.names, self.situation.slots, strict=True):
-            own, path = self._is_own(slot), own_range_path(slot)
+            own = bool(self._controller.items.get(path := own_range_path(slot)))
             sources = menu.addMenu(
                 f"{seat}: {self.situation.range_name(seat)} ({'yours' if own else 'solved'})"
             )

@@ -1,6 +1,6 @@
 """The usual pots between two seats of a solved game, and the names of the ranges that lead to them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from itertools import cycle
@@ -85,21 +85,30 @@ class PreflopSituation:
         name, rival = _range_name(_up_to_last(self.entries, seat)) or ("", "")
         return name.format(rival)
 
-    def line(self, solution: PreflopSolution) -> str | None:
-        """With the commonest sizes. None unless each action is sound, and leaves chips for the flop."""
+    def line(self, solution: PreflopSolution, given: Collection[str] = ()) -> str | None:
+        """With the commonest sizes. None unless each action is sound, and leaves chips for the flop.
+
+        The seats in `given` have ranges from elsewhere, so their actions may be rare, unless one is a raise
+        that a solved range answers.
+        """
         walk, seats = PreflopWalk.start(solution), [self.game.seats.index(name) for name in self.seats]
-        for _, kind in self.entries:
+        for name, kind in self.entries:
             walk = walk.until(*seats)
-            sound = [each for each in walk.of_kind(kind) if walk.is_sound(each)]
+            is_given = name in given and (kind is not ActionKind.RAISE or len(given) == len(seats))
+            sound = [
+                each
+                for each in walk.of_kind(kind)
+                if (walk.frequencies[each] > 0 if is_given else walk.is_sound(each))
+            ]
             if not (playable := [each for each in sound if not walk.actions[each].all_in]):
                 return None
             walk = walk.take(max(playable, key=walk.frequencies.__getitem__))
         walk = walk.until(*seats)
         return None if walk.actions or len(walk.state.seats_in) > 2 else walk.line
 
-    def table(self, solution: PreflopSolution) -> dict[str, Any]:
+    def table(self, solution: PreflopSolution, given: Collection[str] = ()) -> dict[str, Any]:
         """A spot file's keys, all but the board."""
-        if (line := self.line(solution)) is None:
+        if (line := self.line(solution, given)) is None:
             raise InputError(f"{self.title} is too rare to have sound ranges in {self.game.title}.")
         return postflop_table(solution.view(line, values=False)) | {"title": self.title}
 
@@ -149,7 +158,7 @@ def _range_name(entries: Sequence[Entry]) -> tuple[str, str] | None:
     raisers = [name for name, each in before if each is ActionKind.RAISE]
     own, is_raise = [each for name, each in before if name == seat], kind is ActionKind.RAISE
     if not raisers:
-        if seat == "BB" and before:
+        if before and (seat == "BB" or kind is ActionKind.CHECK):
             return "Raise {} limp" if is_raise else "Check {} limp", before[0][0]
         return None if kind is ActionKind.CHECK else ("Open" if is_raise else "Limp", "")
     faced = len(raisers) - 1

@@ -1,3 +1,5 @@
+from itertools import combinations, product
+
 import numpy as np
 import pytest
 
@@ -54,6 +56,13 @@ def test_a_line_is_not_offered_once_its_call_is_residue():
     strategy[call] *= 0.001
     situation = PreflopSituation(HEADS_UP, ("SB", "BB"), RAISED)
     assert (situation.line(solved), situation.line(type(solved)(solved.tree, strategy))) == ("r2.5 c", None)
+    lines = [situation.line(type(solved)(solved.tree, strategy), [given]) for given in ("SB", "BB")]
+    assert lines == [None, "r2.5 c"]
+
+
+def test_every_choice_has_two_places_for_own_ranges():
+    for seats, pot_type in product(combinations(NINE.seats, 2), PotType):
+        assert len(PreflopSituation(NINE, seats, pot_type).slots) == 2
 
 
 @pytest.mark.parametrize(
