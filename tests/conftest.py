@@ -1,6 +1,8 @@
 """What every test can count on: no display, none of the user's files, fixed seeds and no stray threads."""
 
+import gc
 import os
+import sys
 import threading
 
 import pytest
@@ -39,6 +41,10 @@ def _no_leaked_threads():
     """Checked for each module, as a solver that its tests share may start threads in any of them."""
     before = set(threading.enumerate())
     yield
+    if solved_games := sys.modules.get("gtosolver.io.solved_games"):
+        # A cached preflop solution keeps the threads that valued its hands.
+        solved_games.common_solution.cache_clear()
+        gc.collect()
     # A thread that Qt started shows up as a dummy, which never ends and cannot be joined.
     started = [
         thread

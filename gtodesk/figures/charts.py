@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -31,6 +31,9 @@ from gtodesk.model.labels import Labels
 from gtosolver.arrays import Bools, Floats
 from gtosolver.engine import Accuracy
 from gtosolver.reports import Column, ColumnKind, ReportTable, text_column
+
+if TYPE_CHECKING:
+    from gtosolver.preflop import PreflopAccuracy
 
 ThemeColour = Callable[[Theme], QColor]
 
@@ -278,14 +281,23 @@ def _corner_points(xs: Floats, ys: Floats) -> Bools:
 
 def convergence_chart(history: Sequence[Accuracy], iteration: int = 0) -> Chart:
     """Exploitability by iteration, as far as `iteration` if that is later than the last check."""
-    iterations = np.array([check.iteration for check in history], float)
-    percents = np.array([check.exploitability_percent for check in history])
+    percents = [check.exploitability_percent for check in history]
+    return _falling_chart("Exploitability (%)", [check.iteration for check in history], percents, iteration)
+
+
+def preflop_convergence_chart(history: Sequence["PreflopAccuracy"]) -> Chart:
+    gains = [check.total_gain for check in history]
+    return _falling_chart("Exploitable by (bb)", [check.iteration for check in history], gains, 0)
+
+
+def _falling_chart(title: str, checks: list[int], measured: list[float], iteration: int) -> Chart:
+    iterations, values = np.array(checks, float), np.array(measured)
     return Chart(
-        "Exploitability (%)",
+        title,
         "Iteration",
-        (Curve("Exploitability", iterations, np.where(percents > 0, percents, np.nan)),),
+        (Curve("Exploitability", iterations, np.where(values > 0, values, np.nan)),),
         x_scale=AxisScale(0, float(iterations.max(initial=max(iteration, 5))), whole=True),
-        y_scale=AxisScale.around(percents, log=True),
+        y_scale=AxisScale.around(values, log=True),
     )
 
 

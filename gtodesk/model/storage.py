@@ -4,7 +4,7 @@ Reading and writing block, so they are made to be run on a worker thread.
 
 Both kinds of a study's autosave are ordinary sessions. `<key>.inputs` holds what was typed, and says where
 the latest solve is: in `<key>.checkpoint`, or in the study's own file. `<key>.game` holds an edited lab game:
-its cells as typed, mistakes included.
+its cells as typed, mistakes included. `<key>.preflop` holds a study's own preflop solution.
 """
 
 import secrets
@@ -46,6 +46,7 @@ QUICK_DEPTH = SaveDepth("turn", is_quick=True)
 _VIEW_ONLY_DEPTHS = (SaveDepth("river"), SaveDepth("turn"), SaveDepth("flop"))
 
 INPUTS_SUFFIX, CHECKPOINT_SUFFIX, GAME_SUFFIX = ".inputs", ".checkpoint", ".game"
+PREFLOP_SUFFIX = ".preflop"
 
 
 @dataclass(frozen=True)
@@ -60,19 +61,20 @@ def open_tracked(path: Path, read: Callable[[Path], Session] = open_session) -> 
 
 
 def read_file(path: Path, name: str | None = None) -> FileContent:
-    """A session, a game for the lab, a spot in any format, or the names of a file's several spots."""
+    """A session, a preflop game, a game for the lab, a spot in any format, or the names of several spots."""
     if is_session(path):
         return open_tracked(path)
     if game := open_lab_file(path):
         return game
     names = spot_names(path) if name is None else []
-    return names if len(names) > 1 else open_any(path, name)
+    return names if len(names) > 1 else open_any(path, name, or_game=True)
 
 
 def study_of_session(workspace: Workspace, session: Session, name: str = "") -> Study:
     study = Study(Draft(session.inputs), name)
     study.line, study.notes = session.line, dict(session.notes)
     study.fingerprint = session.fingerprint if isinstance(session, OpenedSession) else ""
+    study.preflop.open(session.preflop)
     study.attachments = {extra.name: extra for extra in session.extras}
     if (solution := session.solution) is not None:
         study.set_solve(workspace.adopt(solution))
@@ -107,10 +109,15 @@ def default_depth(study: Study) -> SaveDepth:
     return study.depth if study.depth in depths else (usual or depths)[0]
 
 
-def prepare_save(study: Study, path: AnyPath, depth: SaveDepth) -> Callable[[ProgressToken], StudyContents]:
+def prepare_save(
+    study: Study, path: AnyPath, depth: SaveDepth, with_preflop: bool = True
+) -> Callable[[ProgressToken], StudyContents]:
     """Take the study as it is now. The function returned writes it, with progress, and says what it wrote."""
     contents = study.contents()
     session = Session(contents.inputs, None, study.line, contents.notes, tuple(study.attachments.values()))
+    if with_preflop:
+        inputs = {} if study.is_preflop_only and study.solve is None else session.inputs
+        session = replace(session, inputs=inputs, preflop=study.preflop.session())
     runner = study.solve.runner if study.solve else None
 
     def write(progress: ProgressToken) -> StudyContents:
@@ -155,7 +162,12 @@ def inputs_session(study: Study, has_checkpoint: bool) -> Session:
     origin = to_json(
         _AutosaveOrigin(study.inputs_title, str(study.path or ""), has_checkpoint, study.fingerprint)
     )
-    return Session(study.contents().inputs, None, study.line, study.notes, (SessionExtra("origin", origin),))
+    inputs, extras = (
+        {} if study.is_preflop_only else study.contents().inputs,
+        (SessionExtra("origin", origin),),
+    )
+    game = replace(whole, solution=None) if (whole := study.preflop.session()) else None
+    return Session(inputs, None, study.line, study.notes, extras, game)
 
 
 def recover_study(inputs_path: Path) -> RecoveredStudy:
@@ -165,6 +177,7 @@ def recover_study(inputs_path: Path) -> RecoveredStudy:
     try:
         origin = from_json(typed.extras[0].data if typed.extras else None, _AutosaveOrigin, inputs_path)
         title, path = origin.title, Path(origin.path) if origin.path else None
+        typed = _with_preflop_solution(typed, inputs_path.with_suffix(PREFLOP_SUFFIX), path)
         source = inputs_path.with_suffix(CHECKPOINT_SUFFIX) if origin.checkpoint else path
         solved = open_session(source) if source else Session({})
     except InputError as error:
@@ -172,6 +185,16 @@ def recover_study(inputs_path: Path) -> RecoveredStudy:
         return RecoveredStudy(replace(typed, extras=()), title, None, problem=problem)
     whole = replace(typed, solution=solved.solution, extras=solved.extras)
     return RecoveredStudy(whole, title, path, origin.checkpoint, fingerprint=origin.fingerprint)
+
+
+def _with_preflop_solution(typed: Session, autosave: Path, own_file: Path | None) -> Session:
+    source = autosave if autosave.exists() else own_file
+    kept = open_session(source).preflop if source and typed.preflop else None
+    return (
+        replace(typed, preflop=replace(typed.preflop, solution=kept.solution))
+        if typed.preflop and kept
+        else typed
+    )
 
 
 class _GameRecord(Struct, omit_defaults=True):

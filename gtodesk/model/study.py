@@ -18,6 +18,7 @@ from gtodesk.model.draft import Draft
 from gtodesk.model.events import Event
 from gtodesk.model.keeping import Keeping
 from gtodesk.model.planning import SolvePlan
+from gtodesk.model.preflop_study import PreflopContents, PreflopStudy
 from gtodesk.model.scheduler import SOLVE_JOB, Callback, Job, JobState, Scheduler, error_message
 from gtosolver.engine import Accuracy, SolveGoal, SolveState, estimate_memory, quick_memory
 from gtosolver.game import BettingTree, Spot, positions_along
@@ -46,6 +47,7 @@ class StudyContents:
     attachments_revision: int
     solve_number: int | None  # None without a strategy
     iteration: int  # 0 for a quick solve
+    preflop: PreflopContents
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -431,6 +433,9 @@ class Study:
         for event in (self.progressed, self.line_changed, self.notes_changed):
             event.connect(self.changed.emit)
         self.draft = draft
+        self.preflop = PreflopStudy()
+        self.preflop.changed.connect(self.changed.emit)
+        self.is_example = False  # Its spot was put there for want of another.
         self.name = name
         self.path: Path | None = None
         self.fingerprint = ""  # of that file, when it was last opened or saved here
@@ -454,6 +459,14 @@ class Study:
     @property
     def title(self) -> str:
         return self._title(self.name) if self.path is None else self.path.stem
+
+    @property
+    def is_preflop_only(self) -> bool:
+        """Whether the user has chosen a preflop game, and made nothing of the spot."""
+        is_untouched = self.is_example and self.draft.undo_label is None and not self.notes
+        is_chosen = self.preflop.draft.undo_label is not None or self.preflop.own_solution is not None
+        is_unsolved = self.solve is None or self.solve.is_recalled
+        return self.preflop.is_used and (not self.draft.value or (is_untouched and is_chosen and is_unsolved))
 
     @property
     def inputs_title(self) -> str:
@@ -484,6 +497,10 @@ class Study:
         return self.solve is not None and self._is_unsaved(self.solve)
 
     @property
+    def has_unsaved_preflop(self) -> bool:
+        return self.preflop.contents().number not in (None, self._saved and self._saved.preflop.number)
+
+    @property
     def unsaved_earlier(self) -> int:
         return sum(self._is_unsaved(each.solve) for each in self.earlier)
 
@@ -492,7 +509,9 @@ class Study:
         number, iteration = (
             (solve.number, solve.shown_iteration) if solve and solve.has_strategy else (None, 0)
         )
-        return StudyContents(self._inputs, self.notes, self._attachments_revision, number, iteration)
+        return StudyContents(
+            self._inputs, self.notes, self._attachments_revision, number, iteration, self.preflop.contents()
+        )
 
     def mark_saved(self, contents: StudyContents | None, path: Path | None) -> None:
         """Record what the file at `path` holds; None if that is not what the study holds or ever held."""
@@ -555,6 +574,8 @@ class Study:
         self.changed.emit()
 
     def _title(self, name: str) -> str:
+        if self.is_preflop_only and not name:
+            return self.preflop.title
         names = self.draft.get("names")
         players = " v ".join(map(str, names)) if isinstance(names, list) else ""
         board, label = self.draft.text("board"), self.draft.text("title") or players

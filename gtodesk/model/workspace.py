@@ -12,6 +12,8 @@ from gtodesk.model.events import Event
 from gtodesk.model.labels import duration_text, exploitability_text
 from gtodesk.model.planning import SolvePlan
 from gtodesk.model.preferences import DASH, preferences
+from gtodesk.model.preflop_study import PreflopStudy, PreflopWork
+from gtodesk.model.preflop_texts import gain_text
 from gtodesk.model.scheduler import PostToGui, Scheduler
 from gtodesk.model.study import SaveDepth, Solve, SolveStatus, Study
 from gtosolver.engine import SolveGoal, SolveState, bytes_text, finer_target
@@ -28,6 +30,7 @@ class Workspace:
         self.page_requested = Event()  # with the page's key
         self.solve_requested = Event()  # with the study
         self.flop_requested = Event()  # with the study, and its inputs on the other flop
+        self.preflop_requested = Event()  # with the study, and the `PreflopWork` or None to stop it
         self.paste_requested = Event()  # to open the clipboard as a spot
         self.game_requested = Event()  # with the game, its title and an opponent's weights
         self.game_edited = Event()  # with its editor's key, the game or None if it is saved, and its title
@@ -114,6 +117,10 @@ class Workspace:
     def request_solve(self, study: Study) -> None:
         """The same as pressing Solve: the window checks memory, and asks before anything is lost."""
         self.solve_requested.emit(study)
+
+    def request_preflop(self, study: Study, work: PreflopWork | None) -> None:
+        """None stops the work that is under way."""
+        self.preflop_requested.emit(study, work)
 
     def request_flop(self, study: Study, inputs: DraftTable) -> None:
         """Show the study's game on another flop: from the store, or else by solving it."""
@@ -258,6 +265,52 @@ def summarise_run(workspace: Workspace, study: Study, target: float) -> RunSumma
         changed = _inputs_problem(study) or "The inputs have changed since this solve"
         summary = replace(summary, status=changed, fraction=0.0)
     return summary
+
+
+def summarise_preflop(part: PreflopStudy) -> RunSummary:
+    """Refine stands in the place of Pause, and the seats' gains in that of the exploitability."""
+    solution, job = part.solution, part.job
+    is_current = solution is not None and not part.is_stale
+    summary = RunSummary(
+        status=_preflop_status_text(part),
+        fraction=job.fraction if job else float(part.is_finished),
+        pause_label="Refine",
+        can_solve=part.can_solve,
+        can_pause=job is None and is_current and solution is not None and not solution.game.push_fold,
+        can_stop=job is not None,
+    )
+    if solution is None or solution.accuracy is None:
+        return summary
+    return replace(
+        summary,
+        iteration=f"{solution.iteration:,}",
+        exploitability=gain_text(solution.accuracy.total_gain).replace("under ", "<"),
+        spent=duration_text(solution.seconds) if part.own_solution else DASH,
+    )
+
+
+def _preflop_status_text(part: PreflopStudy) -> str:
+    solution = part.solution
+    if part.job and part.is_halting and not part.job.is_cancelled:
+        is_refining = part.work is PreflopWork.REFINE
+        return "Solving with the flops so far. Stop again to drop them" if is_refining else "Stopping…"
+    if part.job:
+        return {PreflopWork.REFINE: "Refining. ", PreflopWork.COMPARE: "Without locks. "}.get(
+            part.work or PreflopWork.SOLVE, ""
+        ) + part.job.status
+    if part.wants_shipped:
+        return "Opening…"
+    if errors := part.draft.errors:
+        return str(errors[0])
+    if solution is None or part.is_stale:
+        return "The game has changed since this solve" if solution else "Ready to solve"
+    if not part.is_finished:
+        return "Stopped early, and not checked on real deals"
+    if solution.refined_flops:
+        return f"Solved, and refined on {solution.refined_flops:,} flops"
+    if part.can_solve:
+        return "At the iteration limit, short of the usual accuracy"
+    return "Solved" if part.own_solution else "This game comes solved"
 
 
 def next_target(study: Study, target: float) -> float:

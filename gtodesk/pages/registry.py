@@ -23,7 +23,8 @@ class PageEntry:
 
 
 PAGES: list[PageEntry] = [
-    # Pages of a study: setup, explore, exploit, sweeps.
+    # Pages of a study.
+    PageEntry("preflop", "Preflop", "gtodesk.pages.preflop.page:PreflopPage", of_study=True),
     PageEntry("setup", "Set up", "gtodesk.pages.setup.page:SetupPage", of_study=True),
     PageEntry("explore", "Explore", "gtodesk.pages.explore.page:ExplorePage", of_study=True),
     PageEntry("exploit", "Exploit", "gtodesk.pages.exploit.page:ExploitPage", of_study=True),

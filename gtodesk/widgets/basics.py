@@ -289,6 +289,15 @@ def container(layout: QLayout) -> QWidget:
     return widget
 
 
+def framed(content: QWidget, margin: int = 8) -> Panel:
+    panel = Panel()
+    panel.body.addWidget(content)
+    if layout := panel.layout():
+        layout.setContentsMargins(margin, margin, margin, margin)
+        layout.setSpacing(0)
+    return panel
+
+
 def stacked(*parts: QWidget) -> QStackedWidget:
     """Shows one of its parts at a time, to begin with the first."""
     stack = QStackedWidget()

@@ -12,7 +12,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from gtodesk.model import storage
-from gtodesk.model.draft import Draft
+from gtodesk.model.draft import Draft, DraftTable
 from gtodesk.model.library import first_example, with_own_ranges
 from gtodesk.model.preferences import add_recent
 from gtodesk.model.study import SaveDepth, Study, StudyContents
@@ -24,6 +24,7 @@ from gtosolver.game import spot_from_table, table_text
 from gtosolver.io import (
     SESSION_SUFFIX,
     ImportedSpot,
+    PreflopSession,
     Session,
     SolveStore,
     open_text,
@@ -65,10 +66,14 @@ class Opener(QObject):
 
     def new(self) -> None:
         study = self._workspace.add(Study(Draft(first_example())))
+        study.is_example = True
         self._example = study if self._workspace.studies == [study] else None
 
     def duplicate(self, study: Study) -> None:
-        self._workspace.add(Study(Draft(study.draft.table()), f"{study.inputs_title} (copy)"))
+        inputs = {} if study.is_preflop_only else study.draft.table()
+        copy = Study(Draft(inputs), f"{study.inputs_title} (copy)")
+        copy.preflop.copy_from(study.preflop)
+        self._workspace.add(copy)
 
     def choose_and_open(self) -> None:
         if path := dialogs.open_path(self._window, "Open", _OPEN_FILTERS):
@@ -90,7 +95,7 @@ class Opener(QObject):
         ProgressDialog(
             self._window,
             "Reading the clipboard",
-            lambda _: with_own_ranges(open_text(text)),
+            lambda _: with_own_ranges(open_text(text, or_game=True)),
             self._add_imported,
             partial(dialogs.tell_failure, self._window, "The clipboard holds no spot"),
         )
@@ -127,8 +132,17 @@ class Opener(QObject):
         self._workspace.add(study)
         self.drop_example()
 
+    def _add_game(self, table: DraftTable) -> None:
+        study = storage.study_of_session(self._workspace, Session({}, preflop=PreflopSession(table)))
+        study.mark_saved(study.contents(), None)
+        self._workspace.add(study)
+        self.drop_example()
+
     def _add_imported(self, imported: ImportedSpot, name: str = "") -> None:
         """The study gets no path: saving must never overwrite a spot file or another tool's."""
+        if imported.is_game:
+            self._add_game(imported.table)
+            return
         table, warnings, current = dict(imported.table), list(imported.warnings), self._workspace.current
         if current is not None and "board" in imported.missing and "oop" in imported.missing:
             # A bare tree, as other tools save it, is meant for the cards at hand.
@@ -177,6 +191,14 @@ class Saver(QObject):
         if path := dialogs.save_path(self._window, "Export the spot", name, "Spots (*.toml)"):
             self._export(path, lambda: (table_text(table), []))
 
+    def export_game(self, study: Study) -> None:
+        name, table = (
+            f"{safe_name(study.preflop.title, ' ') or 'Game'}.toml",
+            study.preflop.draft.game_table(),
+        )
+        if path := dialogs.save_path(self._window, "Export the preflop game", name, "Preflop games (*.toml)"):
+            self._export(path, lambda: (table_text(table), []))
+
     def export_pio_script(self, study: Study) -> None:
         name, table = _file_name(study, ".txt"), study.draft.table()
         if path := dialogs.save_path(self._window, "Export for PioSOLVER", name, "PioSOLVER scripts (*.txt)"):
@@ -198,7 +220,8 @@ class Saver(QObject):
                     return False
                 continue
             self._workspace.select(study)
-            lost = "The solve, and any changes," if study.has_unsaved_strategy else "Your changes"
+            is_solved = study.has_unsaved_strategy or study.has_unsaved_preflop
+            lost = "The solve, and any changes," if is_solved else "Your changes"
             text = f"{lost} will be lost otherwise. {_earlier_text(study)}".rstrip()
             choice = dialogs.ask(self._window, f"Save “{study.title}”?", text, [SAVE, DISCARD, "Cancel"])
             if choice == SAVE:

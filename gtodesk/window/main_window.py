@@ -30,6 +30,7 @@ from PySide6.QtWidgets import (
 )
 
 from gtodesk.model.preferences import Units, preferences
+from gtodesk.model.preflop_study import PreflopWork
 from gtodesk.model.study import SolveStatus, Study
 from gtodesk.model.workspace import Workspace
 from gtodesk.pages.registry import PAGES, PageEntry
@@ -57,6 +58,7 @@ from gtodesk.window.menus import (
     shortcuts_of_page,
     show_about,
 )
+from gtodesk.window.preflop_jobs import PreflopJobs
 from gtodesk.window.recall import Recall, StoreDialog
 from gtodesk.window.recovery import Recovery
 from gtodesk.window.run_bar import RunBar, SolveController, StudyNotice
@@ -95,7 +97,7 @@ class MainWindow(QMainWindow):
     @property
     def page_key(self) -> str:
         current = self.workspace.current
-        return self._page_of_no_study or (current and self._page_of_study.get(current)) or PAGES[0].key
+        return self._page_of_no_study or (current and self._page_of_study.get(current)) or "setup"
 
     def page(self, key: str | None = None) -> QWidget:
         """A page as the current study has it; the one on show unless `key` names another."""
@@ -165,6 +167,7 @@ class MainWindow(QMainWindow):
         self.top_bar.tabs.tabBarClicked.connect(self._return_to_study)
         self.recovery.notice_changed.connect(self._refresh)
         self.recovery.restored.connect(self.opener.drop_example)
+        PreflopJobs(self, workspace, self.run_bar)
         SolveController(self, workspace, self.run_bar.goal).started.connect(self._show_results)
 
     def _restore_geometry(self) -> None:
@@ -183,8 +186,7 @@ class MainWindow(QMainWindow):
             if study not in self._page_of_study:
                 study.changed.connect(self._refresh)
         self._page_of_study = {
-            study: self._page_of_study.get(study, "explore" if study.solve else "setup")
-            for study in self.workspace.studies
+            study: self._page_of_study.get(study) or _first_page(study) for study in self.workspace.studies
         }
         if self.workspace.current is not self._shown_study:
             self._shown_study, self._page_of_no_study = self.workspace.current, None
@@ -201,9 +203,11 @@ class MainWindow(QMainWindow):
 
     def _refresh(self) -> None:
         study = self.workspace.current if self._entry.of_study else None
+        is_preflop = self.page_key == "preflop"
         self.top_bar.tabs.refresh()
-        self.menus.refresh(study, None if self._entry.of_study else self.page())
-        self.run_bar.refresh(study)
+        self.top_bar.units.setEnabled(not is_preflop)
+        self.menus.refresh(study, None if self._entry.of_study else self.page(), is_preflop)
+        self.run_bar.refresh(study, is_preflop)
         self.run_bar.setVisible(study is not None)
         self.notice.refresh(study, shows_results=self.page_key == "explore")
         has_notice = not (self.notice.isHidden() and self.recovery.notice.isHidden())
@@ -238,6 +242,10 @@ class MainWindow(QMainWindow):
             menu.menuAction().iconText(): shortcuts_of_actions(menu.actions()) for menu in self.menus.all
         }
         ShortcutsDialog(self, groups).open()
+
+
+def _first_page(study: Study) -> str:
+    return "explore" if study.solve else "preflop" if study.is_preflop_only else "setup"
 
 
 def _local_paths(data: QMimeData) -> list[Path]:
@@ -342,6 +350,8 @@ def _tab_text(study: Study) -> str:
     if len(title) > _MAX_TITLE_LENGTH:
         title = f"{title[: _MAX_TITLE_LENGTH - 9].rstrip()}…{title[-8:]}"
     solve = study.solve
+    if study.preflop.job is not None:
+        return f"{title} · {'refining' if study.preflop.work is PreflopWork.REFINE else 'solving'}"
     if solve is None or solve.status is SolveStatus.DONE:
         return f"{title} •" if study.is_modified else title
     if solve.is_working:

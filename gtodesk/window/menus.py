@@ -78,14 +78,16 @@ class Menus(QObject):
         self._show_preferences()
         preferences.changed.connect(self._show_preferences)
 
-    def refresh(self, study: Study | None, page: QWidget | None) -> None:
+    def refresh(self, study: Study | None, page: QWidget | None, is_preflop: bool = False) -> None:
         """Follow the study on show, or else the page of no study."""
         for action in self._study_commands:
             action.setEnabled(study is not None)
         self._save_page = getattr(page, "save", None)
         for action in self._save_commands:
             action.setEnabled(study is not None or self._save_page is not None)
-        self._history = study.draft if study else getattr(page, "history", None) or UndoHistory(None)
+        self._export_game.setEnabled(study is not None and study.preflop.is_used)
+        draft = study and (study.preflop.draft if is_preflop else study.draft)
+        self._history = draft or getattr(page, "history", None) or UndoHistory(None)
         labels = (self._history.undo_label, self._history.redo_label)
         for action, label in zip((self._undo, self._redo), labels, strict=True):
             action.setEnabled(label is not None)
@@ -117,6 +119,7 @@ class Menus(QObject):
             add_command(menu, "&Export spot file…", self._on_study(saver.export_spot)),
             add_command(menu, "Export &PioSOLVER script…", self._on_study(saver.export_pio_script)),
         ]
+        self._export_game = add_command(menu, "Export preflop &game…", self._on_study(saver.export_game))
         menu.addSeparator()
         self._study_commands.append(add_command(menu, "&Close tab", self._on_study(saver.close), "Ctrl+W"))
 

@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QWidget
 
 from gtodesk.model.draft import Draft, DraftTable
+from gtodesk.model.preflop_study import SPOT_LINE
 from gtodesk.model.study import Study
 from gtodesk.model.workspace import Workspace
 from gtodesk.tasks import LatestTask, Task
@@ -62,22 +63,36 @@ class Recall(QObject):
         assert spot is not None
 
         def check() -> SafetyCheck | None:
-            is_own = study.path or study.notes or study.attachments or study.is_stale
+            is_own = (
+                (study.path and not study.is_preflop_only)
+                or study.notes
+                or study.attachments
+                or study.is_stale
+            )
             return None if is_own else _safety_check(study, may_interrupt=True)
 
         def switch(result: tuple[bool, Solution | None]) -> None:
             is_safe, found = result
             if study not in self._workspace.studies or self._workspace.is_shut_down:
                 return
+            is_same_line = Draft(table).get(SPOT_LINE) == study.draft.get(SPOT_LINE)
+            line = study.line if is_same_line else ""
             if is_safe and check() and before == (study.solve, study.draft.value):
+                if not is_same_line and study.draft.undo_label is not None:
+                    self._workspace.announce(
+                        "This line's spot has replaced the earlier one. Undo brings that back."
+                    )
                 tab, study.name = study, ""
                 tab.draft.replace(table, "Change the flop")
             else:
-                tab = self._workspace.add(Study(Draft(table)))
-                tab.set_line(study.line)
+                tab = Study(Draft(table))
+                tab.preflop.copy_from(study.preflop)
+                self._workspace.add(tab)
+            if tab is self._workspace.current:
                 self._workspace.show_page("explore")
             if tab.solve not in (None, before[0]):  # The tab had set a solve of that flop aside.
                 return
+            tab.set_line(line)
             if found:
                 self._workspace.show_recalled(tab, found)
             else:

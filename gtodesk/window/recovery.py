@@ -14,6 +14,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from gtodesk.model import storage
+from gtodesk.model.preflop_study import PreflopWork
 from gtodesk.model.study import SolveStatus, Study, StudyContents
 from gtodesk.model.workspace import Workspace
 from gtodesk.tasks import LatestTask, Task
@@ -21,7 +22,7 @@ from gtodesk.widgets import dialogs
 from gtodesk.widgets.basics import Notice
 from gtosolver.errors import InputError
 from gtosolver.files import data_folder, file_lock
-from gtosolver.io import CheckpointInterval, save_session
+from gtosolver.io import CheckpointInterval, Session, save_session
 
 AUTOSAVE_MILLISECONDS = 1500
 
@@ -123,7 +124,7 @@ class Recovery(QObject):
             self._workspace.game_recovered.emit(game, title)
 
     def _recover(self, path: Path) -> None:
-        give_up = partial(self._give_up, [path, path.with_suffix(storage.CHECKPOINT_SUFFIX)])
+        give_up = partial(self._give_up, [path, *_solve_files(path)])
         Task(self, lambda _: storage.recover_study(path), partial(self._reopen, path), give_up)
 
     def _give_up(self, paths: list[Path], error: Exception) -> None:
@@ -141,7 +142,7 @@ class Recovery(QObject):
         self._workspace.add(study)
         self.restored.emit()
         if recovered.problem:
-            self._give_up([path.with_suffix(storage.CHECKPOINT_SUFFIX)], InputError(recovered.problem))
+            self._give_up(_solve_files(path), InputError(recovered.problem))
 
     def _discard(self) -> None:
         for folder, lock in self._left_behind.items():
@@ -160,6 +161,10 @@ class Recovery(QObject):
     def _dismiss(self) -> None:
         self.notice.clear()
         self.notice_changed.emit()
+
+
+def _solve_files(inputs: Path) -> list[Path]:
+    return [inputs.with_suffix(suffix) for suffix in (storage.CHECKPOINT_SUFFIX, storage.PREFLOP_SUFFIX)]
 
 
 def _counted(count: int, noun: str) -> str:
@@ -190,7 +195,9 @@ class Autosaver(QObject):
         self._study = study
         self._inputs_path = stem.with_suffix(storage.INPUTS_SUFFIX)
         self._checkpoint_path = stem.with_suffix(storage.CHECKPOINT_SUFFIX)
-        self._writer, self._checkpointer = LatestTask(self), LatestTask(self)
+        self._preflop_path = stem.with_suffix(storage.PREFLOP_SUFFIX)
+        self._writer, self._checkpointer, self._preflop_writer = (LatestTask(self) for _ in range(3))
+        self._kept_preflop: int | None = None
         self._written: object = None
         # Which solve the checkpoint holds, and after how many seconds of solving the last was tried.
         self._kept_solve = study.contents().solve_number if has_checkpoint else None
@@ -205,6 +212,8 @@ class Autosaver(QObject):
             self._kept_solve = None
         elif not self._checkpointer.running and self._checkpoint_is_due():
             self._checkpoint()
+        if not self._preflop_writer.running:
+            self._write_preflop()
         if not self._writer.running:
             self._write_inputs()
 
@@ -212,9 +221,10 @@ class Autosaver(QObject):
         self._timer.stop()
         self._writer.cancel()
         self._checkpointer.cancel()
+        self._preflop_writer.cancel()
 
     def remove_files(self) -> None:
-        for path in (self._inputs_path, self._checkpoint_path):
+        for path in (self._inputs_path, self._checkpoint_path, self._preflop_path):
             with suppress(OSError):
                 path.unlink()
 
@@ -229,6 +239,26 @@ class Autosaver(QObject):
             lambda progress: save_session(session, path, progress=progress) if session else path.unlink(True),
             lambda _: None,
             self._retry_inputs,
+        )
+
+    def _write_preflop(self) -> None:
+        """A solve is written once it has ended, and a refinement after each round."""
+
+        def retry(error: Exception) -> None:
+            self._kept_preflop = None
+            self._fail(error)
+
+        part, path = self._study.preflop, self._preflop_path
+        number = part.contents().number if self._study.is_modified else None
+        if number == self._kept_preflop or part.work is PreflopWork.SOLVE:
+            return
+        self._kept_preflop, session = number, Session({}, preflop=part.session())
+        self._preflop_writer.run(
+            lambda progress: (
+                path.unlink(True) if number is None else save_session(session, path, progress=progress)
+            ),
+            lambda _: None,
+            retry,
         )
 
     def _retry_inputs(self, error: Exception) -> None:
@@ -254,7 +284,9 @@ class Autosaver(QObject):
 
         study, began = self._study, time.monotonic()
         self._tried = _solve_and_seconds(study)
-        write = storage.prepare_save(study, self._checkpoint_path, storage.save_depths(study)[0])
+        write = storage.prepare_save(
+            study, self._checkpoint_path, storage.save_depths(study)[0], with_preflop=False
+        )
         self._checkpointer.run(write, written, self._fail)
 
     def _fail(self, error: Exception) -> None:

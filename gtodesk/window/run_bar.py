@@ -14,8 +14,9 @@ from PySide6.QtWidgets import QAbstractSpinBox, QFrame, QGridLayout, QPushButton
 from gtodesk.figures.theme import font
 from gtodesk.model.planning import MemoryShortfall, SolvePlan, plan_solve
 from gtodesk.model.preferences import preferences
+from gtodesk.model.preflop_study import PreflopWork
 from gtodesk.model.study import Solve, SolveStatus, Study
-from gtodesk.model.workspace import RunSummary, Workspace, next_target, summarise_run
+from gtodesk.model.workspace import RunSummary, Workspace, next_target, summarise_preflop, summarise_run
 from gtodesk.tasks import Task
 from gtodesk.widgets import dialogs
 from gtodesk.widgets.basics import (
@@ -54,6 +55,13 @@ _WHOSE_TIP = (
     "The strategy on show is a quick solve, whose exploitability is not measured. These four figures belong "
     "to the exact solve, which takes its place once it is the better one."
 )
+_REFINE_TIP = (
+    "Solve real flops of this game's own lines, to correct the model that values them. "
+    "It goes on until you stop it."
+)
+_GAINS_TIP = (
+    "What best responses would add, in big blinds a hand, summed over the seats. Measured in the model."
+)
 _NOTICE_HEIGHT = 38  # the same with buttons and without
 
 
@@ -61,6 +69,7 @@ class RunBar(QFrame):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
+        self._is_preflop = False
         self.solve_action = self._action("Solve", self._solve, "Ctrl+Return", "Ctrl+Enter", "F5")
         self.pause_action = self._action("Pause", self._pause_or_resume, "Ctrl+P")
         self.stop_action = self._action("Stop", self._stop, "Ctrl+.")
@@ -83,9 +92,14 @@ class RunBar(QFrame):
             field.interpretText()
         return SolveGoal(self.target.value(), self.limit.value() or None)
 
-    def refresh(self, study: Study | None) -> None:
+    def refresh(self, study: Study | None, is_preflop: bool = False) -> None:
         """Without a study, nothing can be started."""
-        summary = summarise_run(self._workspace, study, self.target.value()) if study else RunSummary()
+        if study and is_preflop:
+            summary = summarise_preflop(study.preflop)
+        else:
+            summary = summarise_run(self._workspace, study, self.target.value()) if study else RunSummary()
+        if is_preflop != self._is_preflop:
+            self._show_kind(is_preflop)
         for action, control, (text, is_enabled) in (
             (self.solve_action, self.solve_button, (summary.solve_label, summary.can_solve)),
             (self.pause_action, self.pause_button, (summary.pause_label, summary.can_pause)),
@@ -101,9 +115,19 @@ class RunBar(QFrame):
         self._bar.set_fraction(summary.fraction)
         self.iteration.setText(summary.iteration)
         self.exploitability.setText(summary.exploitability)
+        self.gains.setText(summary.exploitability)
         self.spent.setText(summary.spent)
         self.left.setText(summary.left)
         self.whose.setVisible(summary.is_behind_quick)
+
+    def _show_kind(self, is_preflop: bool) -> None:
+        self._is_preflop = is_preflop
+        for part in (self.exploitability, self.left, self.target, self.gains):
+            if cell := part.parentWidget():
+                cell.setVisible((part is self.gains) == is_preflop)
+        self.pause_button.setToolTip(
+            plain_tooltip(_REFINE_TIP if is_preflop else shortcut_text(self.pause_action))
+        )
 
     def _action(self, text: str, command: Callable[[], object], *keys: str) -> QAction:
         action = QAction(text, self)
@@ -112,8 +136,8 @@ class RunBar(QFrame):
         return action
 
     def _make_readouts(self) -> list[QWidget]:
-        labels = [Label() for _ in range(4)]
-        self.iteration, self.exploitability, self.spent, self.left = labels
+        labels = [Label() for _ in range(5)]
+        self.iteration, self.exploitability, self.gains, self.spent, self.left = labels
         for label in labels:
             label.setFont(font(14, bold=True, tabular=True))
         accuracy = (
@@ -124,10 +148,13 @@ class RunBar(QFrame):
         self.whose.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.whose.setToolTip(plain_tooltip(_WHOSE_TIP))
         self.whose.hide()
+        gains = _cell("Exploitable by", self.gains, 92, _GAINS_TIP)
+        gains.hide()
         return [
             self.whose,
             _cell("Iteration", self.iteration, 62, "How many passes the solver has made over the tree."),
             _cell("Exploitability", self.exploitability, 82, accuracy),
+            gains,
             _cell("Time", self.spent, 60, "Time spent solving, without pauses."),
             _cell("Left", self.left, 64, "An estimate of the time to the target, from the pace so far."),
         ]
@@ -158,18 +185,24 @@ class RunBar(QFrame):
 
     def _remember_target(self) -> None:
         preferences.remember("target", self.target.value())
-        self.refresh(self._workspace.current)
+        self.refresh(self._workspace.current, self._is_preflop)
 
     def _solve(self) -> None:
-        if study := self._workspace.current:
+        if (study := self._workspace.current) and self._is_preflop:
+            self._workspace.request_preflop(study, PreflopWork.SOLVE)
+        elif study:
             self._workspace.request_solve(study)
 
     def _pause_or_resume(self) -> None:
-        if (study := self._workspace.current) and study.solve and study.solve.job:
+        if (study := self._workspace.current) and self._is_preflop:
+            self._workspace.request_preflop(study, PreflopWork.REFINE)
+        elif study and study.solve and study.solve.job:
             study.solve.job.pause_or_resume()
 
     def _stop(self) -> None:
-        if study := self._workspace.current:
+        if (study := self._workspace.current) and self._is_preflop:
+            self._workspace.request_preflop(study, None)
+        elif study:
             self._workspace.stop(study)
 
 

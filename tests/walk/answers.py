@@ -8,7 +8,7 @@ from unittest import mock
 
 from gtodesk.widgets import dialogs
 from gtosolver.game.spot_file import table_text
-from tests.walk.spots import SPOTS
+from tests.walk.spots import GAMES, SPOTS
 
 _DATA = Path(__file__).parents[1] / "data"
 _QUESTIONS = ("ask", "ask_text", "choose", "pick", "open_path", "save_path", "folder_path", "tell")
@@ -23,6 +23,7 @@ class Answers:
         self._folders[1].mkdir()
         for number, table in enumerate(SPOTS[1:4]):
             (self._files / f"spot {number}.toml").write_text(table_text(table), "utf-8")
+        (self._files / "game.toml").write_text(table_text(GAMES[1]), "utf-8")
         (self._files / "range.txt").write_text("AA,KQs:0.5", "utf-8")
         shutil.copy(_DATA / "sessions/1-toy.gto", self._files)
 

@@ -10,6 +10,7 @@ from gtodesk.model.preferences import preferences
 from gtodesk.pages.explore.page import ViewMode
 from gtodesk.widgets.figure_views import FigureView, TableView
 from gtosolver.game.spot_file import read_spot_table, spot_to_table
+from gtosolver.preflop import read_game_table
 from gtosolver.solution.solution import solve as solve_afresh
 from gtosolver.solution.view import StrategyOrigin
 
@@ -24,6 +25,8 @@ def check_at_once(window):
     assert window.workspace.studies[window.top_bar.tabs.currentIndex()] is study
     assert sum(bool(each.solve and each.solve.is_working) for each in window.workspace.studies) <= 1
     assert window.page().isVisible()
+    if window.page_key == "preflop":
+        _check_preflop_at_once(window.page(), study.preflop)
     if window.page_key != "explore":
         return
     view = window.page().selection.view
@@ -37,6 +40,8 @@ def check_at_once(window):
 def has_caught_up(window):
     """Whether the explorer, if it is on show, has the EVs of the current line at the last iteration."""
     study = window.workspace.current
+    if window.page_key == "preflop":
+        return study.preflop.job is None and not window.page().selection.values.running
     if window.page_key != "explore" or study.solve is None or not study.solve.has_strategy:
         return True
     view = window.page().selection.view
@@ -47,6 +52,8 @@ def check_at_rest(window):
     """True once nothing is running. Returns whether there were numbers to compare."""
     study = window.workspace.current
     solve = study.solve
+    if window.page_key == "preflop":
+        return _check_preflop_at_rest(window.page(), study.preflop)
     if window.page_key != "explore" or solve is None or not solve.has_strategy:
         return False
     page, expected = window.page(), solve.runner.view(study.line).result(120)
@@ -63,6 +70,27 @@ def check_at_rest(window):
         with solve_afresh(study.draft.spot, 0, solve.iteration, threads=1) as afresh:
             if afresh.iteration == solve.iteration:  # not so if it was exact sooner
                 _assert_same(page.selection.view, afresh.view(study.line))
+    return True
+
+
+def _check_preflop_at_once(page, part):
+    view, solution = page.selection.view, part.solution
+    assert (view is None) == (solution is None)
+    if view is not None:
+        assert (view.game, view.line, view.iteration) == (solution.game, part.line, solution.iteration)
+        assert page.strip.steps.current == len(part.line.split()), "The strip is on another line"
+        typed = read_game_table(part.draft.table())
+        differs = bool(typed.errors) or typed.game != view.game
+        if not part.error and not part.wants_shipped:
+            assert ("game has changed" in page.notice.text()) == differs, "The banner is wrong about the game"
+
+
+def _check_preflop_at_rest(page, part):
+    if part.solution is None or not page.selection.view.has_values:
+        return False
+    _assert_same(page.selection.view, part.solution.view(part.line))
+    for widget in (page.grid, page.hands):
+        assert not widget.isVisible() or widget.view is page.selection.view, "A figure is of an earlier view"
     return True
 
 

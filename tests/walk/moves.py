@@ -5,12 +5,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from gtodesk.model.preferences import Units
+from gtodesk.model.scheduler import JobState
 from gtodesk.model.study import SolveStatus
 from gtodesk.pages.explore.page import ViewMode
 from gtodesk.pages.registry import PAGES
 from gtosolver.game.spot import NodeKind
 from tests.walk import controls
-from tests.walk.spots import EDITS, SPOTS
+from tests.walk.spots import EDITS, GAMES, SPOTS
 
 MOST_TABS = 4
 _WALKING_KEYS = [getattr(Qt.Key, f"Key_{name}") for name in ("Left", "Right", "Up", "Down", "Home", "End")]
@@ -84,6 +85,35 @@ def lock(walk):
             _use_one(walk, [*controls.controls_of(locks), *(each for each in favourites if each.isVisible())])
 
 
+def edit_game(walk):
+    walk.window.rail.chosen.emit("preflop")
+    walk.show_text(number := walk.chance.randrange(len(GAMES)))
+    walk.study.preflop.draft.edit(GAMES[number])
+
+
+def solve_game(walk):
+    bar, part = walk.window.run_bar, walk.study.preflop
+    before = part.solved
+    if bar.limit.isEnabled():
+        bar.limit.setValue(walk.chance.choice((0, 3, 10)))
+    bar.solve_button.click()
+    walk.wait_for(lambda: part.job is None or part.job.state is JobState.WAITING or part.solved is not before)
+
+
+def play_preflop(walk):
+    steps = walk.window.page().strip.steps
+    if steps.boxes:
+        step = walk.chance.choice((steps.box_of(steps.current), walk.chance.choice(steps.boxes))).step
+        action = walk.chance.randrange(len(step.actions)) if step.actions else None
+        QTest.mouseClick(steps, Qt.MouseButton.LeftButton, pos=steps.point_of(step.number, action))
+        walk.show_text(repr(walk.study.preflop.line))
+
+
+def press_preflop_shortcut(walk):
+    walk.show_text((action := walk.chance.choice(walk.window.page().actions())).text())
+    action.trigger()
+
+
 def use_control(walk):
     page = walk.window.page()
     _use_one(walk, controls.controls_of(page, _spared(walk, page)))
@@ -117,7 +147,9 @@ def close_tab(walk):
 
 
 def save(walk):
-    _command(walk, walk.window.menus.file, "Save", "Save", "Save as", "Export spot", "Export Pio")
+    _command(
+        walk, walk.window.menus.file, "Save", "Save", "Save as", "Export spot", "Export Pio", "Export preflop"
+    )
 
 
 def open_file(walk):
@@ -152,13 +184,12 @@ def overlay_on_show():
 
 def weights(page_key):
     """Away from the explorer, the walk stays for a while and uses what it finds."""
-    here = _IN_EXPLORER if page_key == "explore" else _ELSEWHERE
-    return _ANYWHERE | here
+    return _ANYWHERE | {"explore": _IN_EXPLORER, "preflop": _IN_PREFLOP}.get(page_key, _ELSEWHERE)
 
 
 def _solve_for(walk, iterations, target):
     bar = walk.window.run_bar
-    if not bar.isVisible():
+    if not bar.isVisible() or walk.window.page_key == "preflop":
         walk.window.rail.chosen.emit("explore")
     while walk.study.draft.errors and walk.chance.random() < 0.9:
         replace_inputs(walk)
@@ -198,6 +229,7 @@ def _spared(walk, page):
 
 _ANYWHERE = {
     edit: 2.5,
+    edit_game: 0.5,
     replace_inputs: 0.7,
     undo_or_redo: 2,
     solve: 3,
@@ -216,4 +248,5 @@ _ANYWHERE = {
     resize: 0.2,
 }
 _IN_EXPLORER = {navigate: 25, use_control: 25, press_shortcut: 8, lock: 7}
+_IN_PREFLOP = {play_preflop: 30, use_control: 60, press_preflop_shortcut: 8, edit_game: 5, solve_game: 8}
 _ELSEWHERE = {navigate: 1, use_control: 130}

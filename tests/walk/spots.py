@@ -44,3 +44,16 @@ def is_too_large(spot):
     return (hands + 10) * size.lines * _BOARDS_BY_DEPTH[
         spot.deck.streets - 1
     ] > _MOST_WORK * spot.deck.streets
+
+
+GAMES = [
+    {"preflop": {"players": 2, "stacks": 10}},
+    {"preflop": {"players": 2, "stacks": [12, 30], "ante": 0.1}, "lock": [{"seat": "BB", "never": "raise"}]},
+    {"preflop": {"players": 3, "stacks": 8, "push_fold": True}, "tournament": {"prizes": [50, 30, 20]}},
+    {"preflop": {"players": 3, "stacks": 6}, "rake": {"rate": "5%", "cap": 1}},
+    {"preflop": {"players": 12, "stacks": "deep", "open": {"BTN": "1x"}}, "lock": [{"line": "r7"}, 3]},
+]
+
+
+def is_game_too_large(game):
+    return game.players > 3

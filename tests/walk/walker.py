@@ -10,13 +10,15 @@ from PySide6.QtWidgets import QApplication
 from shiboken6 import isValid
 
 from gtodesk import tasks
+from gtodesk.model.preflop_study import PreflopWork
 from gtodesk.model.scheduler import SOLVE_JOB, JobState
 from gtodesk.pages.explore.node_selection import ReportRequester
+from gtodesk.pages.preflop import page as preflop_page
 from gtodesk.tasks import DeferredRedraw
 from gtodesk.window import file_actions
 from tests.walk import checks, moves
 from tests.walk.answers import Answers
-from tests.walk.spots import SPOTS, is_too_large
+from tests.walk.spots import GAMES, SPOTS, is_game_too_large, is_too_large
 from tests.walk.witness import Witness
 
 PATIENCE = 120
@@ -48,7 +50,8 @@ class Walk:
         example = mock.patch.object(
             file_actions, "first_example", side_effect=lambda: self.chance.choice(SPOTS)
         )
-        with self.witness.watching(), self._answers.given(), example:
+        first_game = mock.patch.object(preflop_page, "FIRST_GAME", GAMES[0])
+        with self.witness.watching(), self._answers.given(), example, first_game:
             self.study.draft.replace(SPOTS[0])
             self.window.run_bar.threads.setValue(1)
             for self.step in range(1, steps + 1):
@@ -104,6 +107,8 @@ class Walk:
         for study in self.window.workspace.studies:
             if (spot := study.draft.fitting_spot) and is_too_large(spot):
                 study.draft.replace(self.chance.choice(SPOTS))
+            if (game := study.preflop.draft.fitting_game) and is_game_too_large(game):
+                study.preflop.draft.reset(self.chance.choice(GAMES))
 
     def _lets_solve_run(self):
         self._solving_for = self._solving_for + 1 if self._endless() else 0
@@ -128,6 +133,11 @@ class Walk:
             for study in self._endless():
                 if not study.solve.is_halting:
                     self.window.workspace.stop(study)
+            for study in self.window.workspace.studies:
+                if study.preflop.job and (
+                    study.preflop.work is PreflopWork.REFINE or not study.preflop.is_halting
+                ):
+                    self.window.workspace.request_preflop(study, None)
             jobs = self.window.workspace.scheduler.jobs
             for job in jobs:  # A paused batch would never end, nor would a job behind a paused solve.
                 if job.kind != SOLVE_JOB or any(other.state is JobState.WAITING for other in jobs):

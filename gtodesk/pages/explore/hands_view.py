@@ -79,7 +79,7 @@ class GridPanel(LivePanel):
 
     def _filter_by_action(self, action: int) -> None:
         selection, drawn = self.selection, self.hands.view
-        if drawn is not None and selection.view is not None and drawn.node is selection.view.node:
+        if isinstance(drawn, NodeView) and selection.view is not None and drawn.node is selection.view.node:
             selection.filter_by(action=None if action == selection.options.filter.action else action)
 
 

@@ -399,6 +399,7 @@ class LockOverlay:
         self._selection.redraw()
 
     def _restyle(self, shown: HandGrid) -> HandGrid:
+        assert isinstance(shown.view, NodeView)
         if shown.player != shown.view.actor or not self._locks.locks_at(shown.view.position):
             return shown
         view, locked = self._locks.with_locks_applied(shown.view)

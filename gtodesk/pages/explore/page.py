@@ -23,9 +23,8 @@ from gtodesk.model.preferences import preferences
 from gtodesk.model.size_changes import why_sizes_are_fixed
 from gtodesk.model.study import SolveStatus, Study
 from gtodesk.model.workspace import Workspace
-from gtodesk.pages.explore.flop_picker import pick_flop
 from gtodesk.pages.explore.hands_view import GridPanel, SidePanel
-from gtodesk.pages.explore.navigation import ActionStrip, GameTreeView
+from gtodesk.pages.explore.navigation import GameTreeView, SpotSteps
 from gtodesk.pages.explore.node_menu import NodeMenu
 from gtodesk.pages.explore.node_selection import NodeSelection
 from gtodesk.pages.explore.report_views import (
@@ -38,15 +37,16 @@ from gtodesk.pages.explore.report_views import (
 from gtodesk.pages.explore.sizes_dialog import SizesDialog
 from gtodesk.pages.explore.tournament_bar import TournamentBar
 from gtodesk.tasks import DeferredRedraw
+from gtodesk.widgets.action_strip import ActionStrip
 from gtodesk.widgets.basics import (
     ElidedLabel,
     EmptyState,
     Label,
     Notice,
-    Panel,
     add_shortcut,
     button,
     container,
+    framed,
     hbox,
     lazy_menu,
     menu_button,
@@ -55,6 +55,7 @@ from gtodesk.widgets.basics import (
     vbox,
 )
 from gtodesk.widgets.controls import Segmented
+from gtodesk.widgets.flop_picker import pick_flop
 from gtosolver.cards import IP, OOP, PLAYERS
 from gtosolver.game import NodeKind, Position
 from gtosolver.reports import COLUMN_HELP, FillMode, PerAction, Remark, remarks
@@ -116,7 +117,8 @@ class ExplorePage(QWidget):
     def __init__(self, workspace: Workspace, study: Study) -> None:
         super().__init__()
         selection = self.selection = NodeSelection(self, study)
-        self.strip, self.toolbar, self.problem = ActionStrip(selection), Toolbar(selection), Notice()
+        self.strip = ActionStrip(SpotSteps(selection))
+        self.toolbar, self.problem = Toolbar(selection), Notice()
         self.notice = NodeNotice(selection, self.toolbar.stamp)
         self.tree, self.grid = GameTreeView(selection), GridPanel(selection)
         self.side, self.charts = SidePanel(selection, workspace), ConvergencePanel(selection)
@@ -138,6 +140,7 @@ class ExplorePage(QWidget):
         self.toolbar.mode.changed.connect(self.set_mode)
         self.strip.steps.sizes_requested.connect(self.edit_sizes_at)
         self.strip.steps.flop_clicked.connect(partial(pick_flop, self, workspace, study))
+        self.strip.steps.preflop_clicked.connect(self._show_preflop)
         self.side.locks.paint_on(self.grid.hands)
         self.side.locks.compared.connect(self._compare_with_before)
         self.tournament.compared.connect(self._compare_with_chips)
@@ -199,17 +202,17 @@ class ExplorePage(QWidget):
         self.selection.feed.set_active(False)
 
     def _arrange(self) -> QWidget:
-        tree = _framed(self.tree, margin=5)
-        charts = self._charts_frame = _framed(self.charts)
+        tree = framed(self.tree, margin=5)
+        charts = self._charts_frame = framed(self.charts)
         _remember_toggle(self.toolbar.tree, tree, "explorer.tree")
         _remember_toggle(self.toolbar.charts, charts, "explorer.charts")
         self.side.tabs.currentChanged.connect(self._fit_charts)
         beside = _remembered_splitter(
-            "explorer.side", {_framed(self.side): 700, charts: 300}, Qt.Orientation.Vertical
+            "explorer.side", {framed(self.side): 700, charts: 300}, Qt.Orientation.Vertical
         )
-        self._bodies.addWidget(_remembered_splitter("explorer.hands", {_framed(self.grid): 480, beside: 520}))
+        self._bodies.addWidget(_remembered_splitter("explorer.hands", {framed(self.grid): 480, beside: 520}))
         for body in (self.ranges, self.runouts, self.blockers, self.compare):
-            self._bodies.addWidget(_framed(body, margin=10))
+            self._bodies.addWidget(framed(body, margin=10))
         buttons = vbox(self.sizes_button, self.solve_here_button, self.export_button, None, spacing=3)
         top = hbox(self.strip, buttons, spacing=8)
         parts = _remembered_splitter("explorer.body", {tree: 155, self._bodies: 845})
@@ -244,6 +247,10 @@ class ExplorePage(QWidget):
     def _show_error(self, text: str) -> None:
         self.problem.show_message(text, "error")
 
+    def _show_preflop(self, line: str) -> None:
+        self.selection.study.preflop.set_line(line)
+        self._workspace.show_page("preflop")
+
     def _show_hands(self, *_: object) -> None:
         self.set_mode(ViewMode.HANDS)
 
@@ -267,15 +274,6 @@ class ExplorePage(QWidget):
         """Whether the keyboard is in the view on screen, from where Qt would pass it to any other part."""
         focused = self.focusWidget()
         return focused is not None and self._bodies.isAncestorOf(focused)
-
-
-def _framed(content: QWidget, margin: int = 8) -> Panel:
-    panel = Panel()
-    panel.body.addWidget(content)
-    if layout := panel.layout():
-        layout.setContentsMargins(margin, margin, margin, margin)
-        layout.setSpacing(0)
-    return panel
 
 
 def _remembered_splitter(

@@ -59,6 +59,10 @@ class PreflopTree:
         self.terminals = np.flatnonzero(self.actor == NOBODY)
         self._check_play()
 
+    def with_locks_of(self, game: PreflopGame) -> "PreflopTree":
+        """The same nodes, for a game that differs only in its locks."""
+        return PreflopTree(game, self.depth, self.actor, self.move)
+
     def children(self, node: int) -> list[int]:
         found, child = [], node + 1
         while child < self.end[node]:

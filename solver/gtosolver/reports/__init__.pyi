@@ -43,6 +43,12 @@ from .node_report import (
     rarity as rarity,
     remarks as remarks,
 )
+from .preflop_report import (
+    CHART_THRESHOLD as CHART_THRESHOLD,
+    ChartLine as ChartLine,
+    chart_lines as chart_lines,
+    seat_table as seat_table,
+)
 from .runouts import (
     SUIT_NAMES as SUIT_NAMES,
     LineAroundDeal as LineAroundDeal,

@@ -139,3 +139,30 @@ def test_bad_input_names_its_cause_and_writes_nothing(session, tmp_path, name, f
     assert result.code == 2
     assert cause in result.err
     assert not list(tmp_path.iterdir())
+
+
+def test_a_preflop_node_is_drawn_with_its_game_line_and_accuracy(draw):
+    texts = " ".join(draw("hu-100bb", "--line", "r2.5", "--hand", "kk"))
+    for words in (
+        "BB strategy",
+        "Heads-up, 100 bb",
+        "SB Raise 2.5",
+        "Best responses gain",
+        "EVs are estimates",
+    ):
+        assert words in texts
+    assert "SB range" in draw("hu-100bb", "--line", "r2.5", "--seat", "sb")
+
+
+def test_all_preflop_charts_make_a_pdf_and_flags_that_do_not_apply_are_refused(session, tmp_path):
+    path = tmp_path / "charts.pdf"
+    assert run_cli("image", "hu-100bb", "--sheet", "charts", "--threshold", "100%", "-o", path).code == 0
+    assert len(pdf_pages(path)) == 1
+    refusals = {
+        ("hu-100bb", "--view", "runouts"): "Before the flop",
+        ("hu-100bb", "--seat", "CO"): "not a seat",
+        ("hu-100bb", "--sheet", "charts", "--threshold", "0%"): "threshold is from",
+        (session, "--sheet", "charts"): "only a spot after the flop",
+    }
+    for arguments, cause in refusals.items():
+        assert cause in run_cli("image", *arguments, "-o", path).err

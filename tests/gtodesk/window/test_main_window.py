@@ -29,7 +29,7 @@ def test_every_page_fits_a_small_screen(qtbot, window):
 
 def test_each_tab_has_its_own_page_and_the_last_is_replaced_by_the_example(qtbot, window):
     first = open_table(window, RIVER)
-    press(qtbot, window, "Ctrl+2")
+    press(qtbot, window, "Ctrl+3")
     press(qtbot, window, "Ctrl+N")
     assert (window.top_bar.tabs.count(), window.page_key) == (2, "setup")
     press(qtbot, window, "Ctrl+Tab")

@@ -9,7 +9,7 @@ import gtosolver as gto
 from gtodesk.model import storage
 from gtodesk.model.draft import Draft, on_flop
 from gtodesk.model.study import SaveDepth, Study
-from gtodesk.pages.explore.flop_picker import FlopPicker
+from gtodesk.widgets.flop_picker import FlopPicker
 from gtodesk.window.recall import StoreDialog
 from gtodesk.window.run_bar import KEEP
 from gtosolver.cards.cards import parse_cards

@@ -1,9 +1,19 @@
+from itertools import groupby
+
 import numpy as np
 import pytest
 
 from gtosolver.io import common_solution
 from gtosolver.preflop import make_game
-from gtosolver.reports import NodeComparison, find_hand, grid_cells, hand_table, hands_named, node_csv
+from gtosolver.reports import (
+    NodeComparison,
+    chart_lines,
+    find_hand,
+    grid_cells,
+    hand_table,
+    hands_named,
+    node_csv,
+)
 
 
 @pytest.fixture(scope="module")
@@ -28,3 +38,17 @@ def test_the_grid_and_a_comparison_serve_a_seat_that_is_not_acting(view):
     assert len(cells.groups.strategy) == 0
     assert find_hand(view, 0, "kas") == "AKs"
     assert NodeComparison((view, view), 0).table.column("EV change")[0] == 0
+
+
+def test_charts_are_the_choices_that_come_up_often_enough_in_a_players_order():
+    solution = common_solution(make_game(players=6, stacks=100))
+    charts = chart_lines(solution, 0.01)
+    assert [chart.line for chart in charts[:5]] == ["", "f", "f f", "f f f", "f f f f"]
+    sections = [name for name, _ in groupby(chart.section for chart in charts)]
+    assert len(sections) == len(set(sections))
+    assert sections.index("Opens") < sections.index("Against an open") < sections.index("Against a three-bet")
+    for chart in charts:
+        view = solution.view(chart.line, values=False)
+        assert view.line_frequency == pytest.approx(chart.frequency, rel=1e-4)
+        assert chart.frequency >= 0.01
+    assert {chart for chart in chart_lines(solution, 0.001) if chart.frequency >= 0.01} == set(charts)

@@ -1,4 +1,4 @@
-"""Choosing another flop for the game on show, with those that are solved already marked."""
+"""Choosing a flop, for the game on show or after a preflop line, with the solved ones marked."""
 
 from PySide6.QtCore import QModelIndex, QPointF, QRectF, QSize, QStringListModel, Qt
 from PySide6.QtGui import QPainter
@@ -21,32 +21,41 @@ from gtosolver.io import SolveStore
 
 Flop = tuple[int, ...]
 
-_SWITCH = "Switch"
+_SWITCH, _GO_ON = "Switch", "Go to the flop"
+_OF_THE_LINE = "The spot takes this line's ranges, pot and stacks, with the usual sizes."
+_ANY_FLOP = parse_cards("7c 4d 2h")
 _ITEM_SIZE = QSize(92, 26)
 
 
 def pick_flop(parent: QWidget, workspace: Workspace, study: Study) -> None:
     """Only for a spot that starts on the flop: later ranges belong to the board that they came by."""
     if study.solve is not None and len(study.solve.spot.deck.board) == FLOP_CARDS:
-        FlopPicker(parent, workspace, study).open()
+        spot = study.solve.spot
+        inputs = spot_to_table(spot) if study.is_stale else study.draft.table()
+        FlopPicker(parent, workspace, study, inputs, spot.deck.board).open()
 
 
 class FlopPicker(QuestionDialog):
     """Three cards, or a click in the list of solved flops, which narrows to those with the picked cards."""
 
-    def __init__(self, parent: QWidget, workspace: Workspace, study: Study) -> None:
-        assert study.solve is not None
-        spot, store = study.solve.spot, SolveStore()
+    def __init__(
+        self, parent: QWidget, workspace: Workspace, study: Study, inputs: DraftTable, board: Flop = ()
+    ) -> None:
+        """`board` is the flop that the inputs have, if any."""
+        self._accept, store = _SWITCH if board else _GO_ON, SolveStore()
         self.cards, self.row = _MarkedCards(), CardRow(slots=FLOP_CARDS)
         self.status, self.heading = Label(role="muted", wrap=True), Label("Solved flops", "caption")
         self.flops, self._listed = QListView(), QStringListModel()
         picked = hbox(self.row, self.status, spacing=12, grow=[self.status])
         body = container(vbox(self.cards, picked, self.heading, self.flops, spacing=8, grow=[self.flops]))
-        text = "The ranges, sizes and locks stay. A dot marks each card that leads to a solved flop."
-        super().__init__(parent, "Another flop", text, [_SWITCH, "Cancel"], body)
+        title, text = (
+            ("Another flop", "The ranges, sizes and locks stay.") if board else ("Pick a flop", _OF_THE_LINE)
+        )
+        text += " A dot marks each card that leads to a solved flop."
+        super().__init__(parent, title, text, [self._accept, "Cancel"], body)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._workspace, self._study, self._board = workspace, study, spot.deck.board
-        self._inputs = spot_to_table(spot) if study.is_stale else study.draft.table()
+        self._workspace, self._study, self._board = workspace, study, board
+        self._inputs = inputs
         self._solved: dict[Flop, Flop] = {}
         self._set_up_list()
         self.cards.setFixedHeight(4 * 32)
@@ -54,7 +63,8 @@ class FlopPicker(QuestionDialog):
         self.cards.setFocus()
         self.resize(560, 520)
         self._pick(())
-        Task(self, lambda _: store.solved_boards(spot), self._take_solved)
+        if spot := Draft(on_flop(inputs, board or _ANY_FLOP)).spot:
+            Task(self, lambda _: store.solved_boards(spot), self._take_solved)
 
     @property
     def listed(self) -> list[str]:
@@ -62,7 +72,7 @@ class FlopPicker(QuestionDialog):
 
     def choose(self, choice: str) -> None:
         super().choose(choice)
-        if choice == _SWITCH and set(self.cards.picked) != set(self._board):
+        if choice == self._accept and set(self.cards.picked) != set(self._board):
             self._workspace.request_flop(self._study, self._table())
 
     def _set_up_list(self) -> None:
@@ -89,7 +99,7 @@ class FlopPicker(QuestionDialog):
     def _take_listed(self, index: QModelIndex) -> None:
         if self.isVisible() and index.isValid():
             self._pick(parse_cards(index.data()))
-            self.buttons[_SWITCH].click()
+            self.buttons[self._accept].click()
 
     def _toggle(self, card: int) -> None:
         """A fourth card starts the next flop."""
@@ -119,8 +129,9 @@ class FlopPicker(QuestionDialog):
         elif errors:
             self.status.setText(str(errors[0]))
         else:
-            self.status.setText("Solved before." if matches else "Not solved yet: switching solves it.")
-        self.buttons[_SWITCH].setEnabled(is_whole and not errors)
+            verb = "switching" if self._board else "going there"
+            self.status.setText("Solved before." if matches else f"Not solved yet: {verb} solves it.")
+        self.buttons[self._accept].setEnabled(is_whole and not errors)
 
 
 class _MarkedCards(CardPicker):
