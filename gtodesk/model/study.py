@@ -20,6 +20,7 @@ from gtodesk.model.keeping import Keeping
 from gtodesk.model.planning import SolvePlan
 from gtodesk.model.preflop_study import PreflopContents, PreflopStudy
 from gtodesk.model.scheduler import SOLVE_JOB, Callback, Job, JobState, Scheduler, error_message
+from gtosolver import io
 from gtosolver.engine import Accuracy, SolveGoal, SolveState, estimate_memory, quick_memory
 from gtosolver.game import BettingTree, Spot, positions_along
 from gtosolver.io import SessionExtra
@@ -448,6 +449,7 @@ class Study:
         self.keeps_line = False  # for the next solve, which would otherwise open on the spot's played line
         self.is_locking = False  # the tools for locks are open, so the inputs are about to change
         self.notes: dict[str, str] = {}
+        self.hand: io.ImportedHand | None = None  # that it was imported from; it is not saved
         self.attachments: dict[str, SessionExtra] = {}
         self._inputs = draft.table()
         self._attachments_revision = 0

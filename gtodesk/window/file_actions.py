@@ -19,6 +19,7 @@ from gtodesk.model.study import SaveDepth, Study, StudyContents
 from gtodesk.model.workspace import Workspace
 from gtodesk.widgets import dialogs
 from gtodesk.widgets.job_bar import ProgressDialog
+from gtosolver import io
 from gtosolver.files import ChangedError, TrackedFile, fingerprint, safe_name, unused_path, write_text
 from gtosolver.game import spot_from_table, table_text
 from gtosolver.io import (
@@ -150,7 +151,9 @@ class Opener(QObject):
             table |= {key: current.draft.text(key) for key in lacking}
             borrowed = ", ".join(_BORROWED[key] for key in lacking)
             warnings.append(f"Taken from the tab that was open: {borrowed}.")
-        self._workspace.add(Study(Draft(table), "" if table.get("title") else name))
+        study = Study(Draft(table), "" if table.get("title") else name)
+        study.hand = imported if isinstance(imported, io.ImportedHand) else None
+        self._workspace.add(study)
         self.drop_example()
         if warnings:
             dialogs.tell_all(self._window, "Check these before solving", warnings)

@@ -18,6 +18,7 @@ from gtodesk.model.preferences import preferences
 from gtodesk.model.study import Study
 from gtodesk.model.tournament_draft import is_tournament
 from gtodesk.model.workspace import Workspace
+from gtodesk.pages.setup.hand_ranges import HandRanges
 from gtodesk.pages.setup.library_panel import LibraryPanel
 from gtodesk.pages.setup.played_hand import PlayedHandPanel
 from gtodesk.pages.setup.quick_start import QuickStart
@@ -78,6 +79,7 @@ class SetupPage(QWidget):
         self.board = BoardPanel(draft)
         self.sizes, self.tree = SizesForm(draft), TreeEditor(draft)
         self.review = PlayedHandPanel(draft)
+        self.hand_ranges = HandRanges(workspace, study)
         self.makeup = MakeupPanel(draft, self.editors)
         self.library = LibraryPanel(draft, self.editors, self.saved_ranges, self.saved_structures)
         self.tournament = TournamentForm(draft, self.saved_structures)
@@ -99,7 +101,7 @@ class SetupPage(QWidget):
             tools.save_wanted.connect(self._save_range)
         draft.changed.connect(self._show_kind_of_game)
         self._show_kind_of_game()
-        if draft.text("hero"):
+        if draft.text("hero") or study.hand:
             self._show_tab(self.review)
         elif is_tournament(draft):
             self._show_tab(self.tournament)
@@ -135,7 +137,7 @@ class SetupPage(QWidget):
         self.tabs.addTab(_tab(betting), "Tree")
         self.tabs.insertTab(_TOURNAMENT_TAB, _tab(vbox(self.tournament)), "Tournament")
         self.tabs.addTab(_tab(vbox(self.makeup)), "Equity and make-up")
-        self.tabs.addTab(_tab(vbox(self.review)), "Review a hand")
+        self.tabs.addTab(_tab(vbox(self.hand_ranges, self.review, grow=[self.review])), "Review a hand")
         self.tabs.addTab(_tab(vbox(self.library)), "Library")
         side = Panel()
         side.body.addWidget(self.tabs, 1)

@@ -112,5 +112,22 @@ def test_an_imported_hand_has_own_ranges_and_shows_in_quick_start(qtbot, window,
     draft.set("board", "2c2d2h")
     fill_in(qtbot, start)
     assert "four-bet" in draft.text("title")
+    assert page.hand_ranges.isHidden()
     draft.undo()
     assert chosen_in(start) == chosen
+
+
+def test_a_hands_own_game_is_solved_as_a_job_and_can_be_undone(qtbot, window):
+    draft, page = paste(qtbot, window, hand("first-damaged"))
+    before, notice = draft.table(), page.hand_ranges.notice
+    assert notice.isVisible()
+    assert "Heads-up, 100 bb" in notice.text()
+    notice.buttons[0].click()
+    assert "Preflop game" in [job.kind for job in window.workspace.scheduler.jobs]
+    qtbot.waitUntil(lambda: "this hand's game" in notice.text(), timeout=120_000)
+    solved = draft.table()
+    assert ({key for key in before if before[key] != solved[key]}, notice.buttons) == ({"oop", "ip"}, [])
+    draft.undo()
+    assert draft.table() == before
+    notice.buttons[0].click()
+    assert draft.table() == solved
