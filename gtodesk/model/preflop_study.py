@@ -56,6 +56,7 @@ class PreflopStudy:
         self.changed = Event()
         self.solution_changed = Event()
         self.line_changed = Event()
+        self.hand_requested = Event()  # with a combo of the seat to act, to pin
         self.draft = GameDraft()
         self.solved: Solved | None = None
         self.line = ""

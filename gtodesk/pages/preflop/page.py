@@ -40,7 +40,7 @@ from gtodesk.widgets.basics import (
 from gtodesk.widgets.controls import DropDown, Segmented
 from gtodesk.widgets.figure_views import HandGridView, TableView
 from gtodesk.widgets.flop_picker import FlopPicker
-from gtosolver.cards import CELL_NAMES
+from gtosolver.cards import CELL_NAMES, CELL_OF_COMBO
 from gtosolver.errors import InputError
 from gtosolver.preflop import PreflopView, why_no_spot
 from gtosolver.reports import PerAction, hand_table, hands_named, remarks
@@ -143,6 +143,7 @@ class PreflopPage(QWidget):
         selection = self.selection
         selection.changed.connect(self._follow)
         self._part.changed.connect(self._follow_work)
+        self._part.hand_requested.connect(self._show_hand)
         self.strip.steps.flop_clicked.connect(self.pick_flop)
         self.measure.changed.connect(lambda measure: selection.choose(measure=measure))
         self.seat.activated.connect(lambda: selection.choose(chosen_seat=self.seat.value()))
@@ -174,6 +175,9 @@ class PreflopPage(QWidget):
         actions = self.selection.view.actions if self.selection.view else ()
         matches = (index for index, action in enumerate(actions) if action.word[0] in letters)
         self.strip.steps.take(next(matches, len(actions)))
+
+    def _show_hand(self, combo: int) -> None:
+        self.selection.choose(chosen_seat=None, action=None, pinned=CELL_NAMES[CELL_OF_COMBO[combo]])
 
     def _pin(self, cell: int) -> None:
         self.selection.choose(pinned=None if CELL_NAMES[cell] == self.selection.pinned else CELL_NAMES[cell])

@@ -46,6 +46,7 @@ from gtosolver.analysis import exploit_memory
 from gtosolver.cards import OOP
 from gtosolver.errors import InputError
 from gtosolver.game import Action
+from gtosolver.io import PreflopSession, Session
 from gtosolver.progress import ProgressToken
 from gtosolver.reports import AnyView
 from gtosolver.solution import NodeView, Solution
@@ -66,6 +67,7 @@ from gtosolver.training import (
     SittingScore,
     Trainer,
     TrainingHistory,
+    common_sources,
     copy_solution,
     is_same_game,
     reopen_session,
@@ -188,6 +190,7 @@ class TrainerController(QObject):
 
     def _explore_whole_hand(self, solutions: FlopSolutions, hand: AnyHand) -> None:
         if isinstance(hand, PreflopHand):
+            self._explore_preflop(solutions.source, hand)
             return
         key = (starting_board(hand.spot), hand.seed)
         if study := self._study_of(self._shown.get(key)):
@@ -201,6 +204,26 @@ class TrainerController(QObject):
             self.failed.emit,
             self.job("Opening the flop"),
         )
+
+    def _explore_preflop(self, source: PreflopSource, hand: PreflopHand) -> None:
+        is_shipped = source in common_sources()
+
+        def shows_it(study: Study) -> bool:
+            solved = study.preflop.solved
+            if solved and is_shipped:
+                return solved.is_shipped and solved.solution.game == hand.game
+            return study.preflop.solution is hand.solution
+
+        study = next(filter(shows_it, self._workspace.studies), None)
+        if study is None:
+            game = PreflopSession(hand.game.table, None if is_shipped else hand.solution, hand.position.line)
+            study = storage.study_of_session(self._workspace, Session({}, preflop=game))
+            study.mark_saved(study.contents(), None)  # The drill still has it.
+            self._workspace.add(study)
+        study.preflop.set_line(hand.position.line)
+        self._workspace.select(study)
+        self._workspace.show_page("preflop")
+        study.preflop.hand_requested.emit(hand.holdings[hand.seat])
 
     def _show(self, key: tuple[str, int | None], hand: DealtHand, study: Study) -> None:
         self._shown[key] = study.solve
@@ -468,7 +491,7 @@ class ScoreLine(Label):
             self.clear()
             return
         money = hand_labels(hand).money
-        lost = money.text(score.rate)
+        lost = money.text(score.rate) + " chips" * (money.name == Units.CHIPS.value)
         # Money is summed as it is lost, since each seat has its own rate.
         if money.units is Units.MONEY and isinstance(hand, DealtHand) and hand.spot.tournament:
             lost = prize_text(hand.spot, OOP, score.money_rate)

@@ -41,6 +41,7 @@ from gtosolver.training import (
 # In the table's own units, about its centre. It stretches between these sizes, and is scaled beyond them.
 _LEAST_SIZE, _MOST_SIZE = (540, 350), (660, 440)
 _PLATE_WIDTH, _PLATE_HEIGHT = 96, 38
+_CROWD = 8  # seats, which need smaller cards and a taller table
 _HISTORY_ROW, _ROOM_FOR_TWO_ROWS = 25, 420
 _WHITE, _BLACK = QColor("white"), QColor("black")
 _ENDINGS = {0.0: "You lose", 0.5: "You split the pot", 1.0: "You win"}
@@ -93,7 +94,7 @@ class TablePicture:
             return pot
         call = f"{pot} · call {self._amount(state.to_call)}"
         if state.equity_needed is None:
-            return f"{call}, pot odds {odds}"
+            return f"{call}, odds {odds}"
         return f"{call}, needs {percent(state.equity_needed, decimals=0)} (chips: {odds})"
 
     @property
@@ -109,7 +110,8 @@ class TablePicture:
         rows = 1 + (box.height() >= _ROOM_FOR_TWO_ROWS)
         history, table = split_rows(box, _HISTORY_ROW * rows + 6, gap=4)
         self._draw_history(painter, history, theme)
-        scale = min(table.width() / _LEAST_SIZE[0], table.height() / _LEAST_SIZE[1])
+        least_height = _LEAST_SIZE[1] + 30 * (len(self.state.seats) >= _CROWD)
+        scale = min(table.width() / _LEAST_SIZE[0], table.height() / least_height)
         width, height = min(table.width() / scale, _MOST_SIZE[0]), min(table.height() / scale, _MOST_SIZE[1])
         painter.translate(table.center())
         painter.scale(scale, scale)
@@ -176,7 +178,7 @@ class TablePicture:
         for index, note in enumerate(notes):
             draw_text(painter, QRectF(-130, y - 18 + 19 * index, 260, 19), note, _WHITE, 14, CENTRE)
         centre = QPointF(0, y - 44 if board or notes else y - 14)
-        pixels = 14 if text_width(self.headline, 14, True) < 290 else 12
+        pixels = 14 if text_width(self.headline, 14, True) < 250 else 12
         _draw_pill(painter, centre, self.headline, with_alpha(_BLACK, 0.4), pixels)
 
     def _draw_seat(self, painter: QPainter, index: int, centre: QPointF, theme: Theme) -> None:
@@ -185,7 +187,7 @@ class TablePicture:
         plate = QRectF(0, 0, min(max(_PLATE_WIDTH, text_width(name) + 20), 220), _PLATE_HEIGHT)
         plate.moveCenter(centre)
         is_out = seat.has_folded and not is_own and len(state.seats) > 2
-        width, is_open = 46 if is_own else 32 if len(state.seats) < 8 else 27, is_own or self.is_over
+        width, is_open = 46 if is_own else 32 if len(state.seats) < _CROWD else 27, is_own or self.is_over
         top = plate.y() - width / CARD_ASPECT - 2
         for place, card in enumerate(() if is_out else seat.cards):
             box = QRectF(centre.x() + (1 if place else -width - 1), top, width, width / CARD_ASPECT)

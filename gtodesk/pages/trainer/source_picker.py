@@ -86,8 +86,10 @@ class SourcePicker(QWidget):
             self._take(self._first, None)
         current = self._workspace.current
         if not self.is_chosen and self.source is self._first:
-            if current in self._tabs and current not in solved:
-                self._take(self._tabs[current], None)
+            viewed = current.preflop.solution if current and current not in solved else None
+            same = (each for each in common_sources() if viewed and each.game == viewed.game)
+            if viewed and current and (game := self._tabs.get(current) or next(same, None)):
+                self._use_game(game)
             elif solved:
                 self._use_open_solve(current if current in solved else solved[-1])
         entries: list[tuple[str, _Entry]] = [
@@ -200,6 +202,18 @@ class SourcePicker(QWidget):
 
     def _follow_preflop_tabs(self) -> None:
         """A solve that goes on makes new solutions, and the choice moves on to them."""
+        before, self._tabs = self._tabs, {}
+        for study in self._workspace.studies:
+            if (solution := study.preflop.own_solution) is None:
+                continue
+            old = before.get(study)
+            is_same = old and old.load() is solution and old.path == study.path
+            title = f"{study.path.stem}, preflop" if study.path else solution.game.title
+            new = self._tabs[study] = (
+                old if old and is_same else PreflopSource.of(solution, title, study.path)
+            )
+            if old is self.source and new is not old:
+                self._take(new, None)
 
     def _is_shown(self, entry: _Entry) -> bool:
         if isinstance(entry, Study):
@@ -236,9 +250,14 @@ class SourcePicker(QWidget):
         if isinstance(entry, Study):
             self._use_open_solve(entry)
         else:
-            self._games += [entry] * (entry in common_sources() and entry not in self._games)
-            self._take(entry, None)
+            self._use_game(entry)
         self.refresh()
+
+    def _use_game(self, game: PreflopSource) -> None:
+        if game in common_sources() and game not in self._games:
+            self._games.append(game)
+        if game is not self.source:
+            self._take(game, None)
 
     def _use_open_solve(self, study: Study) -> None:
         solve, edited = study.solve, study.draft.spot

@@ -6,11 +6,13 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QScrollArea
 
+from gtodesk.model import storage
 from gtodesk.model.preferences import Units, preferences
 from gtodesk.pages.explore.page import ViewMode
 from gtosolver.batch import reports_folder
+from gtosolver.cards.cards import CELL_NAMES, CELL_OF_COMBO
 from gtosolver.cards.decks import IP, OOP
-from gtosolver.io.session import PreflopSession, Session, open_solution, save_session
+from gtosolver.io.session import PreflopSession, Session, open_session, open_solution, save_session
 from gtosolver.io.store import SolveStore
 from gtosolver.solution.view import StrategyOrigin
 from gtosolver.training import FlopHand, preflop_trainer
@@ -391,3 +393,37 @@ def test_stored_solves_and_reports_are_offered(user, files):
     user.wait(lambda: page.picker.choice.currentText() == "Ks 8d 5c 3h 2d, OOP vs IP  (stored)")
     user.start()
     assert page.play.hand.view is not None
+
+
+def test_a_preflop_decision_opens_on_the_preflop_page(user):
+    page = user.visit()
+    user.more("Preflop: heads-up", "20 bb")
+    page.options.line.setText("r2")
+    pick_item(page.options.seat, "BB")
+    user.start()
+    user.press("F")
+    for _ in range(2):
+        user.visit()
+        user.press("E")
+        user.wait(lambda: user.window.page_key == "preflop" and user.window.page().selection.view is not None)
+    selection, hand = user.window.page().selection, page.play.graded[0]
+    assert (selection.view.line, selection.view.game, len(user.window.workspace.studies)) == (
+        "r2",
+        hand.game,
+        2,
+    )
+    assert selection.pinned == CELL_NAMES[CELL_OF_COMBO[hand.holdings[1]]]
+
+
+def test_the_preflop_solution_of_an_open_tab_is_drilled_even_after_it_closes(user, short_file):
+    workspace = user.window.workspace
+    study = workspace.add(storage.study_of_session(workspace, open_session(short_file)))
+    page = user.visit()
+    assert page.picker.choice.currentText() == "Heads-up, 8 bb  (open)"
+    page.options.scope.button(DrillScope.DECISION).click()
+    user.start()
+    assert page.play.hand.solution is study.preflop.solution
+    workspace.close(study)
+    user.visit()
+    user.press("1")
+    assert (page.play.score.grades.total(), page.picker.choice.currentText()) == (1, "Heads-up, 8 bb")
