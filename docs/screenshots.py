@@ -87,6 +87,14 @@ def replace_tab(window: MainWindow, draft: Draft) -> Study:
     return study
 
 
+def preflop(window: MainWindow) -> None:
+    window.show_page("preflop")
+    settle(window)
+    assert window.workspace.current is not None
+    window.workspace.current.preflop.set_line("f f f r2.5 f")
+    shoot(window, "preflop")
+
+
 def tournament(window: MainWindow) -> None:
     draft = replace_tab(window, Draft(SINGLE_RAISED)).draft
     draft.update({"stack": None, "tournament.stacks": [18, 42]})
@@ -167,7 +175,7 @@ def main() -> None:
         while window.workspace.scheduler.is_compiling:
             wait(0.2)
         shoot(window, "set-up")
-        for visit in (tournament, explore, train, exploit, report, lab):
+        for visit in (preflop, tournament, explore, train, exploit, report, lab):
             visit(window)
         window.close_without_asking()
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from gtodesk.figures.annotations import Footer, Headline, paint_stack, stack_height
-from gtodesk.figures.drawing import RIGHT, draw_text, split_columns, split_rows
+from gtodesk.figures.drawing import RIGHT, draw_text, split_columns, split_rows, text_width
 from gtodesk.figures.hand_grid import HandGrid
 from gtodesk.figures.picture import PRODUCT, render_pdf
 from gtodesk.figures.study_sheet import PAPER
@@ -82,12 +82,20 @@ class _ChartPage:
         places = [place for row in rows for place in split_columns(row, _COLUMNS, gap=_GAP)]
         for (chart, view), place in zip(self.charts, places, strict=False):
             heading, grid = split_rows(place, 20)
-            seat, often = (
-                view.position.state.actor,
-                percent(chart.frequency, decimals=1 + (chart.frequency < 0.01)),
-            )
-            draw_text(painter, heading, view.game.seats[seat], theme.text, 14, bold=True)
-            draw_text(painter, heading, often, theme.muted, 10, RIGHT)
-            story = story_text(view.game, view.position, brief=True) or "first in"
-            draw_text(painter, heading.adjusted(42, 0, -40, 0), story, theme.text, 11)
+            seat = view.position.state.actor
+            _draw_heading(painter, heading, view, chart.frequency, theme)
             HandGrid(view, PreflopLabels.of(view), seat, marked=view.locked).paint(painter, grid, theme)
+
+
+def _draw_heading(painter: QPainter, box: QRectF, view: PreflopView, frequency: float, theme: Theme) -> None:
+    """The line comes first for room: how often it happens is told only where that fits too."""
+    name = view.game.seats[view.position.state.actor]
+    draw_text(painter, box, name, theme.text, 14, bold=True)
+    box = box.adjusted(text_width(name, 14, True) + 8, 0, 0, 0)
+    full, brief = (story_text(view.game, view.position, is_brief) for is_brief in (False, True))
+    story = f"after {full}" if full else "first in"
+    story = story if text_width(story, 11) <= box.width() else f"after {brief}"
+    draw_text(painter, box, story, theme.text, 11 if text_width(story, 11) <= box.width() else 9)
+    often = f"{percent(frequency, decimals=1 + (frequency < 0.01))} of hands"
+    if text_width(story, 11) + text_width(often, 10) + 10 <= box.width():
+        draw_text(painter, box, often, theme.muted, 10, RIGHT)

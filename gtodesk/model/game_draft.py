@@ -75,6 +75,11 @@ def by_seat(draft: GameDraft, key: str) -> dict[str, Any]:
     return dict.fromkeys(draft.seats, value)
 
 
+def is_seat_value_wrong(key: str, value: object) -> bool:
+    """For one seat's stack or sizes, since an error names only the key that all seats share."""
+    return bool(preflop.read_game_table({"preflop": {"players": 2, "stacks": 100, key: value}}).errors)
+
+
 def seat_changes(key: str, values: Mapping[str, Any]) -> Changes:
     if key == "stacks":
         return {"preflop.stacks": list(values.values())}

@@ -12,6 +12,7 @@ from gtodesk.model.game_draft import (
     SEAT_LISTS,
     GameDraft,
     by_seat,
+    is_seat_value_wrong,
     kind_changes,
     players_changes,
     seat_changes,
@@ -124,6 +125,12 @@ class SeatField(DraftField):
         self._part, self._seat = part, seat
         super().__init__(draft, f"preflop.{part}", f"{seat} {name.lower()}" if seat else name, tip)
 
+    @property
+    def problem(self) -> str | None:
+        problem, text = super().problem, self.text()
+        is_by_seat = self._seat is None and not text and self.draft.has(self.key)
+        return problem if problem and not is_by_seat and is_seat_value_wrong(self._part, text) else None
+
     def stored_text(self) -> str:
         texts = {seat: _text(value) for seat, value in by_seat(self.draft, self._part).items()}
         if self._seat is not None:
@@ -168,8 +175,10 @@ class GameForm(QWidget):
         self._timer.timeout.connect(self._measure)
         self.players.activated.connect(self._choose_players)
         self.kind.changed.connect(lambda wanted: draft.update(kind_changes(draft, wanted), "Change the game"))
-        self.push_fold.clicked.connect(partial(self._flag, "preflop.push_fold"))
-        self.progressive.clicked.connect(partial(self._flag, "tournament.progressive"))
+        self.push_fold.clicked.connect(lambda: self._flag("preflop.push_fold", self.push_fold.isChecked()))
+        self.progressive.clicked.connect(
+            lambda: self._flag("tournament.progressive", self.progressive.isChecked())
+        )
         draft.changed.connect(self._refresh)
         self._refresh()
 

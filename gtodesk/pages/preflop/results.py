@@ -30,7 +30,8 @@ class ResultsPanel(QWidget):
         self.table, self.basis = TableView(), Label(role="caption", wrap=True)
         self.chart = LiveChart("By iteration: what best responses would gain, summed over the seats.")
         self._shown: object = None
-        self.setLayout(vbox(self.table, self.basis, self.chart, grow=[self.chart]))
+        self.setLayout(layout := vbox(self.table, self.basis, self.chart, grow=[self.chart]))
+        layout.setStretch(0, 10)
         selection.changed.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -15,13 +15,12 @@ MIN_CHART_THRESHOLD = 1e-5
 
 _SECTIONS = (
     "Opens",
-    "Against a limp",
     "Against an open",
     "Against an open and a call",
-    "Against a raise over a limp",
     "Against a three-bet",
     "Against a three-bet, cold",
     "Against a four-bet or more",
+    "Limped pots",
 )
 
 
@@ -75,8 +74,15 @@ def chart_lines(solution: PreflopSolution, threshold: float = CHART_THRESHOLD) -
         state, children = position.state, tree.children(position.node)
         if len(children) > 1:
             has_limp = any(not it.state.raises and it.actions[it.taken].word == "c" for it in position.steps)
-            section = _section(state, has_limp)
-            order = section, state.actor, state.entered.bit_count(), state.raiser, position.node
+            section = len(_SECTIONS) - 1 if has_limp else _section(state)
+            order = (
+                section,
+                state.raises,
+                state.actor,
+                state.entered.bit_count(),
+                state.raiser,
+                -position.node,
+            )
             found.append((order, ChartLine(_SECTIONS[section], line, frequency)))
         for child, action in zip(children, position.actions, strict=True):
             if tree.actor[child] != NOBODY:
@@ -86,9 +92,9 @@ def chart_lines(solution: PreflopSolution, threshold: float = CHART_THRESHOLD) -
     return [chart for _, chart in sorted(found)]
 
 
-def _section(state: PreflopState, has_limp: bool) -> int:
+def _section(state: PreflopState) -> int:
     if state.raises == 1:
-        return 4 if has_limp else 2 + bool(state.calls)
+        return 1 + bool(state.calls)
     if state.raises == 2:
-        return 5 if state.entered >> state.actor & 1 else 6
-    return 7 if state.raises else int(has_limp)
+        return 3 if state.entered >> state.actor & 1 else 4
+    return 5 if state.raises else 0

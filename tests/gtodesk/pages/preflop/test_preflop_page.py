@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -7,13 +8,15 @@ from PySide6.QtWidgets import QApplication
 
 from gtodesk.model import storage
 from gtodesk.model.library import range_library
-from gtodesk.model.preflop_study import PreflopWork
+from gtodesk.model.preflop_study import PreflopWork, Solved
 from gtodesk.pages.preflop import page as preflop_page
 from gtodesk.pages.preflop.exporting import ChartBookDialog
+from gtodesk.window.run_bar import KEEP
 from gtosolver import preflop
 from gtosolver.cards import Range, parse_cards
 from gtosolver.game import table_text
 from gtosolver.io import open_session
+from gtosolver.preflop.solution import RefinedFlop
 from tests.support.window import (
     PATIENCE,
     RIVER,
@@ -118,11 +121,19 @@ def test_the_form_shows_errors_at_their_fields_refuses_a_huge_tree_and_undoes(qt
     player.page.tabs.setCurrentWidget(form)
     type_into(qtbot, form.fields["preflop.stacks.BB"], "999")
     assert "from 1 to 200" in form.problems["preflop.players", "preflop.stacks"].text()
+    assert [form.fields[f"preflop.stacks{it}"].property("invalid") for it in ("", ".SB", ".BB")] == [
+        False,
+        False,
+        True,
+    ]
     assert "game has changed" in player.page.notice.text()
     assert player.study.is_modified
     press(qtbot, player.window, "Ctrl+Z")
     assert (draft.table(), player.study.is_modified) == (SHIPPED, False)
     assert player.study.draft.redo_label is None
+    form.push_fold.click()
+    assert draft.game.push_fold
+    form.push_fold.click()
     type_into(qtbot, form.fields["preflop.stacks"], "199")
     pick_item(form.players, "9")
     qtbot.waitUntil(lambda: "nodes" in form.size_text.text(), timeout=PATIENCE)
@@ -178,6 +189,21 @@ def test_stop_keeps_the_solve_so_far_and_refine_stops_at_any_time(qtbot, player,
     assert player.settle().iteration > 0
     assert bar.status.text().startswith("Stopped early")
     assert bar.solve_button.isEnabled()
+
+
+def test_refined_flops_carry_over_to_locks_and_are_never_replaced_unasked(qtbot, player, answers):
+    part, shipped = player.part, player.part.solution
+    flops = {int(shipped.tree.heads_up_flops[0]): RefinedFlop(7, np.zeros((2, 169)), np.ones((2, 169)))}
+    part.show(Solved(replace(shipped, refined=flops)))
+    player.window.run_bar.limit.setValue(2)
+    player.solve(SHIPPED | {"lock": [{"seat": "SB", "never": "call"}]})
+    assert (part.solution.refined_flops, len(part.solution.game.locks), answers.asked) == (7, 1, [])
+    pick_item(player.page.picker.kind, "Heads-up, raked")
+    assert part.is_stale
+    assert not part.wants_shipped
+    answers.give(KEEP)
+    assert player.solve().game.rake
+    assert player.window.workspace.studies[1].preflop.solution.refined_flops == 7
 
 
 def test_a_flop_takes_the_line_loses_no_work_and_leads_back(qtbot, player):

@@ -5,7 +5,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QAbstractButton, QLineEdit, QScrollArea
 
+from gtodesk.model.draft import Draft
 from gtodesk.model.library import range_library, with_own_ranges
+from gtodesk.model.study import Study
+from gtodesk.pages.setup.page import SetupPage
 from gtosolver.cards.ranges import Range
 from gtosolver.game.tree import BettingTree
 from gtosolver.io.opening import open_text
@@ -165,3 +168,8 @@ def test_the_whole_job_with_mouse_and_keys(qtbot, window):
     explorer = window.page("explore")
     qtbot.waitUntil(lambda: explorer.selection.view is not None and explorer.selection.view.iteration > 0)
     assert explorer.isVisible()
+
+
+def test_an_unfinished_tournament_opens_on_its_form(show, workspace):
+    page = show(SetupPage(workspace, Study(Draft({"tournament": {"stacks": [10, 20]}}))), 1208, 626)
+    assert page.tournament.isVisible()
