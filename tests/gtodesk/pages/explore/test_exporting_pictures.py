@@ -14,6 +14,7 @@ from tests.support.pictures import after, pdf_pages, svg_texts
 
 @pytest.fixture
 def clipboard():
+    QGuiApplication.clipboard().clear()  # The random walk may have copied a picture.
     yield QGuiApplication.clipboard()
     QGuiApplication.clipboard().clear()
 
