@@ -12,7 +12,7 @@ from gtodesk.figures.hand_grid import HandGrid
 from gtodesk.figures.tables import TableFigure
 from gtodesk.model.labels import Labels, percent
 from gtodesk.model.workspace import Workspace
-from gtodesk.pages.explore.node_locking import LocksPanel, PricePanel
+from gtodesk.pages.explore.node_locking import LocksPanel
 from gtodesk.pages.explore.node_selection import LivePanel, NodeSelection, ReportRequester
 from gtodesk.widgets.basics import (
     ElidedLabel,
@@ -92,12 +92,11 @@ class SidePanel(QWidget):
         self.filters = FilterBar(selection)
         self.combos, self.categories = ComboPanel(selection), CategoryPanel(selection)
         self.review, self.notes = HandReviewPanel(selection, workspace), NotesPanel(selection)
-        self.locks, self.prices = LocksPanel(selection, workspace), PricePanel(selection, workspace)
-        for tool in (self.locks, self.prices):
-            # These take the charts' room while on show, so the page need not keep their full height free.
-            tool.setMinimumHeight(_TOOL_HEIGHT)
+        self.locks = LocksPanel(selection, workspace)
+        # It takes the charts' room while on show, so the page need not keep its full height free.
+        self.locks.setMinimumHeight(_TOOL_HEIGHT)
         tables = {"Combos": self.combos, "Categories": self.categories}
-        tools = {"Locks": self.locks, "Price": self.prices, "Review": self.review, "Notes": self.notes}
+        tools = {"Locks": self.locks, "Review": self.review, "Notes": self.notes}
         self.tabs = tabbed({**tables, **tools}, flat=False)
         self.per_action = Segmented([(name, shown) for shown, (name, _) in _PER_ACTION.items()])
         for shown, (_, tip) in _PER_ACTION.items():

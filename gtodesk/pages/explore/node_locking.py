@@ -1,63 +1,49 @@
-"""Node locking in Explore: the Locks tab, which paints, sets, shifts or forces play, and the Price tab.
+"""Node locking in Explore: the Locks tab, which paints, sets, shifts or forces play.
 
 The draft's locks are laid over the solve, as marks on the tree and locked play on the grid. When the spot is
-solved again with them, the solve from before stays to be compared with. An action's price is what it costs to
-be known always, or never, to take it.
+solved again with them, the solve from before stays to be compared with.
 """
 
 import enum
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QHideEvent, QIcon, QKeyEvent, QPixmap, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
-from gtodesk.figures.analysis_charts import bounds_caveat, bounds_text, estimate_text
 from gtodesk.figures.drawing import NodeMark, action_colours
 from gtodesk.figures.hand_grid import HandGrid, Measure
-from gtodesk.figures.tables import TableFigure
 from gtodesk.model.labels import Labels, percent
-from gtodesk.model.preferences import MoneyFormat
 from gtodesk.model.study import Study
 from gtodesk.model.workspace import Workspace
 from gtodesk.pages.explore.node_selection import LivePanel, NodeSelection
 from gtodesk.widgets.basics import (
-    ElidedLabel,
     Label,
     button,
     discard,
     hbox,
     named,
     plain_tooltip,
-    scrolled,
     vbox,
 )
 from gtodesk.widgets.controls import DropDown, PercentBox, Segmented
-from gtodesk.widgets.estimator_bar import EstimatorBar
-from gtodesk.widgets.figure_views import HandGridView, TableView
+from gtodesk.widgets.figure_views import HandGridView
 from gtodesk.widgets.lock_list import LOCKS_AND_MODELS, DraftLocks, LockList, lock_tables
 from gtodesk.widgets.style import current_theme, set_property
 from gtosolver.analysis import (
-    ESTIMATE_TARGET,
     EditableLocks,
-    EvEstimator,
-    Price,
     example_line,
     lock_frequencies,
     paint_action,
-    price_of_action,
-    price_table,
     shift_frequency,
 )
 from gtosolver.arrays import Bools, Floats
 from gtosolver.errors import InputError
-from gtosolver.game import Action, Lock, Position, Spot, choose_hands
-from gtosolver.progress import ProgressToken
+from gtosolver.game import Lock, choose_hands
 from gtosolver.reports import CellLayout, example_hands
 from gtosolver.solution import NodeView, StrategyOrigin
 
@@ -85,11 +71,6 @@ _TOOL_VERBS = {
     LockTool.SHIFT: "Shift",
     LockTool.FORCE: "Force",
 }
-
-_PRICE_HELP = (
-    "What does it cost over the whole game if every hand always takes an action here, or none ever does? "
-    "The rule holds on every runout, and the opponent knows it."
-)
 
 
 class LocksPanel(LivePanel):
@@ -434,157 +415,3 @@ class LockComparison:
         if before not in self._workspace.studies or before is None or before.solve is None:
             return None
         return before if before.solve.spot.differs_only_in_locks(spot) else None
-
-
-@dataclass(frozen=True)
-class PricedAction:
-    """An action forced or forbidden on every runout. `line` leads to it, without cards."""
-
-    line: str
-    action: Action
-    forbid: bool
-
-    def text(self, labels: Labels) -> str:
-        return f"{'never' if self.forbid else 'always'} {labels.action(self.action).lower()}"
-
-
-class PricePanel(LivePanel):
-    """The Price tab. `buttons` holds the present node's, by action and by whether they forbid."""
-
-    def __init__(self, selection: NodeSelection, workspace: Workspace) -> None:
-        super().__init__(selection)
-        self.prices: dict[PricedAction, Price] = {}
-        self.buttons: dict[tuple[int, bool], QPushButton] = {}
-        self._names, self._shown = list[str](), list[PricedAction]()
-        self.bar = EstimatorBar(workspace, selection.study, "Price")
-        self.headline, self.details = Label(role="title", wrap=True), Label(role="muted", wrap=True)
-        self.further_button = button("Solve further", self._solve_further, tip="Narrow the bounds")
-        self.open_button = button("Explore it", self._open, tip="Open the game with this rule in a new tab")
-        self._choices, self.table = scrolled(QWidget()), TableView()
-        results = vbox(self.headline, self.details, hbox(self.further_button, self.open_button, None))
-        introduction = Label(_PRICE_HELP, "caption", wrap=True)
-        layout = vbox(introduction, self._choices, self.bar, results, self.table, None)
-        layout.setStretchFactor(self.table, 10)
-        layout.setStretchFactor(self._choices, 100)
-        layout.setContentsMargins(0, 6, 0, 0)
-        self.setLayout(layout)
-        self.bar.changed.connect(self.refresh_soon)
-        selection.study.solve_replaced.connect(self._forget)
-
-    def refresh(self, view: NodeView) -> None:
-        labels = Labels.of(view)
-        names = [labels.action(action) for action in view.actions] if len(view.actions) > 1 else []
-        if names != self._names:
-            self._make_buttons(names)
-        money = Labels.for_spot(view.spot, view.actor).money
-        for (action, forbid), each in self.buttons.items():
-            price = self.prices.get(PricedAction(view.node.line, view.actions[action], forbid))
-            each.setText(
-                ("Forbid" if forbid else "Force") + (f": {_brief_price(money, price)}" if price else "")
-            )
-            each.setEnabled(not self.bar.is_busy)
-        priced = self._last_priced()
-        self.headline.setText(self._headline(view, priced) if priced else "")
-        nothing = "" if names else "Nobody has a choice here. Go to a decision to price its actions."
-        self.details.setText(self._details(view.spot, self.prices[priced]) if priced else nothing)
-        self.further_button.setVisible(priced is not None and not self.prices[priced].exact)
-        self.open_button.setVisible(priced is not None)
-        for each in (self.further_button, self.open_button):
-            each.setEnabled(not self.bar.is_busy)
-        self._list_prices(view.spot)
-
-    def _list_prices(self, spot: Spot) -> None:
-        """Those of every node, to compare and to export."""
-        labels = Labels.for_spot(spot)
-        rows = [
-            (priced.line, priced.text(labels).capitalize(), price) for priced, price in self.prices.items()
-        ]
-        self.table.set_figure(TableFigure("Prices", price_table(rows), labels) if rows else None)
-        self.table.setVisible(bool(rows))
-
-    def _last_priced(self) -> PricedAction | None:
-        """The one last asked about at this node. A deal has the same line as the decision after it."""
-        view = self.selection.view
-        line = view.node.line if view and view.actions else None
-        return next((priced for priced in reversed(self._shown) if priced.line == line), None)
-
-    def _headline(self, view: NodeView, priced: PricedAction) -> str:
-        price = self.prices[priced]
-        money = Labels.for_spot(view.spot, price.player).money
-        what = f"{'Forbidding' if priced.forbid else 'Forcing'} “{Labels.of(view).action(priced.action)}”"
-        who, cost = view.spot.names[price.player], price.cost
-        if price.too_close_to_call:
-            return f"{what}: too close to call."
-        if cost.low <= 0 <= cost.high:
-            return f"{what} costs {who} nothing."
-        amount = estimate_text(money, cost, unit=True).removeprefix("-")
-        return f"{what} {'costs' if cost.ev > 0 else 'gains'} {who} {amount}."
-
-    def _details(self, spot: Spot, price: Price) -> str:
-        money = Labels.for_spot(spot, price.player).money
-        free, bound = (
-            estimate_text(money, each.values[price.player]) for each in (price.free, price.with_rule)
-        )
-        text = f"EV {free} as it is, and {bound} with the rule. "
-        if price.exact:
-            return text + "Both games were solved exactly."
-        text += f"The two best responses put the cost at {bounds_text(money, price.cost)}."
-        return text + bounds_caveat(spot)
-
-    def _make_buttons(self, names: list[str]) -> None:
-        self._names, self.buttons, content = names, {}, QWidget()
-        grid = QGridLayout(content)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setRowStretch(len(names), 1)
-        for action, name in enumerate(names):
-            grid.addWidget(ElidedLabel(name), action, 0)
-            for forbid in (False, True):
-                each = self.buttons[action, forbid] = button("", partial(self._choose, action, forbid))
-                each.setAccessibleDescription(name)
-                each.setMinimumWidth(140)
-                grid.addWidget(each, action, 1 + forbid)
-        self._choices.setWidget(content)
-        self._choices.setMaximumHeight(content.sizeHint().height() + 4)
-        content.setAutoFillBackground(False)
-
-    def _choose(self, action: int, forbid: bool) -> None:
-        if (view := self.selection.view) is None or action >= len(view.actions):
-            return
-        priced = PricedAction(view.node.line, view.actions[action], forbid)
-        if priced in self.prices:
-            self._record(priced, self.prices[priced])
-        else:
-            self._estimate(view.spot, view.position, priced, ESTIMATE_TARGET)
-
-    def _solve_further(self) -> None:
-        if (view := self.selection.view) and (priced := self._last_priced()):
-            self._estimate(view.spot, view.position, priced, self.prices[priced].further_target)
-
-    def _estimate(self, spot: Spot, position: Position, priced: PricedAction, target: float) -> None:
-        def work(estimator: EvEstimator, progress: ProgressToken) -> Price:
-            line, code, forbid = position.line, priced.action.word, priced.forbid
-            return price_of_action(
-                estimator, spot, line, code, forbid=forbid, target=target, progress=progress
-            )
-
-        self.bar.solve(spot, work, partial(self._record, priced))
-
-    def _record(self, priced: PricedAction, price: Price) -> None:
-        self.prices[priced] = price
-        self._shown = [*(other for other in self._shown if other.line != priced.line), priced]
-        self.refresh_soon()
-
-    def _open(self) -> None:
-        if (view := self.selection.view) and (priced := self._last_priced()):
-            what = priced.text(Labels.of(view))
-            self.bar.explore(
-                self.prices[priced].with_rule, f"{self.selection.study.title}, {what}", view.line
-            )
-
-    def _forget(self) -> None:
-        self.prices, self._shown = {}, []
-        self.bar.reset()
-
-
-def _brief_price(money: MoneyFormat, price: Price) -> str:
-    return "too close" if price.too_close_to_call else estimate_text(money, price.cost)

@@ -266,7 +266,7 @@ class ExplorePage(QWidget):
         """Some tabs need the charts' height. Fixed play, or a quick solve alone, has nothing to chart."""
         solve = self.selection.study.solve
         is_fixed = solve is not None and solve.has_strategy and not solve.iteration and not solve.is_working
-        is_tall = self.side.tabs.currentWidget() in (self.side.locks, self.side.prices, self.side.review)
+        is_tall = self.side.tabs.currentWidget() in (self.side.locks, self.side.review)
         self.toolbar.charts.setEnabled(self.mode is ViewMode.HANDS and not is_fixed)
         self._charts_frame.setVisible(self.toolbar.charts.isChecked() and not is_tall and not is_fixed)
 
