@@ -23,13 +23,13 @@ from gtodesk.model.preferences import preferences
 from gtodesk.model.size_changes import why_sizes_are_fixed
 from gtodesk.model.study import SolveStatus, Study
 from gtodesk.model.workspace import Workspace
+from gtodesk.pages.explore.compare_view import ComparePanel
 from gtodesk.pages.explore.hands_view import GridPanel, SidePanel
 from gtodesk.pages.explore.navigation import GameTreeView, SpotSteps
 from gtodesk.pages.explore.node_menu import NodeMenu
 from gtodesk.pages.explore.node_selection import NodeSelection
 from gtodesk.pages.explore.report_views import (
     BlockersPanel,
-    ComparePanel,
     ConvergencePanel,
     RangesPanel,
     RunoutsPanel,
