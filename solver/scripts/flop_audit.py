@@ -3,10 +3,11 @@
 python solver/scripts/flop_audit.py [--flops N]
 
 It solves what flop_audit/ lacks of N flops for each line, and prints the table of docs/flop-values.md. A line
-keeps the ranges that it began with. Stop at any time.
+keeps the ranges that it began with. Stop at any time. Two smaller checks follow, which take a few minutes.
 """
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -15,13 +16,19 @@ from flop_values import save_arrays
 
 from gtosolver.arrays import AnyArray, ratio
 from gtosolver.game.actions import ActionKind
+from gtosolver.game.spot_file import spot_from_table
+from gtosolver.game.usual_sizes import default_sizes
 from gtosolver.io.solved_games import common_solution
+from gtosolver.preflop.classes import COMBOS
 from gtosolver.preflop.flop_features import Evidence, flop_features
 from gtosolver.preflop.flop_model import FlopStakes, flop_model
-from gtosolver.preflop.flop_solves import ALL_RIVERS, with_outside_hands
+from gtosolver.preflop.flop_solves import ALL_RIVERS, solve_flop, valuing_spot, with_outside_hands
 from gtosolver.preflop.game_file import make_game
+from gtosolver.preflop.passes import leaf_ranges
 from gtosolver.preflop.postflop import flop_start
+from gtosolver.preflop.refining import refine_preflop
 from gtosolver.preflop.solution import by_class
+from gtosolver.preflop.solver import solve_preflop
 
 FOLDER = Path(__file__).with_suffix("")
 # In six-max. "r" is the smallest raise.
@@ -34,6 +41,7 @@ LINES = (
     (20, "CO opens, SB calls", "f f r f c f"),
 )
 IN_RANGE = 0.05
+_ANY_SPOT = {"board": "2c3d4h", "pot": 1, "stack": 1, "oop": "AA", "ip": "KK"}
 
 
 def line_case(depth: int, words: str) -> Case:
@@ -90,6 +98,44 @@ def errors(stored: dict[str, AnyArray]) -> list[str]:
     ]
 
 
+def print_more_sizes(flops: int) -> None:
+    """What the first line's ranges gain if both players have a spot's default sizes, on sampled rivers."""
+    stored, richer = solved_line(0, flops), spot_from_table(_ANY_SPOT | default_sizes(oop_called=True))
+    gains, weights = [], stored["line"] * COMBOS
+    for flop, ranges in zip(stored["flops"].tolist(), stored["ranges"].astype(float), strict=True):
+        spot = valuing_spot(tuple(flop), ranges, 1000, round(1000 * float(stored["spr"])))
+        gains.append(
+            solve_flop(replace(spot, sizes=richer.sizes, rules=richer.rules)).value - solve_flop(spot).value
+        )
+    left = np.array([flop_features(flop)[1] for flop in stored["flops"].tolist()])[:, None]
+    means = 100 * np.nansum(left * gains, axis=0) / left.sum(axis=0)
+    whole = (means * weights).sum(axis=1) / weights.sum(axis=1)
+    classes = np.abs(means[stored["line"] >= IN_RANGE]).mean()
+    print(
+        f"Default sizes: OOP {whole[0]:+.1f}, IP {whole[1]:+.1f}, a class {classes:.1f}, aces {means[:, 0].round()}"
+    )
+
+
+def print_tournaments(flops: int) -> None:
+    """The estimate under ICM less solves with the real payoffs, on each game's main line."""
+    for stacks in ([15, 25, 40], [70, 45, 60], [35, 12, 18]):
+        tournament = {"prizes": [40, 27, 19, 14], "others": [20, 35]}
+        solution = solve_preflop(
+            make_game(players=3, stacks=stacks, ante=0.125, tournament=tournament), deals=0
+        )
+        node, refined = max(
+            refine_preflop(solution, 2 * flops).refined.items(), key=lambda each: each[1].solves
+        )
+        tree = solution.tree
+        seats = flop_start(tree.game, tree.state_at(node)).seats
+        weights = leaf_ranges(tree, solution.strategy)[tree.last_moves[node, seats]] * COMBOS
+        misses = -100 * (weights * refined.surprises).sum(axis=1) / (weights * refined.weights).sum(axis=1)
+        print(
+            f"ICM, stacks {stacks}: {refined.solves} flops, OOP {misses[0]:+.0f}, IP {misses[1]:+.0f}",
+            flush=True,
+        )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
@@ -98,6 +144,8 @@ def main() -> None:
     flops = parser.parse_args().flops
     for number, (depth, name, _) in enumerate(LINES):
         print(f"| {depth} bb | {name} | {' | '.join(errors(solved_line(number, flops)))} |", flush=True)
+    print_more_sizes(flops)
+    print_tournaments(flops)
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ from gtosolver.progress import NO_PROGRESS, ProgressToken
 _ORDERS = np.array(list(permutations(range(MAX_IN_POT))))
 """The places at a showdown, best first."""
 _ORDER_NUMBERS = {tuple(order): number for number, order in enumerate(_ORDERS.tolist())}
-_STACK_OFF_POWER = 1.3  # Under ICM, stacks go in after the flop with the chance (1 + SPR) to the minus this.
+_STACK_OFF_POWER = 1.65  # Under ICM, stacks go in after the flop with the chance (1 + SPR) to the minus this.
 _RISK_LIMITS = 0.3, 1.5  # of what that risk may do to a share of the pot
 _MAX_LEVERAGE = 100
 _CHUNK = 2000
