@@ -28,11 +28,17 @@ from .exploit import (
     exploit_results_to_json as exploit_results_to_json,
     risk_curve as risk_curve,
 )
+from .gains import GainReport as GainReport, GainSource as GainSource
 from .lock_editing import (
+    LEAKS as LEAKS,
     EditableLocks as EditableLocks,
     LockEntry as LockEntry,
     example_line as example_line,
+    leak_locks as leak_locks,
     lock_frequencies as lock_frequencies,
+    lock_groups as lock_groups,
+    lock_name as lock_name,
+    newly_locked as newly_locked,
     paint_action as paint_action,
     read_lock_entry as read_lock_entry,
     read_typed_lock as read_typed_lock,

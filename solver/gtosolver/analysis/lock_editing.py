@@ -4,6 +4,7 @@ Each edit starts from the strategy that a view shows. A shift changes how often 
 moving first the hands that lose least by it. A spot's [[lock]] tables are kept as the user left them.
 """
 
+import itertools
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -17,7 +18,7 @@ from gtosolver.cards.cards import CELL_OF_COMBO, COMBO_COUNT
 from gtosolver.cards.decks import HoldemDeck, Runout
 from gtosolver.cards.ranges import Range
 from gtosolver.errors import InputError
-from gtosolver.game.actions import PASSIVE_KINDS, find_action, parse_move
+from gtosolver.game.actions import PASSIVE_KINDS, ActionKind, find_action, parse_move
 from gtosolver.game.node_locking import (
     ANY_CARD,
     UNLOCKED,
@@ -26,7 +27,7 @@ from gtosolver.game.node_locking import (
     resolve_lock,
     resolve_locks,
 )
-from gtosolver.game.spot import Lock, NodeKind
+from gtosolver.game.spot import Lock, NodeKind, Spot
 from gtosolver.game.spot_file import lock_from_table, lock_to_table
 from gtosolver.game.tree import BettingTree, Node, Position, actor, locate
 from gtosolver.solution.view import NodeView
@@ -36,6 +37,14 @@ _TIE_TOLERANCE = 1e-5  # in pots: losses this close are a tie, and tied hands mo
 
 _FREQUENCY_STEPS = 10_000  # frequencies are written to four decimals
 _MAX_LISTED_COMBOS = 3
+_MAX_UNFOLDED = 4  # locks without a name on one line: an earlier release's shift made hundreds
+_MAX_NEW_LINES = 8
+
+LEAKS = {
+    "over-folds": {ActionKind.FOLD: 0.15},
+    "over-calls": {ActionKind.FOLD: -0.15, ActionKind.CALL: 0.15},
+}
+"""Usual mistakes against a bet, as the share of the range that each action gains."""
 
 
 def _lock_line(position: Position, every_runout: bool) -> str:
@@ -95,6 +104,53 @@ def shift_frequency(
     action_ev = np.nan_to_num(view.action_ev) / view.pot
     play = apply_shifts(view.strategy[None], action_ev[None], weights[None] / weights.sum(), [shift])[0]
     return _locks(view, hands, play, every_runout=False)
+
+
+def leak_locks(view: NodeView, leak: str) -> tuple[Lock, ...]:
+    """The whole range makes one of the `LEAKS`, where it faces a bet. Hands that lose least move first."""
+    _check_choice(view, 0)
+    weights = view.ranges[actor(view.node)].weights
+    if not view.has_values or not weights.sum() > 0:
+        raise InputError("Only hands that come here can be locked so, once their EVs are known.")
+    shifts = [
+        FrequencyShift(np.array([action.kind is kind for action in view.actions]), change)
+        for kind, change in LEAKS[leak].items()
+    ]
+    action_ev = np.nan_to_num(view.action_ev) / view.pot
+    play = apply_shifts(view.strategy[None], action_ev[None], weights[None] / weights.sum(), shifts)[0]
+    return _locks(view, np.ones(len(weights), bool), play, every_runout=False)
+
+
+def lock_name(table: Any) -> str:
+    """The name of a [[lock]] table, which may hold anything."""
+    return str(table.get("name", "")).strip() if isinstance(table, dict) else ""
+
+
+def lock_groups(tables: Sequence[Any]) -> list[list[int]]:
+    """The indices of each edit's tables: those of one name or, without a name, many on one line."""
+    groups: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for index, table in enumerate(tables):
+        name, line = lock_name(table), table.get("line") if isinstance(table, dict) else index
+        groups[name, "" if name else str(line)].append(index)
+    found: list[list[int]] = []
+    for (name, _), indices in groups.items():
+        found += [indices] if name or len(indices) > _MAX_UNFOLDED else [[index] for index in indices]
+    return sorted(found)
+
+
+def newly_locked(before: Spot, tree: BettingTree, cards: Runout = ()) -> tuple[int, list[str]] | None:
+    """The player whose locks were last changed since `before`, and some lines where they were.
+
+    None unless the two spots differ in their locks, and in nothing else.
+    """
+    old, new = set(before.locks), set(tree.spot.locks)
+    changed = [lock for lock in (*before.locks, *tree.spot.locks) if (lock in old) != (lock in new)]
+    if not changed or not before.differs_only_in_locks(tree.spot):
+        return None
+    by_line = {lock.line: lock for lock in reversed(changed)}.values()
+    players = [actor(resolve_lock(tree, lock).node) for lock in by_line]
+    own = [lock for lock, player in zip(by_line, players, strict=True) if player == players[0]]
+    return players[0], [example_line(tree, lock, cards) for lock in own[:_MAX_NEW_LINES]]
 
 
 def with_locks(tree: BettingTree, old: Sequence[Lock], new: Sequence[Lock]) -> tuple[Lock, ...]:
@@ -300,12 +356,20 @@ class EditableLocks:
         locked = (strategy[0] != UNLOCKED) & view.strategy.any(axis=0)
         return replace(view, strategy=np.where(locked, strategy, view.strategy)), locked
 
-    def tables_with(self, new: Sequence[Lock]) -> list[Any]:
-        """The tables once these locks are added, less those that they wholly replace."""
+    def tables_with(self, new: Sequence[Lock], name: str = "") -> list[Any]:
+        """The tables once these locks are added, less those that they wholly replace.
+
+        Several locks are held together by `name`, which is numbered if it is taken.
+        """
         assert self.tree is not None
         old = [entry.lock for entry in self.entries if entry.lock]
         kept = set(with_locks(self.tree, old, new)[: -len(new)])
         tables = [entry.table for entry in self.entries if entry.lock is None or entry.lock in kept]
+        if name and len(new) > 1:
+            taken = set(map(lock_name, tables))
+            names = itertools.chain([name], (f"{name} ({count})" for count in itertools.count(2)))
+            name = next(each for each in names if each not in taken)
+            new = [replace(lock, name=name) for lock in new]
         return tables + [lock_to_table(lock) for lock in new]
 
 
@@ -335,7 +399,7 @@ def refitted_lock(tree: BettingTree, lock: Lock) -> Lock | None:
         for word, share in lock.play:
             if share:
                 play[_nearest_code(tree, node, word)] += share
-        fixed = Lock(" ".join(words), tuple(play.items()), lock.hands)
+        fixed = Lock(" ".join(words), tuple(play.items()), lock.hands, lock.name)
         resolve_lock(tree, fixed)
     except InputError:
         return None

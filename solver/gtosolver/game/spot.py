@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from decimal import Decimal
 from enum import Enum
 from functools import cached_property
@@ -83,6 +83,8 @@ class Lock:
     line: str
     play: tuple[tuple[str, float], ...]
     hands: str = ""
+    name: str = field(default="", compare=False)
+    """A label. The locks of one edit share it, and are listed as one."""
 
     def __post_init__(self) -> None:
         for code, frequency in self.play:

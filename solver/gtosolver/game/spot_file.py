@@ -420,11 +420,12 @@ def _read_player(value: object) -> int:
 
 
 def lock_from_table(value: object) -> Lock:
-    table = as_table(value, ("line", "hands", "play"))
+    table = as_table(value, ("line", "hands", "play", "name"))
     if "line" not in table or "play" not in table:
         raise InputError('A lock needs a line and a play, like line = "x b94" and play = { f = 1 }.')
     play = tuple(pair for item in as_table(table["play"]).items() for pair in _frequencies(*item))
-    return Lock(_read_line(table["line"]), play, as_text(table.get("hands", "")).strip())
+    hands, name = (as_text(table.get(key, "")).strip() for key in ("hands", "name"))
+    return Lock(_read_line(table["line"]), play, hands, name)
 
 
 def _frequencies(code: str, value: object) -> list[tuple[str, float]]:
@@ -536,7 +537,13 @@ def _deck_table(deck: Deck) -> SpotTable:
 
 def lock_to_table(lock: Lock) -> SpotTable:
     hands = {"hands": lock.hands} if lock.hands else {}
-    return {"line": lock.line, **hands, "play": {code: float(frequency) for code, frequency in lock.play}}
+    name = {"name": lock.name} if lock.name else {}
+    return {
+        **name,
+        "line": lock.line,
+        **hands,
+        "play": {code: float(frequency) for code, frequency in lock.play},
+    }
 
 
 def model_to_table(model: OpponentModel) -> SpotTable:

@@ -1,4 +1,12 @@
-from .compare import NodeComparison as NodeComparison, matching_line as matching_line
+from .compare import (
+    KindChange as KindChange,
+    LockEffect as LockEffect,
+    NodeComparison as NodeComparison,
+    PlayChange as PlayChange,
+    decision_views as decision_views,
+    lock_effect as lock_effect,
+    matching_line as matching_line,
+)
 from .hand_review import (
     HERO_WEIGHT as HERO_WEIGHT,
     HandReview as HandReview,
