@@ -136,7 +136,7 @@ def _geometry(box: QRectF) -> GridGeometry:
 def draw_range_cell(painter: QPainter, box: QRectF, cell: RangeCell, player: int, theme: Theme) -> None:
     is_pair = cell.name[0] == cell.name[1]
     painter.fillRect(box, mix_colours(theme.empty, theme.text, 0.06) if is_pair else theme.empty)
-    fill = mix_colours(theme.panel, theme.player(player), 0.66 if theme.is_dark else 0.62)
+    fill = mix_colours(theme.panel, theme.player(player), 0.45)
     painter.fillRect(box.adjusted(0, box.height() * (1 - cell.weight), 0, 0), fill)
     if cell.blocked and (cell.weight or not len(cell.combos)):
         _draw_blocked(painter, box.adjusted(box.width() * (1 - cell.blocked_fraction), 0, 0, 0), theme)

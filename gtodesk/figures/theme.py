@@ -29,6 +29,7 @@ class _DataColours:
     all_in: str
     heat: _Ramp
     series: tuple[str, ...]
+    players: tuple[tuple[str, str], tuple[str, str]]  # in the dark theme, then in the light one
 
 
 _DEFAULT_COLOURS = _DataColours(
@@ -38,6 +39,7 @@ _DEFAULT_COLOURS = _DataColours(
     all_in="#7d45c2",
     heat=((0, "#c9423f"), (0.5, "#c99e38"), (1, "#2e9e66")),
     series=("#2aa9c9", "#e08b36", "#9b72e8", "#379e68", "#e0609a", "#c9ac2c", "#437fc9", "#de563b"),
+    players=(("#4fd8dc", "#f2a6e4"), ("#00798a", "#c42bb0")),
 )
 # No red stands beside green, and bets darken as they grow, so lightness alone orders them.
 _COLOUR_BLIND_COLOURS = _DataColours(
@@ -47,6 +49,7 @@ _COLOUR_BLIND_COLOURS = _DataColours(
     all_in="#5e2750",
     heat=((0, "#b35000"), (0.5, "#8d9096"), (1, "#2470c7")),
     series=("#3fa3dd", "#e69f00", "#cc79a7", "#009e73", "#2459b3", "#d55e00", "#b8ab25", "#8d9096"),
+    players=(("#2fa88f", "#f7d4e6"), ("#00806e", "#101014")),
 )
 
 # Each token in the dark theme, then in the light one.
@@ -109,7 +112,8 @@ class Theme:
         return QColor(self._data.fold if name == "fold" else self._data.passive)
 
     def player(self, player: int) -> QColor:
-        return self.series(player)
+        """No action has either colour, and both can be read as text on a panel."""
+        return QColor(self._data.players[not self.is_dark][player])
 
     def series(self, index: int) -> QColor:
         return QColor(self._data.series[index % len(self._data.series)])

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from gtodesk.model.preferences import DASH, MoneyFormat, PlayerPot, Units, preferences
 from gtosolver.cards import PLAYERS
-from gtosolver.game import Action, ActionKind, Spot, rounded_text
-from gtosolver.reports import AnyView, Column, ColumnKind, ReportTable
+from gtosolver.game import Action, ActionKind, Node, Spot, actor, rounded_text
+from gtosolver.reports import STREET_NAMES, AnyView, Column, ColumnKind, ReportTable
 from gtosolver.solution import NodeView
 
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 MONEY_KINDS = (ColumnKind.MONEY, ColumnKind.MONEY_CHANGE)
 CHANGE_KINDS = (ColumnKind.MONEY_CHANGE, ColumnKind.SHARE_CHANGE)
+WAGER_KINDS = (ActionKind.BET, ActionKind.RAISE)
 
 
 def percent(fraction: float, signed: bool = False, decimals: int = 1) -> str:
@@ -113,6 +114,17 @@ class NodeLabels:
     def action(self, action: Action) -> str:
         return action.label
 
+    def short_action(self, action: Action) -> str:
+        """Such as "Bet 33%", where there is no room for the amount."""
+        return action.label
+
+    def does(self, action: Action) -> str:
+        """To follow a player's name: "checks", "bets 33%", "goes all-in"."""
+        if action.all_in and action.kind in WAGER_KINDS:
+            return "goes all-in"
+        verb, space, size = self.short_action(action).partition(" ")
+        return f"{verb.lower()}s{space}{size}"
+
     def value(self, kind: ColumnKind, value: float) -> str:
         if kind in MONEY_KINDS:
             return self.money.text(value, signed=kind in CHANGE_KINDS, aligned=True)
@@ -142,7 +154,9 @@ class NodeLabels:
         if column.action is None:
             return column.name
         action = table.actions[column.action]
-        return column.name.replace(action.label, self.action(action))
+        short = self.short_action(action)
+        is_clear = sum(self.short_action(each) == short for each in table.actions) == 1
+        return column.name.replace(action.label, short if is_clear else self.action(action))
 
 
 @dataclass(frozen=True, eq=False)
@@ -172,22 +186,34 @@ class Labels(NodeLabels):
         return self.spot.names[player]
 
     def action(self, action: Action) -> str:
-        is_in_chips = self.money.units in (Units.CHIPS, Units.MONEY)
-        if action.kind not in (ActionKind.BET, ActionKind.RAISE) or is_in_chips:
+        """Such as "Bet 33% (1.8 bb)". The amount is the player's total on the street."""
+        if action.kind not in WAGER_KINDS:
             return action.label
-        verb = action.label.rpartition(" ")[0]
-        if self.money.units is Units.POT:
-            return f"{verb.removesuffix(' to')} {percent(float(action.pot_share or 0), decimals=0)}"
-        return f"{verb} {self.chips(action.amount)}"
+        return f"{self.short_action(action)} ({self.chips(action.amount)})"
+
+    def short_action(self, action: Action) -> str:
+        if action.kind not in WAGER_KINDS:
+            return action.label
+        if action.all_in:
+            return action.label.rpartition(" ")[0]
+        return f"{action.kind.value.capitalize()} {percent(float(action.pot_share), decimals=0)}"
+
+    def node(self, node: Node, card: str = "") -> str:
+        """Such as "Turn, after BB checks", or with a card "Turn Th, BB first to act"."""
+        street = f"{STREET_NAMES[node.street]} {card}".rstrip()
+        if steps := node.street_actions():
+            done = (f"{self.player(actor(at))} {self.does(action)}" for at, action in steps)
+            return f"{street}, after {', '.join(done)}"
+        return f"{street}, {self.player(actor(node))} first to act" if node.actions else street
 
     def explanation(self, action: Action) -> str:
         return action.explain(self.chips)
 
     def chips(self, chips: int) -> str:
-        """A pot or a stack, given in the smallest chips. As a percentage of the pot it would say little."""
-        if self.money.units is Units.BIG_BLINDS:
-            return self.money.for_real_chips.text(self.spot.money(chips))
-        return self.spot.amount_text(chips)
+        """A pot, a stack or a bet, given in the smallest chips: in big blinds, unless chips are chosen."""
+        if self.money.units is Units.CHIPS or not self.spot.big_blind:
+            return self.spot.amount_text(chips)
+        return f"{short_number(chips / self.spot.big_blind)} bb"
 
 
 @dataclass(frozen=True, eq=False)

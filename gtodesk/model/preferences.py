@@ -155,7 +155,7 @@ class Preferences:
 
     @property
     def units(self) -> Units:
-        return Units.__members__.get(self.recall("units", ""), Units.CHIPS)
+        return Units.__members__.get(self.recall("units", ""), Units.BIG_BLINDS)
 
     @units.setter
     def units(self, units: Units) -> None:

@@ -35,8 +35,9 @@ class AmountEntry(QLineEdit):
 
     @property
     def _units(self) -> Units:
-        lacks_blind = preferences.units is Units.BIG_BLINDS and not self._draft.text("big_blind")
-        return Units.CHIPS if lacks_blind or preferences.units is Units.MONEY else preferences.units
+        if preferences.units in (Units.CHIPS, Units.POT):
+            return preferences.units
+        return Units.BIG_BLINDS if self._draft.text("big_blind") else Units.CHIPS
 
     def _name_units(self) -> None:
         self.setPlaceholderText(f"Amount in {self._units.value}")

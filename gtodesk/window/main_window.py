@@ -284,6 +284,7 @@ class TopBar(QFrame):
         layout.setContentsMargins(6, 0, 10, 1)
         layout.setAlignment(self.menus, Qt.AlignmentFlag.AlignVCenter)
         self.setLayout(layout)
+        self._shown_units = preferences.units
         self._show_units()
         preferences.changed.connect(self._show_units)
 
@@ -292,7 +293,11 @@ class TopBar(QFrame):
 
     def _show_units(self) -> None:
         units, study = preferences.units, self._workspace.current
+        is_new = units is not self._shown_units
+        self._shown_units = units
         self.units.set_value(units)
+        if not is_new:
+            return
         if units is Units.BIG_BLINDS and study is not None and not study.draft.text("big_blind"):
             self._workspace.announce(
                 "This spot has no big blind, so it is shown in chips. Give it one in Set up."

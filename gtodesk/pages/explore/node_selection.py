@@ -205,7 +205,7 @@ class LineNavigator:
         assert self._study.solve is not None
         position = self.position if step is None else self.path[step]
         position = position.child(position.node.actions[action].word)
-        self.go_to_line(position.past_known_cards(self._study.solve.spot.runout).line)
+        self.go_to_line(position.past_forced(self._study.solve.spot.runout).line)
 
     def deal(self, card: int, step: int) -> None:
         """Put another card at a deal, and keep the later actions as far as they remain possible."""

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from gtodesk.model.labels import Labels, percent
+from gtodesk.model.labels import Labels
 from gtodesk.model.size_changes import SizeChange, change_sizes, sizes_at
 from gtodesk.model.study import Study
 from gtodesk.model.workspace import Workspace
@@ -27,10 +27,7 @@ class SizesDialog(dialogs.QuestionDialog):
         panel = Panel()
         self.sizes: dict[str, QCheckBox] = {}
         for action in sizes_at(node):
-            name, share = labels.action(action), percent(action.pot_share, decimals=0)
-            box = self.sizes[action.word] = QCheckBox(
-                name if "%" in name else f"{name}  ({share} of the pot)"
-            )
+            box = self.sizes[action.word] = QCheckBox(labels.action(action))
             box.setChecked(action in node.actions)
             panel.body.addWidget(box)
         self.amount, self.problem = AmountEntry(study.draft, f"Another {kind}"), ErrorLabel()

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFormLayout, QMenu, QWidget
 
 from gtodesk.model.labels import Labels
 from gtodesk.model.preferences import preferences
-from gtodesk.pages.trainer.drill_tab import AnySource, shown_units
+from gtodesk.pages.trainer.drill_tab import AnySource
 from gtodesk.widgets.basics import (
     Label,
     escape_ampersands,
@@ -214,7 +214,7 @@ class DrillOptions(QWidget):
             return [(f"{game.seats[end.state.actor]}: {action.label}", action.word) for action in actions]
         if not (isinstance(game, BettingTree) and isinstance(end, Node)) or end.player is None:
             return []
-        labels = Labels.for_spot(game.spot, units=shown_units())
+        labels = Labels.for_spot(game.spot)
         return [
             (f"{labels.player(end.player)}: {labels.action(action)}", action.word)
             for action, child in zip(end.actions, end.children, strict=True)

@@ -89,17 +89,12 @@ AnySource = DrillSource | PreflopSource
 AnyTrainer = Trainer | PreflopTrainer
 
 
-def shown_units() -> Units:
-    """Big blinds, until the user has chosen."""
-    return preferences.units if preferences.recall("units", "") else Units.BIG_BLINDS
-
-
 def hand_labels(hand: AnyHand, view: AnyView | None = None) -> NodeLabels:
     """For the table, or for the player's EVs at a decision. A hand that began preflop is in big blinds."""
     if isinstance(hand, PreflopHand):
         money = MoneyFormat(Units.BIG_BLINDS, 1, _USUAL_POT, bool(hand.game.tournament))
         return PreflopLabels(hand.game, money)
-    units = Units.BIG_BLINDS if isinstance(hand, FlopHand) else shown_units()
+    units = Units.BIG_BLINDS if isinstance(hand, FlopHand) else preferences.units
     if isinstance(view, NodeView):
         return Labels.of(view, hand.seat, units)
     return Labels.for_spot(hand.spot, units=units)
@@ -108,7 +103,7 @@ def hand_labels(hand: AnyHand, view: AnyView | None = None) -> NodeLabels:
 def real_chips_text(hand: AnyHand, chips: float, signed: bool = False) -> str:
     """A pot, a stack or a result. As a share of the pot it would say little."""
     money = hand_labels(hand).money.for_real_chips
-    return (money if money.units is Units.BIG_BLINDS else replace(money, units=Units.CHIPS)).text(
+    return (money if money.units is Units.CHIPS else replace(money, units=Units.BIG_BLINDS)).text(
         chips, signed
     )
 

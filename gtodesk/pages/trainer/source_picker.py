@@ -13,7 +13,7 @@ from gtodesk.model.preferences import preferences, recent_paths
 from gtodesk.model.scheduler import error_message
 from gtodesk.model.study import Solve, Study
 from gtodesk.model.workspace import Workspace
-from gtodesk.pages.trainer.drill_tab import AnySource, TrainerController, shown_units
+from gtodesk.pages.trainer.drill_tab import AnySource, TrainerController
 from gtodesk.tasks import TaskFunction
 from gtodesk.widgets import dialogs
 from gtodesk.widgets.basics import (
@@ -233,7 +233,7 @@ class SourcePicker(QWidget):
         if self.open_solve is not None and self.open_solve.is_under_way:
             return "Still being solved, so grades allow for its accuracy so far."
         count, spot = len(self.source.weights), self.source.spot
-        labels = Labels.for_spot(spot, units=shown_units())
+        labels = Labels.for_spot(spot)
         stacks = f"stack {labels.chips(spot.stack)}"
         if spot.tournament:
             stacks = f"stacks {' and '.join(map(labels.chips, spot.tournament.stacks))}, by ICM"

@@ -71,6 +71,11 @@ class Node:
         return self.kind in (NodeKind.FOLD, NodeKind.SHOWDOWN)
 
     @property
+    def is_forced(self) -> bool:
+        """Whether the player to act has only one action."""
+        return len(self.actions) == 1
+
+    @property
     def to_call(self) -> int:
         return self.state.to_call
 
@@ -184,6 +189,11 @@ class Node:
     def past_deals(self) -> Node:
         """This node or, where cards come next, the first one after them."""
         return self.children[0].past_deals() if self.kind is NodeKind.DEAL else self
+
+    def past_forced(self) -> Node:
+        """`Position.past_forced` for a line without cards: on to the next real decision, or the end."""
+        node = self.past_deals()
+        return node.children[0].past_forced() if node.is_forced else node
 
     def __repr__(self) -> str:
         return f"<{self.kind.value} node {self.line!r}>"
@@ -350,11 +360,13 @@ class Position:
         near = (self, *(self.child(action.word) for action in self.node.actions))
         return [each for each in near if each.node.actions and each.node.to_call]
 
-    def past_known_cards(self, runout: Runout) -> Position:
-        """Deal the cards that leave no choice: those of the spot's `runout`, or a toy game's blank."""
+    def past_forced(self, runout: Runout = ()) -> Position:
+        """Go on through all that leaves no choice: an only action, a card of `runout`, a toy's blank."""
+        if self.node.is_forced:
+            return self.child(self.node.actions[0].word).past_forced(runout)
         wanted = runout[len(self.dealt) :][:1] if self.deck.has_cards else self.next_cards
         card = next((card for card in wanted if card in self.next_cards), None)
-        return self if card is None else self.child(self.deck.card_name(card)).past_known_cards(runout)
+        return self if card is None else self.child(self.deck.card_name(card)).past_forced(runout)
 
     def neighbouring_card(self, step: int, ranks: int, suits: int) -> int:
         """The card dealt at `step`, moved on by `ranks` and `suits` until it is one that is not out."""

@@ -91,7 +91,7 @@ def test_the_hero_is_highlighted_unless_another_hand_or_none_is_asked_for(sessio
 
 
 def test_a_toy_game(draw, tmp_path):
-    assert {"5 against 4 hands", "Bet 5"} <= set(draw(TOY, "--hand", "3"))
+    assert {"5 against 4 hands", "Bet 50% (5)"} <= set(draw(TOY, "--hand", "3"))
     assert run_cli("image", TOY, "--sheet", "street", "-o", tmp_path / "toy.pdf").code == 0
     assert len(pdf_pages(tmp_path / "toy.pdf")) == 4
     assert "no cards" in run_cli("image", TOY, "--view", "blockers", "-o", tmp_path / "toy.png").err

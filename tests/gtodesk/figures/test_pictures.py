@@ -50,9 +50,9 @@ def test_a_strategy_picture_stands_alone(turn):
     texts = svg_texts(svg(grid(view, caption="Bet or check?")))
     assert texts[:7] == ["BTN strategy", "Hand 7", "K", "8", "5", "3", "T"]
     assert after(texts, "Pot") == ["200"]
-    line = ["BB", "Check", "BTN", "Bet 50", "BB", "Call", "River", "T", "BB", "Check", "BTN to act"]
+    line = ["BB", "Check", "BTN", "Bet 50% (50)", "BB", "Call", "River", "T", "BB", "Check", "BTN to act"]
     assert after(texts, "Turn", len(line)) == line
-    assert after(texts, "Bet 100") == [f"{view.frequencies[1]:.1%}"]
+    assert after(texts, "Bet 50% (100)") == [f"{view.frequencies[1]:.1%}"]
     assert "Bet or check?" in texts
     reached = float(next(text for text in texts if text.startswith("Exploit")).split()[1].rstrip("%"))
     assert reached == pytest.approx(view.accuracy.exploitability_percent, abs=0.005)
@@ -62,7 +62,7 @@ def test_each_stack_is_what_its_player_has_behind_in_the_chosen_units(turn):
     texts = svg_texts(svg(grid(turn.view("b50"), Units.BIG_BLINDS)))
     amounts = [after(texts, name)[0] for name in ("Pot", "BB (OOP) stack", "BTN (IP) stack")]
     assert amounts == ["15 bb", "25 bb", "30 bb"]
-    assert "Bet 5 bb" in texts
+    assert "Bet 50% (5 bb)" in texts
 
 
 def test_a_highlighted_hand_shows_its_own_numbers(turn):

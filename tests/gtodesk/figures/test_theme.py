@@ -1,6 +1,7 @@
 import itertools
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from PySide6.QtGui import QFontInfo, QFontMetrics
 
@@ -9,6 +10,9 @@ from gtodesk.figures.theme import font, make_theme
 pytestmark = pytest.mark.quick
 
 THEMES = [make_theme(dark, blind) for dark in (True, False) for blind in (True, False)]
+DEUTAN = np.array([[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]])
+PROTAN = np.array([[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]])
+WHITE_BALANCED_XYZ = np.array([[0.434, 0.376, 0.190], [0.213, 0.715, 0.072], [0.018, 0.109, 0.873]])
 
 
 def luminance(colour):
@@ -24,7 +28,25 @@ def contrast(first, second):
 @pytest.mark.parametrize("theme", THEMES)
 def test_text_has_the_contrast_that_wcag_asks_for(theme):
     inks = [theme.text, theme.muted, theme.good, theme.warning, theme.danger, *map(theme.suit, range(4))]
+    inks += map(theme.player, (0, 1))
     assert min(contrast(ink, theme.panel) for ink in inks) >= 4.5
+
+
+def cielab(colour, eyes):
+    rgb = np.array(colour.getRgbF()[:3])
+    seen = np.clip(eyes @ np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4), 0, 1)
+    x, y, z = np.cbrt(WHITE_BALANCED_XYZ @ seen)
+    return np.array([116 * y - 16, 500 * (x - y), 200 * (y - z)])
+
+
+@pytest.mark.parametrize("theme", THEMES)
+def test_the_players_colours_are_far_from_every_action_and_from_each_other(theme):
+    kinds = [("f", 0), ("x", 0), ("a", 0), *(("b", tenths / 10) for tenths in range(1, 21))]
+    actions = [theme.action(SimpleNamespace(word=word, pot_share=share)) for word, share in kinds]
+    for eyes in [np.eye(3), *[DEUTAN, PROTAN] * theme.colour_blind]:
+        for player in (0, 1):
+            own, others = cielab(theme.player(player), eyes), [*actions, theme.player(1 - player)]
+            assert min(np.linalg.norm(own - cielab(other, eyes)) for other in others) > 18
 
 
 def test_colour_blind_bets_are_ordered_by_lightness_alone():

@@ -35,7 +35,7 @@ def test_damaged_settings_mean_the_defaults(stored):
     data_folder().mkdir()
     (data_folder() / "preferences.json").write_bytes(stored)
     preferences.load()
-    assert (preferences.units, preferences.target, preferences.dark) == (Units.CHIPS, 0.3, True)
+    assert (preferences.units, preferences.target, preferences.dark) == (Units.BIG_BLINDS, 0.3, True)
 
 
 def test_saving_settings_keeps_a_damaged_file_and_leaves_a_newer_one():

@@ -45,13 +45,13 @@ def test_each_tab_has_its_own_page_and_the_last_is_replaced_by_the_example(qtbot
 @pytest.mark.quick
 def test_units_and_theme_are_chosen_and_remembered(qtbot, window):
     press(qtbot, window, "Ctrl+U")
-    assert window.top_bar.units.value() is Units.BIG_BLINDS
+    assert window.top_bar.units.value() is Units.POT
     next(action for action in window.menus.view.actions() if action.text() == "Light theme").trigger()
     assert window.palette().window().color() == current_theme().window
     assert window.grab().toImage().pixelColor(3, 400).lightness() > 200
     assert window.close()
     preferences.load()
-    assert (preferences.units, preferences.dark) == (Units.BIG_BLINDS, False)
+    assert (preferences.units, preferences.dark) == (Units.POT, False)
     assert preferences.recall("geometry", "")
 
 

@@ -43,8 +43,8 @@ def test_bets_in_reach_are_the_one_faced_and_those_an_action_away(tree):
 
 def test_only_the_cards_of_the_runout_are_dealt_unasked(tree):
     deal = locate(tree, "x x")
-    assert deal.past_known_cards(tuple(parse_cards("Td2c"))).line == "x x Td"
-    assert deal.past_known_cards(()) is deal
+    assert deal.past_forced(tuple(parse_cards("Td2c"))).line == "x x Td"
+    assert deal.past_forced(()) is deal
 
 
 def test_a_neighbouring_card_passes_over_those_that_are_out(tree):
@@ -62,3 +62,16 @@ def test_spots_that_differ_only_in_locks(tree):
     assert tree.spot.differs_only_in_locks(locked)
     assert not locked.differs_only_in_locks(spot_of(TABLE, stack=800))
     assert not locked.differs_only_in_locks(None)
+
+
+def test_a_node_with_one_action_is_passed_through():
+    tree = BettingTree(spot_of(TABLE, turn={**SIZES, "donk": ""}))
+    deal = locate(tree, "x b50 c")
+    assert deal.past_forced() is deal
+    assert deal.child("Td").node.is_forced
+    assert (
+        deal.child("Td").past_forced().line
+        == deal.past_forced(tuple(parse_cards("Td"))).line
+        == "x b50 c Td x"
+    )
+    assert deal.node.past_forced() is tree.find("x b50 c x")

@@ -4,6 +4,7 @@ from PySide6.QtGui import QContextMenuEvent
 
 from gtodesk.model import storage
 from gtodesk.model.draft import Draft
+from gtodesk.model.preferences import Units, preferences
 from gtodesk.model.size_changes import change_sizes
 from gtodesk.model.study import Study
 from gtodesk.pages.explore.sizes_dialog import DROP_MISFITS, SOLVE, SizesDialog
@@ -13,6 +14,12 @@ from gtosolver.game import locate
 from gtosolver.solution import runner
 from tests.support.explorer import Explorer
 from tests.support.window import PATIENCE, RIVER, TURN, WIDE_FLOP, start_endless, wait_for_end
+
+
+@pytest.fixture(autouse=True)
+def in_chips(answers):
+    """These tests type amounts as bare numbers."""
+    preferences.units = Units.CHIPS
 
 
 def open_dialog(explorer):

@@ -54,7 +54,7 @@ def test_the_dialog_previews_saves_and_remembers(qtbot, turn, answers, tmp_path,
     texts = svg_texts((tmp_path / "a.svg").read_bytes())
     assert answers.asked[-1][1] == "Kh8h5c3s x BTN strategy.png"
     assert {"<i>Bet?", "<b>BB (OOP) stack"} <= set(texts)
-    assert after(texts, "Bet 50") == [f"{view.frequencies[1]:.1%}"]
+    assert after(texts, "Bet 50% (50)") == [f"{view.frequencies[1]:.1%}"]
     assert texts.count("55") == 2
 
     turn.export(turn.grid.title, "Copy picture")

@@ -48,7 +48,7 @@ def test_the_table_sorts_and_shows_each_actions_figures_in_any_units(turn):
     assert turn.rows(combos)["AsAh"]["Bet 50 EV"] == f"{bet:.2f}"
     preferences.units = Units.BIG_BLINDS
     assert turn.rows(combos)["AsAh"]["Bet 50 EV"] == f"{bet / 10:.2f} bb"
-    assert turn.grid.labels.action(turn.view.actions[1]) == "Bet 5 bb"
+    assert turn.grid.labels.action(turn.view.actions[1]) == "Bet 50% (5 bb)"
     turn.go("x b50")
     preferences.units = Units.POT
     turn.press("A")

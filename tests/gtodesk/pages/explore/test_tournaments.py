@@ -22,9 +22,7 @@ def test_evs_are_money_at_each_players_rate_or_marked_as_of_equal_worth(bubble):
         for preferences.units in Units:
             found[preferences.units] = bubble.rows(bubble.page.side.combos)["All"]["EV"]
             labels = bubble.grid.labels
-            assert labels.chips(view.node.pot) == (
-                "15 bb" if preferences.units is Units.BIG_BLINDS else "150"
-            )
+            assert labels.chips(view.node.pot) == ("150" if preferences.units is Units.CHIPS else "15 bb")
         assert found == {
             Units.CHIPS: f"{ev:.2f} eq",
             Units.BIG_BLINDS: f"{ev / 10:.2f} bb eq",

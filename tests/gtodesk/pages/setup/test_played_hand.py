@@ -7,6 +7,12 @@ from tests.support.setup_page import enter, pick, submit
 from tests.support.window import TURN, click
 
 
+@pytest.fixture(autouse=True)
+def in_chips(answers):
+    """These tests type amounts as bare numbers."""
+    preferences.units = Units.CHIPS
+
+
 @pytest.fixture
 def review(show, draft):
     draft.replace(TURN)
@@ -33,7 +39,7 @@ def test_a_line_is_clicked_together_and_taken_back(qtbot, review, draft):
     review.step_buttons[1].click()
     pick(qtbot, review.picker, "Ks Ah Td")
     assert (draft.spot.line, draft.spot.hero, draft.spot.hero_player) == ("b30 c Td", "AhKh", 0)
-    assert review.line_in_words.text().startswith("Turn: OOP bet 30 (added), IP call\nRiver Td")
+    assert review.line_in_words.text().startswith("Turn: OOP bet 30% (30) (added), IP call\nRiver Td")
     click(qtbot, review.back)
     assert draft.spot.line == "b30 c"
     click(qtbot, review.clear)
@@ -59,7 +65,7 @@ def test_a_hero_outside_the_range_can_be_added(qtbot, review, draft):
 
 def test_sizes_near_the_played_ones_can_be_removed_and_come_back(qtbot, review, draft):
     submit(qtbot, review.line, "x b48 c Th b95")
-    assert "also has Bet 50, Bet 98." in review.near_sizes_notice.text()
+    assert "also has Bet 50% (50), Bet 50% (98)." in review.near_sizes_notice.text()
     review.near_sizes_notice.buttons[0].click()
     submit(qtbot, review.line, "x b48 c Td b95 c")
     assert [words(draft, line) for line in ("", "x", "x b48 c")] == [["x", "b50"], ["x", "b48"], ["x", "b95"]]
@@ -70,12 +76,12 @@ def test_sizes_near_the_played_ones_can_be_removed_and_come_back(qtbot, review, 
 
 def test_the_hand_is_told_and_entered_in_the_chosen_units(qtbot, review, draft):
     preferences.units = Units.BIG_BLINDS
-    assert [choice.text() for choice in review.step_buttons] == ["Check", "Bet 5 bb"]
+    assert [choice.text() for choice in review.step_buttons] == ["Check", "Bet 50% (5 bb)"]
     submit(qtbot, review.amount, "3")
     assert review.prompt.text() == "IP to act, pot 13 bb"
     review.step_buttons[1].click()
     pick(qtbot, review.picker, "Td")
-    assert review.line_in_words.text() == "Turn: OOP bet 3 bb (added), IP call\nRiver Td"
+    assert review.line_in_words.text() == "Turn: OOP bet 30% (3 bb) (added), IP call\nRiver Td"
     preferences.units = Units.POT
     submit(qtbot, review.line, "b50 c Td")
     review.step_buttons[1].click()

@@ -75,7 +75,7 @@ def test_a_pasted_hand_history_is_ready_for_review(qtbot, window):
     assert (page.review.line.text(), page.review.hero.text()) == ("x b2 c 2h x b7 f", "KhJd")
     assert [page.board.money[key].text() for key in ("pot", "stack")] == ["5.5", "97.5"]
     assert [editor.name.text() for editor in page.editors] == ["BB", "BTN"]
-    assert "BTN bet 2 (added)" in page.review.line_in_words.text()
+    assert "BTN bet 36% (2 bb) (added)" in page.review.line_in_words.text()
 
 
 def test_the_list_of_a_files_hands_says_which_it_lacks(qtbot, window, answers, tmp_path):

@@ -12,6 +12,12 @@ from tests.support.setup_page import choose, enter, submit
 from tests.support.window import WIDE_FLOP, click
 
 
+@pytest.fixture(autouse=True)
+def in_chips(answers):
+    """These tests type amounts as bare numbers."""
+    preferences.units = Units.CHIPS
+
+
 @pytest.fixture
 def tree(show, draft):
     return show(TreeEditor(draft))
@@ -21,7 +27,7 @@ def labels(tree, line=""):
     parent = tree.view.go_to(line)
     if parent:
         parent.setExpanded(True)
-    return [row.text(0).split("  ")[1] for row in tree.view.rows(parent)]
+    return [row.action.label for row in tree.view.rows(parent)]
 
 
 def test_percent_raises_are_explained_and_labelled_by_street_total(qtbot, show, tree, draft):
@@ -40,7 +46,7 @@ def test_a_rule_that_replaces_a_size_is_named_and_can_be_turned_off(qtbot, tree,
     streets = {"flop.bet": "50%", "turn.bet": "50%", "river.bet": "10%"}
     draft.update({"board": "Ks9h5d", "pot": 200, "stack": 500, "rules.force_all_in": "20%", **streets})
     row = tree.view.go_to("b100 c b200 c a200")
-    assert row.text(0) == "River: OOP  All-in 200"
+    assert row.text(0) == "River: OOP  All-in (200)"
     assert "Force all-in" in row.text(2)
     assert "10% of the pot of 800 is 80" in tree.why.text()
     click(qtbot, tree.turn_off)
@@ -149,12 +155,12 @@ def test_amounts_are_shown_and_typed_in_the_chosen_units(qtbot, tree, draft):
     tree.view.go_to("b50")
     preferences.units = Units.BIG_BLINDS
     row = tree.view.current_row
-    assert [row.text(0), row.text(1)] == ["OOP  Bet 5 bb", "15 bb"]
+    assert [row.text(0), row.text(1)] == ["OOP  Bet 50% (5 bb)", "15 bb"]
     assert tree.why.text() == "50% of the pot of 10 bb is 5 bb."
     submit(qtbot, tree.amount, "7.5")
     preferences.units = Units.POT
     submit(qtbot, tree.amount, "120")
-    assert labels(tree) == ["Check", "Bet 50%", "Bet 75%", "Bet 120%"]
+    assert labels(tree) == ["Check", "Bet 50", "Bet 75", "Bet 120"]
     preferences.units = Units.BIG_BLINDS
     draft.set("big_blind", None)
     assert tree.amount.placeholderText() == "Amount in chips"
@@ -184,8 +190,8 @@ def test_the_open_rows_export(tree, draft):
     assert table_csv(tree.view.figure().table()).splitlines() == [
         "Line,Action,Pot,Rule",
         "x,OOP Check,100,",
-        "b50,OOP Bet 50,150,",
+        "b50,OOP Bet 50% (50),150,",
         "b50 f,IP Fold,100,",
         "b50 c,IP Call,200,",
-        "b50 a300,IP All-in 300,,Removed",
+        "b50 a300,IP All-in (300),,Removed",
     ]
