@@ -31,7 +31,7 @@ from gtodesk.model.study import Solve
 from gtodesk.pages.explore.page import ViewMode
 from gtodesk.widgets import dialogs
 from gtodesk.window.main_window import MainWindow
-from gtodesk.window.run_bar import REPLACE
+from gtodesk.window.solve_controller import REPLACE
 from gtosolver.engine import warmup
 from gtosolver.game.spot import Spot
 from gtosolver.game.spot_file import load_spot

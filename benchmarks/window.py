@@ -35,7 +35,7 @@ from PySide6.QtTest import QTest
 from gtodesk.model import storage
 from gtodesk.model.study import Study
 from gtodesk.window.main_window import MainWindow
-from gtodesk.window.run_bar import TooLargeDialog
+from gtodesk.window.solve_controller import TooLargeDialog
 from gtosolver.engine import warmup
 from gtosolver.game.spot import NodeKind, Spot
 from gtosolver.game.spot_file import load_spot

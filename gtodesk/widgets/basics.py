@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Literal, TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QFont, QFontMetrics, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
     QToolButton,
     QVBoxLayout,
     QWidget,
+    QWidgetAction,
 )
 
 from gtodesk.widgets.style import set_property
@@ -31,6 +32,9 @@ NoticeLevel = Literal["info", "warning", "error"]
 NoticeAction = tuple[str, Callable[[], object]]
 _Box = TypeVar("_Box", bound=QBoxLayout)
 _Widget = TypeVar("_Widget", bound=QWidget)
+
+_SMALL_TYPE = 11
+_WINDOW_FRAME = QSize(0, 32)  # a title bar, whose height is known only once a window is shown
 
 
 class Label(QLabel):
@@ -55,6 +59,33 @@ class ElidedLabel(Label):
         with QPainter(self) as painter:
             text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, box.width() + 1)
             painter.drawText(box, self.alignment(), text)
+
+
+class FittedLabel(Label):
+    """One line if that fits, and otherwise two in smaller type. It asks for no room of its own."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+
+    def lines(self) -> tuple[QFont, list[str]]:
+        """As they are painted."""
+        room, font = self.contentsRect().width(), self.font()
+        if self.fontMetrics().horizontalAdvance(self.text()) <= room:
+            return font, [self.text()]
+        font.setPixelSize(_SMALL_TYPE)
+        metrics, words = QFontMetrics(font), self.text().split()
+        count = sum(
+            metrics.horizontalAdvance(" ".join(words[: end + 1])) <= room for end in range(len(words))
+        )
+        lines = filter(None, (" ".join(words[:count]), " ".join(words[count:])))
+        return font, [metrics.elidedText(line, Qt.TextElideMode.ElideRight, room + 1) for line in lines]
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        font, lines = self.lines()
+        with QPainter(self) as painter:
+            painter.setFont(font)
+            painter.drawText(self.contentsRect(), self.alignment(), "\n".join(lines))
 
 
 class ErrorLabel(Label):
@@ -243,6 +274,23 @@ def lazy_menu_button(text: str, fill: Callable[[QMenu], object], tip: str = "") 
     result.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     result.setMenu(lazy_menu(QMenu(result), fill))
     return result
+
+
+def popup_button(text: str, content: QWidget, tip: str = "") -> QToolButton:
+    """Folds controls away. They show under the button, until a click elsewhere."""
+    result = named(QToolButton(), text, tip)
+    result.setText(f"{text} ▾")
+    result.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    result.setMenu(menu := QMenu(result))
+    action = QWidgetAction(menu)
+    action.setDefaultWidget(content)
+    menu.addAction(action)
+    return result
+
+
+def screen_room(window: QWidget) -> QSize:
+    """The largest size at which a window is all on its screen."""
+    return window.screen().availableSize() - _WINDOW_FRAME
 
 
 def add_shortcut(target: QWidget, text: str, keys: str, work: Callable[[], object]) -> QAction:

@@ -198,7 +198,7 @@ class JobsButton(QPushButton):
         self.setToolTip(plain_tooltip("Everything that is solving or waiting to, in all tabs and pages"))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setProperty("role", "quiet")
-        self.setFixedWidth(80)
+        self.setFixedWidth(76)
         self.clicked.connect(self.open)
         scheduler.changed.connect(self._refresh)
 

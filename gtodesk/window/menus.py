@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QDialog, QGridLayout, QMenu, QMenuBar, QWidget
 
@@ -209,7 +209,7 @@ class ShortcutsDialog(QDialog):
         layout = vbox(Label("Keyboard shortcuts", "title"), scrolled(content), close, spacing=10)
         layout.setContentsMargins(18, 16, 18, 14)
         self.setLayout(layout)
-        self.resize(860, min(760, parent.height() - 60))
+        self.resize(QSize(860, 760).boundedTo(parent.size() - QSize(20, 40)))
 
 
 def _shortcuts_panel(title: str, keys: Shortcuts) -> Panel:

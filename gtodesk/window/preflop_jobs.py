@@ -15,7 +15,8 @@ from gtodesk.model.study import Study
 from gtodesk.model.workspace import Workspace
 from gtodesk.tasks import LatestTask, Task, TaskFunction
 from gtodesk.widgets import dialogs
-from gtodesk.window.run_bar import KEEP, REPLACE, RunBar
+from gtodesk.window.run_bar import RunBar
+from gtodesk.window.solve_controller import KEEP, REPLACE
 from gtosolver import io, preflop
 from gtosolver.progress import ProgressToken
 

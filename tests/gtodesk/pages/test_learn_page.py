@@ -11,7 +11,7 @@ def test_every_lesson_opens_and_solves_its_game(qtbot, window):
     learn, lab, opened = window.page("learn"), window.page("lab"), set()
 
     def open_lesson(number, example=0):
-        click(qtbot, window.rail.buttons["learn"])
+        window.show_page("learn")
         learn.contents.setCurrentRow(number - 1)
         qtbot.waitUntil(learn.view.isVisible)
         click(qtbot, learn.view.buttons[example])

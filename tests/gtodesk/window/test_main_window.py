@@ -2,13 +2,15 @@ import subprocess
 import sys
 
 import pytest
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QScrollArea, QWidget
 
 from gtodesk.app import ErrorReporter
 from gtodesk.diagnostics import log_path
 from gtodesk.model.preferences import Units, preferences
 from gtodesk.pages.registry import PAGES
+from gtodesk.widgets.controls import Segmented
 from gtodesk.widgets.style import current_theme
+from gtodesk.window.main_window import MainWindow
 from gtodesk.window.menus import ShortcutsDialog
 from gtosolver.errors import InputError
 from tests.support.window import RIVER, click, open_table, press, solve
@@ -18,13 +20,44 @@ def test_every_page_fits_a_small_screen(qtbot, window):
     solve(qtbot, window)
     window.resize(1280, 660)  # less a title bar and a task bar
     for entry in PAGES:
-        click(qtbot, window.rail.buttons[entry.key])
+        click(qtbot, window.rail.buttons[entry.within or entry.key])
+        if entry.within:
+            click(qtbot, window.pages.currentWidget().findChild(Segmented, "sections").button(entry.key))
         qtbot.wait(1)
         area = window.pages.currentWidget()
         assert isinstance(area, QScrollArea)
         assert window.page(entry.key).isVisible()
         assert (area.horizontalScrollBar().maximum(), area.verticalScrollBar().maximum()) == (0, 0), entry.key
     assert (window.width(), window.height()) == (1280, 660)
+
+
+@pytest.mark.parametrize("size", [(910, 480), (1280, 690), (1920, 1050)])
+def test_the_frame_fits_and_a_toast_covers_no_control(qtbot, blank_pages, window, size):
+    message = "The ranges were edited during the solve. To use it, undo that and press Solve its game."
+    assert [each.text() for each in window.rail.buttons.values()] == [
+        *("Preflop", "Spot", "Explore", "Exploit", "Reports", "Train", "Lab")
+    ]
+    window.workspace.announce(message)
+    window.resize(*size)
+    for key in ("setup", "reports"):
+        window.show_page(key)
+        qtbot.wait(1)
+        assert window.size().toTuple() == size
+        assert window.pages.height() >= size[1] - 72
+        toast, bar = window.toast, window.run_bar
+        assert " ".join(toast.lines()[1]) == message
+        controls = [*bar.findChildren(QAbstractButton), *bar.findChildren(QAbstractSpinBox)]
+        for part in (window.pages, window.top_bar.units, window.top_bar.menus, *controls):
+            place = part.rect().translated(part.mapTo(window, part.rect().topLeft()))
+            assert not (part.isVisible() and place.intersects(toast.geometry())), part
+
+
+def test_the_window_never_opens_larger_than_the_screen(qtbot, blank_pages, window, workspace):
+    window.resize(3000, 2000)
+    preferences.remember("geometry", bytes(window.saveGeometry().toBase64().data()).decode())
+    later = MainWindow(workspace)
+    qtbot.addWidget(later, before_close_func=MainWindow.close_without_asking)
+    assert later.screen().availableGeometry().contains(later.geometry())
 
 
 def test_each_tab_has_its_own_page_and_the_last_is_replaced_by_the_example(qtbot, window):

@@ -15,7 +15,7 @@ from gtodesk.model.workspace import summarise_run
 from gtodesk.pages.explore.node_menu import StudySheetDialog
 from gtodesk.pages.explore.page import ViewMode
 from gtodesk.widgets.job_bar import ProgressDialog
-from gtodesk.window.run_bar import TooLargeDialog
+from gtodesk.window.solve_controller import TooLargeDialog
 from gtosolver.engine import memory, reduction
 from gtosolver.files import data_folder
 from gtosolver.game import spot_from_table, spot_to_table

@@ -11,7 +11,7 @@ from gtodesk.model.draft import Draft, on_flop
 from gtodesk.model.study import SaveDepth, Study
 from gtodesk.widgets.flop_picker import FlopPicker
 from gtodesk.window.recall import StoreDialog
-from gtodesk.window.run_bar import KEEP
+from gtodesk.window.solve_controller import KEEP
 from gtosolver.cards.cards import parse_cards
 from gtosolver.io.session import open_solution
 from gtosolver.io.store import SolveStore

@@ -3,7 +3,7 @@
 import pytest
 
 import gtosolver as gto
-from gtodesk.window.run_bar import TooLargeDialog
+from gtodesk.window.solve_controller import TooLargeDialog
 from gtosolver.engine import memory
 from tests.support.solved import spot_of
 from tests.support.window import PATIENCE, WIDE_FLOP, click

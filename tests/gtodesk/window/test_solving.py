@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from gtodesk.model.study import SolveStatus
-from gtodesk.window.run_bar import KEEP, REPLACE, TooLargeDialog
+from gtodesk.window.solve_controller import KEEP, REPLACE, TooLargeDialog
 from gtosolver.engine import memory
 from tests.support.window import (
     RIVER,
@@ -42,6 +42,7 @@ def test_a_solve_that_met_its_target_goes_on_to_a_finer_one(qtbot, window):
 
 def test_the_limit_ends_a_solve_and_says_that_it_fell_short(qtbot, window):
     type_into(qtbot, window.run_bar.limit, "3")
+    assert window.run_bar.advanced.text() == "Limit 3 ▾"
     type_into(qtbot, window.run_bar.target, "0,05")
     study = solve(qtbot, window)
     assert study.solve.iteration == 3

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, QPointF
 from gtodesk.figures.hand_grid import Measure
 from gtodesk.model.preferences import Units, preferences
 from gtodesk.pages.explore.page import ViewMode
-from gtodesk.window.run_bar import REPLACE
+from gtodesk.window.solve_controller import REPLACE
 from gtosolver.cards.cards import parse_cards
 from gtosolver.engine.convergence import SolveState
 from gtosolver.reports.runouts import RunoutGrouping

@@ -11,7 +11,7 @@ from gtodesk.model.library import range_library
 from gtodesk.model.preflop_study import PreflopWork, Solved
 from gtodesk.pages.preflop import page as preflop_page
 from gtodesk.pages.preflop.exporting import ChartBookDialog
-from gtodesk.window.run_bar import KEEP
+from gtodesk.window.solve_controller import KEEP
 from gtosolver import preflop
 from gtosolver.cards import Range, parse_cards
 from gtosolver.game import table_text

@@ -1,0 +1,135 @@
+"""The top bar. Menus, tabs, jobs and units share one row, since laptop screens are short."""
+
+from PySide6.QtCore import QRect, QSize, Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QFrame, QMenuBar, QSizePolicy, QTabBar, QToolButton
+
+from gtodesk.model.preferences import Units, preferences
+from gtodesk.model.preflop_study import PreflopWork
+from gtodesk.model.study import SolveStatus, Study
+from gtodesk.model.workspace import Workspace
+from gtodesk.widgets.basics import escape_ampersands, hbox, plain_tooltip
+from gtodesk.widgets.controls import Segmented
+from gtodesk.widgets.job_bar import JobsButton
+from gtodesk.widgets.style import icon
+
+_MAX_TITLE_LENGTH = 34
+_MIN_TAB_WIDTH = 190
+
+
+class TopBar(QFrame):
+    """The menus, the tabs, the Jobs button and the choice of units."""
+
+    new_requested = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.menus = QMenuBar(self)
+        self.menus.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.tabs = StudyTabs(workspace)
+        self.new_button = QToolButton()
+        self.new_button.setIcon(icon("plus"))
+        self.new_button.setText("New spot")
+        self.new_button.setToolTip("New spot")
+        self.new_button.setProperty("role", "quiet")
+        self.new_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.new_button.clicked.connect(self.new_requested)
+        self.units = Segmented(
+            [("Chips", Units.CHIPS), ("BB", Units.BIG_BLINDS), ("% pot", Units.POT), ("$", Units.MONEY)]
+        )
+        self.units.setToolTip(
+            plain_tooltip(
+                "The units of results. Big blinds need the spot's big blind, and money a tournament."
+            )
+        )
+        self.units.changed.connect(self._choose_units)
+        self.jobs = JobsButton(workspace.scheduler)
+        layout = hbox(self.menus, self.tabs, self.new_button, None, self.jobs, self.units, spacing=4)
+        layout.setContentsMargins(4, 0, 8, 1)
+        layout.setAlignment(self.menus, Qt.AlignmentFlag.AlignVCenter)
+        self.setLayout(layout)
+        self._shown_units = preferences.units
+        self._show_units()
+        preferences.changed.connect(self._show_units)
+
+    def toast_room(self) -> QRect:
+        """From the menus to the Jobs button."""
+        left = self.menus.geometry().right() + 4
+        return QRect(left, 0, self.jobs.x() - 4 - left, self.height() - 1)
+
+    def _choose_units(self, units: Units) -> None:
+        preferences.units = units
+
+    def _show_units(self) -> None:
+        units, study = preferences.units, self._workspace.current
+        is_new = units is not self._shown_units
+        self._shown_units = units
+        self.units.set_value(units)
+        if not is_new:
+            return
+        if units is Units.BIG_BLINDS and study is not None and not study.draft.text("big_blind"):
+            self._workspace.announce(
+                "This spot has no big blind, so it is shown in chips. Give it one in Spot."
+            )
+        elif units is Units.MONEY and study is not None and not study.draft.get("tournament"):
+            self._workspace.announce("Only a tournament has prize money, so this spot is shown in chips.")
+
+
+class StudyTabs(QTabBar):
+    """Mirrors the workspace's studies."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(movable=True, tabsClosable=True, expanding=False)
+        self._workspace = workspace
+        self._is_mirroring = False
+        self.setElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.currentChanged.connect(self._select)
+        self.tabMoved.connect(lambda old, new: workspace.move(old, new))
+
+    def refresh(self) -> None:
+        studies = self._workspace.studies
+        self._is_mirroring = True
+        while self.count() > len(studies):
+            self.removeTab(self.count() - 1)
+        while self.count() < len(studies):
+            self.addTab("")
+        for index, study in enumerate(studies):
+            if self.tabText(index) != (text := escape_ampersands(_tab_text(study))):
+                self.setTabText(index, text)
+            self.setTabToolTip(index, plain_tooltip(str(study.path or study.title)))
+        if self._workspace.current is not None:
+            self.setCurrentIndex(studies.index(self._workspace.current))
+        self._is_mirroring = False
+
+    def minimumTabSizeHint(self, index: int) -> QSize:
+        """Many tabs scroll, rather than shrink until none can be told apart."""
+        whole = self.tabSizeHint(index)
+        return QSize(min(whole.width(), _MIN_TAB_WIDTH), whole.height())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        index = self.tabAt(event.position().toPoint())
+        if event.button() is Qt.MouseButton.MiddleButton and index >= 0:
+            self.tabCloseRequested.emit(index)
+        else:
+            super().mouseReleaseEvent(event)
+
+    def _select(self, index: int) -> None:
+        if not self._is_mirroring and index >= 0:
+            self._workspace.select(self._workspace.studies[index])
+
+
+def _tab_text(study: Study) -> str:
+    title = study.title
+    if len(title) > _MAX_TITLE_LENGTH:
+        title = f"{title[: _MAX_TITLE_LENGTH - 9].rstrip()}…{title[-8:]}"
+    solve = study.solve
+    if study.preflop.job is not None:
+        return f"{title} · {'refining' if study.preflop.work is PreflopWork.REFINE else 'solving'}"
+    if solve is None or solve.status is SolveStatus.DONE:
+        return f"{title} •" if study.is_modified else title
+    if solve.is_working:
+        # In steps of ten, or the tabs would shuffle at every iteration.
+        return f"{title} · {int((solve.fraction_done or 0) * 10) * 10}%"
+    return f"{title} · {solve.status.name.lower()}"
