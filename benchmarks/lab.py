@@ -65,6 +65,7 @@ class Bench:
     def matrix_games(self) -> None:
         large = [random_game(200, seed) for seed in range(REPEATS)]
         games = [MatrixGame.from_sheet(sheet) for sheet in large]
+        self.page.tabs.setCurrentWidget(self.page.matrix)
         edit = self.page.matrix.editor.document.edit
         self.time(
             "200×200 zero-sum, the LP alone", [partial(find_equilibria, each) for each in games], LP_GOAL

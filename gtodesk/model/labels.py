@@ -206,6 +206,12 @@ class Labels(NodeLabels):
             return f"{street}, after {', '.join(done)}"
         return f"{street}, {self.player(actor(node))} first to act" if node.actions else street
 
+    def path(self, node: Node) -> str:
+        """A node with the streets before it: "Flop, after BB checks, BTN checks; Turn, BB first to act"."""
+        steps = node.street_actions()
+        deal = (steps[0][0] if steps else node).parent
+        return self.node(node) if deal is None else f"{self.path(deal)}; {self.node(node)}"
+
     def explanation(self, action: Action) -> str:
         return action.explain(self.chips)
 

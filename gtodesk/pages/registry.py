@@ -48,6 +48,9 @@ PAGES: list[PageEntry] = [
         "sweeps", "Sweeps", "gtodesk.pages.sweeps:SweepsPage", of_study=True, within="setup", section="Sweeps"
     ),
     PageEntry(
+        "prices", "Prices", "gtodesk.pages.prices:PricesPage", of_study=True, within="setup", section="Prices"
+    ),
+    PageEntry(
         "explore",
         "Explore",
         "gtodesk.pages.explore.page:ExplorePage",

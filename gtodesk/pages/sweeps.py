@@ -4,16 +4,18 @@ from collections import deque
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import QPointF, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from gtodesk.figures.analysis_charts import SweepChart, bounds_caveat, estimate_text, sweep_charts
+from gtodesk.figures.analysis_charts import SweepChart, sweep_charts
+from gtodesk.figures.estimate_answers import sweep_answer
 from gtodesk.figures.tables import TableFigure
 from gtodesk.model.labels import Labels
 from gtodesk.model.preferences import preferences
 from gtodesk.model.study import Study, is_same_game
 from gtodesk.model.workspace import Workspace
+from gtodesk.widgets.answer_view import CHART, TABLE, AnswerView
 from gtodesk.widgets.basics import (
     EmptyState,
     Label,
@@ -25,11 +27,12 @@ from gtodesk.widgets.basics import (
     hbox,
     named,
     plain_tooltip,
-    splitter,
+    popup_button,
     stacked,
     vbox,
 )
-from gtodesk.widgets.controls import DropDown, LinePicker, PercentBox, Segmented
+from gtodesk.widgets.controls import DropDown, PercentBox, Segmented
+from gtodesk.widgets.decision_picker import DecisionPicker
 from gtodesk.widgets.estimator_bar import EstimatorBar
 from gtodesk.widgets.exports import ExportButton
 from gtodesk.widgets.figure_views import FigureView, TableView
@@ -51,15 +54,14 @@ from gtosolver.analysis import (
 )
 from gtosolver.cards import IP, OOP, PLAYERS
 from gtosolver.errors import InputError
-from gtosolver.game import Spot
+from gtosolver.game import BettingTree, Node, Spot
 from gtosolver.io import SessionExtra
 from gtosolver.progress import ProgressToken
 from gtosolver.reports import STREET_NAMES, example_hands
 
 _SWEEP_HELP = (
     "Which size is best here?",
-    "Choose an input and its values, and press Sweep. The spot is solved once for each value, and a click "
-    "on any point opens it in the explorer.",
+    "Choose what to vary and press Sweep. The spot is solved once for each value.",
 )
 
 _VARIED_NAMES = {
@@ -75,9 +77,8 @@ _UNITS = {
     SweptInput.RAKE: "%",
 }
 _VALUES_TIP = "A list such as 33, 50, 75, or a run such as 50 to 150 by 25."
-_TARGET_TIP = "The exploitability that each point is solved to. Small constant-sum games are solved exactly."
-
-_MAX_NAMED_POINTS = 6
+_TARGET_TIP = "The exploitability that each value is solved to. Small spots without rake or ICM are exact."
+_TRIAL_SIZE = 50  # any size shows whether a player could then bet
 
 
 class SweepsPage(QWidget):
@@ -109,13 +110,14 @@ class SweepsPage(QWidget):
         self._follow_inputs()
 
     def _lay_out(self) -> None:
+        self.first_row = self.form.first_row
         self.form.actions_row.addWidget(self.sweep_button)
-        self.results.header.addWidget(self.further_button)
-        above, below = Panel(), Panel()
-        above.body.addWidget(self.form)
+        self.first_row.addWidget(self.results.export_button)
+        self.results.buttons.insertWidget(0, self.further_button)
+        below = Panel()
         below.body.addLayout(vbox(self.notice, self.bar, self._stack, grow=[self._stack]))
-        self.setLayout(vbox(above, below, spacing=10, grow=[below]))
-        self.setContentsMargins(10, 10, 10, 10)
+        self.setLayout(vbox(self.form, below, spacing=8, grow=[below]))
+        self.setContentsMargins(10, 8, 10, 10)
 
     def _restore(self) -> None:
         if saved := self._study.attachments.get(SWEEP_EXTRA):
@@ -147,7 +149,7 @@ class SweepsPage(QWidget):
                 str(errors[0]), "error", [("Set up", lambda: self._workspace.show_page("setup"))]
             )
         elif result and not is_same_game(self._study.draft.spot, result.spot):
-            self.notice.show_message("The inputs have changed. This sweep is of the earlier ones.", "warning")
+            self.notice.show_message("The spot has changed. This sweep is of the earlier one.", "warning")
         else:
             self.notice.clear()
 
@@ -208,41 +210,33 @@ class SweepForm(QWidget):
         super().__init__()
         self._study = study
         self._typed: dict[SweptInput, str] = {}
-        self.varied = Segmented([(name, varied) for varied, name in _VARIED_NAMES.items()])
+        self.varied = DropDown("Vary", [(name, varied) for varied, name in _VARIED_NAMES.items()], None)
         self.player, self.street = DropDown("Player", letters=None), DropDown("Street", letters=None)
         self.bet = DropDown("Size to vary", letters=None)
         self.hands, self.values = named(QLineEdit(), "Hands"), named(QLineEdit(), "Values", _VALUES_TIP)
-        self.line, self.target = (
-            LinePicker(study, "The first decision"),
-            named(PercentBox(), "Target", _TARGET_TIP),
-        )
+        self.decision = DecisionPicker(study, self._gains_a_choice)
+        self.target = named(PercentBox(), "Accuracy", _TARGET_TIP)
         self._unit = Label(role="muted")
         self._lay_out()
-        self.varied.changed.connect(self.refresh)
         self.values.textEdited.connect(self._remember_values)
-        for box in (self.player, self.street):
+        for box in (self.varied, self.player, self.street, self.bet):
             box.activated.connect(self.refresh)
         for field in (self.hands, self.values):
             field.returnPressed.connect(self.submitted)
 
     def request(self, spot: Spot) -> SweepResult:
         """The sweep that the form asks for, with no point solved yet."""
-        varied, position = self.varied.value(), self.line.position
-        if position is None or not position.node.actions:
-            raise InputError("Frequencies are read where a player acts: choose a line that ends there.")
-        axis = SweepAxis(varied)
-        if varied is SweptInput.BET_SIZE:
-            axis = SweepAxis(varied, self.player.value(), self.street.value(), self.bet.value())
-        elif varied is SweptInput.WEIGHT:
-            axis = SweepAxis(varied, self.player.value(), hands=self.hands.text().strip())
-        return SweepResult(spot, axis, position.line, tuple(parse_sweep_values(self.values.text(), varied)))
+        if (position := self.decision.position) is None:
+            raise InputError("Nobody has a choice on this line. Choose another under “Other line”.")
+        values = parse_sweep_values(self.values.text(), self.varied.value())
+        return SweepResult(spot, self._axis(), position.line, tuple(values))
 
     def show_request(self, result: SweepResult) -> None:
         axis = result.axis
         self._typed[axis.varied] = sweep_values_text(result.values, axis.varied)
         self.varied.set_value(axis.varied)
         self.hands.setText(axis.hands)
-        self.line.suggest(result.line)
+        self.decision.suggest(result.line)
         self.refresh()
         if axis.varied in (SweptInput.BET_SIZE, SweptInput.WEIGHT):
             self.player.set_value(axis.player)
@@ -250,6 +244,7 @@ class SweepForm(QWidget):
             self.street.set_value(axis.street)
             self.refresh()  # lists that player's sizes on that street
             self.bet.set_value(axis.index)
+        self.refresh()
 
     def refresh(self) -> None:
         varied, spot = self.varied.value(), self._study.draft.spot
@@ -258,11 +253,35 @@ class SweepForm(QWidget):
         self.bet.setVisible(varied is SweptInput.BET_SIZE)
         self.hands.setVisible(varied is SweptInput.WEIGHT)
         self._unit.setText(self._unit_text(varied, spot))
-        self.line.refresh()
         if spot is not None:
             self._list_choices(spot)
             if self.values.text() != (text := self._typed.get(varied, default_sweep_values(spot, varied))):
                 self.values.setText(text)
+                self.values.home(False)
+        self.decision.refresh()
+
+    def _axis(self) -> SweepAxis:
+        varied = self.varied.value()
+        if varied is SweptInput.BET_SIZE:
+            return SweepAxis(varied, self.player.value(), self.street.value(), self.bet.value())
+        if varied is SweptInput.WEIGHT:
+            return SweepAxis(varied, self.player.value(), hands=self.hands.text().strip())
+        return SweepAxis(varied)
+
+    def _gains_a_choice(self, node: Node) -> bool:
+        """Whether the varied size gives a bet to a player who can now only check."""
+        spot = self._study.draft.spot
+        if spot is None or self.varied.value() is not SweptInput.BET_SIZE or self.street.value() is None:
+            return False
+        try:
+            return (
+                not BettingTree(self._axis().spot_at(spot, _TRIAL_SIZE))
+                .find(node.line)
+                .past_deals()
+                .is_forced
+            )
+        except InputError:
+            return False
 
     def _unit_text(self, varied: SweptInput, spot: Spot | None) -> str:
         if varied is SweptInput.RAKE and spot is not None and spot.rake.cap is not None:
@@ -270,8 +289,11 @@ class SweepForm(QWidget):
         return _UNITS[varied]
 
     def _list_choices(self, spot: Spot) -> None:
-        self.player.offer([*((spot.names[each][:24], each) for each in PLAYERS), ("Both players", None)])
+        is_new = not self.player.count()
+        self.player.offer([*((spot.names[each][:24], each) for each in PLAYERS), ("Both", None)])
         self.street.offer([(name, street) for street, name in enumerate(STREET_NAMES)][spot.first_street :])
+        if is_new:
+            self.player.set_value(BettingTree(spot).root.past_forced().player or OOP)
         player, bets = self.player.value(), spot.sizes[self.street.value()].bets
         lists = bets if player is None else (bets[player],)
         count = max(map(len, lists))
@@ -287,34 +309,32 @@ class SweepForm(QWidget):
         self.target.setValue(ESTIMATE_TARGET)
         self.target.setSingleStep(0.05)
         self.target.setMinimum(0.01)
+        accuracy = container(hbox(Label("Accuracy, as exploitability", "muted"), self.target))
+        accuracy.setContentsMargins(10, 6, 10, 6)
+        self.decision.list.setToolTip(plain_tooltip("The decision whose strategy is charted."))
+        watched = (Label("Show", "muted"), self.decision, popup_button("Advanced", accuracy))
+        self.first_row = hbox(*watched, spacing=8, grow=[self.decision])
         parts = (self.varied, self.player, self.street, self.bet, self.hands)
-        what = hbox(Label("Vary", "muted"), *parts, Label("over", "muted"), self.values, self._unit)
-        self.actions_row = self.line.bar
-        self.actions_row.addSpacing(12)
-        self.actions_row.addWidget(Label("Target", "muted"))
-        self.actions_row.addWidget(self.target)
-        self.line.field.setToolTip(plain_tooltip("The decision whose frequencies are charted."))
-        self.setLayout(vbox(what, self.line, spacing=8))
+        self.actions_row = hbox(
+            Label("Vary", "muted"), *parts, Label("over", "muted"), self.values, self._unit
+        )
+        self.setLayout(vbox(self.first_row, self.actions_row, spacing=8))
 
 
-class SweepResults(QWidget):
-    """The charts and the table. `picked` carries the index of a point to open, and `header` takes buttons."""
+class SweepResults(AnswerView):
+    """The charts and the table. `picked` carries the index of a point to open."""
 
     picked = Signal(int)
 
     def __init__(self) -> None:
-        super().__init__()
-        self.summary = Label(role="heading", wrap=True)
+        evs, frequencies, table = FigureView(), FigureView(), TableView()
+        super().__init__({CHART: container(hbox(evs, frequencies, spacing=20)), TABLE: table})
+        self.evs, self.frequencies, self.table = evs, frequencies, table
         self.player = Segmented([("OOP's EV", OOP), ("IP's EV", IP)])
-        self.evs, self.frequencies, self.table = FigureView(), FigureView(), TableView()
         self.export_button = ExportButton(
             lambda: [(part.figure, None) for part in (self.evs, self.frequencies, self.table) if part.figure]
         )
-        self.header = hbox()
-        top = hbox(self.summary, self.header, self.player, self.export_button, grow=[self.summary])
-        charts = container(hbox(self.evs, self.frequencies, spacing=20))
-        parts = splitter({charts: 6200, self.table: 3800}, Qt.Orientation.Vertical)
-        self.setLayout(vbox(top, parts, spacing=10, grow=[parts]))
+        self.buttons.addWidget(self.player)
         for chart in (self.evs, self.frequencies):
             chart.clicked.connect(partial(self._pick_at, chart))
         self.table.row_picked.connect(self.picked)
@@ -329,26 +349,9 @@ class SweepResults(QWidget):
         title = f"Sweep of {result.subject}"
         self.table.ticked = [result.value_text(point.value) for point in best_points(result.points, player)]
         self.table.set_figure(TableFigure(title, result.table(player), Labels(result.spot, money)))
-        self.summary.setText(_summary_text(result, player))
+        self.say(*sweep_answer(result, player, money))
 
     def _pick_at(self, chart: FigureView, point: QPointF) -> None:
         figure = chart.figure
         if isinstance(figure, SweepChart) and (index := figure.point_at(chart.box, point)) is not None:
             self.picked.emit(index)
-
-
-def _summary_text(result: SweepResult, player: int) -> str:
-    best, who = best_points(result.points, player), result.spot.names[player]
-    values = [result.value_text(value) for value in sorted(point.value for point in best)]
-    is_few = len(values) <= _MAX_NAMED_POINTS
-    tied = f"{', '.join(values[:-1])} and {values[-1]}" if is_few else f"{len(values)} points"
-    ev = estimate_text(preferences.money(result.spot), best[0].estimate.values[player], unit=True)
-    if len(best) == 1:
-        text = f"{who} earns most at {values[0]}: {ev}."
-    elif all(point.estimate.exact for point in best):
-        text = f"{tied} tie as {who}'s best, at {ev}."
-    else:
-        text = f"Too close to call: the bounds of {tied} overlap as {who}'s best."
-    if result.missing:
-        text += f" So far {len(result.points)} of {len(result.values)} points are solved."
-    return text + max(bounds_caveat(point.estimate.spot) for point in result.points)

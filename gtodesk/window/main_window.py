@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QMimeData, QRect, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from gtodesk.model.preferences import preferences
@@ -15,6 +15,7 @@ from gtodesk.tasks import stop_all_tasks
 from gtodesk.widgets.basics import container, hbox, screen_room, vbox
 from gtodesk.widgets.style import style_window
 from gtodesk.window.file_actions import Opener, Saver
+from gtodesk.window.lesson_pane import LessonPane
 from gtodesk.window.menus import (
     Menus,
     ShortcutsDialog,
@@ -48,6 +49,7 @@ class MainWindow(QMainWindow):
         self.recovery, self.recall = Recovery(self, workspace), Recall(self, workspace)
         self.top_bar, self.rail, self.run_bar = TopBar(workspace), Rail(), RunBar(workspace)
         self.notice, self.pages = StudyNotice(workspace), PageStack(workspace)
+        self.lesson = LessonPane(workspace)
         self.menus = Menus(self.top_bar.menus, workspace, self.opener, self.saver)
         self._entries = {entry.key: entry for entry in PAGES}
         self._page_of_study: dict[Study, str] = {}
@@ -93,6 +95,10 @@ class MainWindow(QMainWindow):
         self.recovery.clear()
         preferences.save()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.lesson.fit(self._beside, self.width())
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _local_paths(event.mimeData()):
             event.acceptProposedAction()
@@ -104,7 +110,8 @@ class MainWindow(QMainWindow):
 
     def _lay_out(self) -> None:
         self._notices = vbox(self.recovery.notice, self.notice)
-        body = hbox(self.rail, vbox(self._notices, self.pages, spacing=0, grow=[self.pages]), spacing=0)
+        self._beside = beside = hbox(self.pages, self.lesson, spacing=0, grow=[self.pages])
+        body = hbox(self.rail, vbox(self._notices, beside, spacing=0, grow=[beside]), spacing=0)
         centre = container(vbox(self.top_bar, body, self.run_bar, spacing=0, grow=[body]))
         self.setCentralWidget(centre)
         self.toast = Toast(centre, self._toast_room)

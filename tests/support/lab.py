@@ -34,3 +34,13 @@ def type_cell(qtbot, table, row, column, text):
 def paste(qtbot, table, text):
     QApplication.clipboard().setText(text)
     qtbot.keyClick(table, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
+
+
+def fits_a_small_window(qtbot, window):
+    """Whether the page on show needs no scrolling on a 1366x768 screen at 150%."""
+    window.resize(910, 480)
+    qtbot.wait(20)
+    area = window.pages.currentWidget()
+    return window.size().toTuple() == (910, 480) and not (
+        area.horizontalScrollBar().maximum() or area.verticalScrollBar().maximum()
+    )

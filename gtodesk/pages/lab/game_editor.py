@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QAbstractTableModel, QPoint, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import QAbstractTableModel, QPoint, QSignalBlocker, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
@@ -39,7 +39,6 @@ from gtodesk.widgets.basics import (
     Label,
     Notice,
     Panel,
-    button,
     hbox,
     menu_button,
     named,
@@ -58,7 +57,7 @@ from gtosolver.lab import CellError, Sheet, block_text, parse_pasted, sheet_text
 from gtosolver.reports import ReportTable
 
 _STALE_MILLISECONDS = 400
-_EDITOR_WIDTH = 470
+_EDITOR_WIDTH = 400
 Pasted = Sheet | list[list[str]]
 _Value = TypeVar("_Value")
 
@@ -66,6 +65,7 @@ SAVE, DISCARD = "Save", "Discard"
 
 _Role = Qt.ItemDataRole
 PAYOFF_ROW_HEIGHT = 28
+LEAST_CHART = QSize(150, 76)  # so that a lesson fits above it on a small screen
 _NARROWEST, _WIDEST, _WIDEST_NAMES = 62, 170, 150
 _MEASURED_ROWS = 12
 
@@ -90,10 +90,7 @@ class GameEditor(Panel, Generic[_Value]):
         self.document: Document[_Value] = Document(self.read(resource_path("games", name)), title)
         self.table, self.notice = PayoffTableView(table_name), Notice()
         self._title = ElidedLabel(role="heading")
-        self.undo_button = button("Undo", self.document.undo, "quiet")
-        self.redo_button = button("Redo", self.document.redo, "quiet")
         self.header.addWidget(self._title, 1)
-        self.header.addLayout(hbox(self.undo_button, self.redo_button, spacing=0))
         self.examples, self.file = self._menu("Examples"), self._menu("File")
         self._add_commands()
         self.table.edited.connect(lambda *edit: self.change(self.with_text, *edit))
@@ -131,8 +128,6 @@ class GameEditor(Panel, Generic[_Value]):
         document = self.document
         self._title.setText(document.title + " •" * document.is_modified)
         self.table.set_sheet(self.shown())
-        self.undo_button.setEnabled(document.undo_label is not None)
-        self.redo_button.setEnabled(document.redo_label is not None)
 
     def change(self, make: Callable[..., _Value], *arguments: object) -> None:
         try:
@@ -247,7 +242,7 @@ class GameTab(QSplitter):
         self.results, self.empty = tabbed(panels), EmptyState()
         self._stack = stacked(self.empty, self.results)
         for panel in panels.values():
-            panel.setContentsMargins(0, 10, 0, 0)
+            panel.setContentsMargins(0, 6, 0, 0)
         self.results.setCornerWidget(export_button(self), Qt.Corner.TopRightCorner)
         right = Panel()
         right.body.addWidget(self._stack)
@@ -255,7 +250,7 @@ class GameTab(QSplitter):
         self.addWidget(right)
         self.setStretchFactor(0, 1)
         self.setStretchFactor(1, 3)
-        self.setSizes([_EDITOR_WIDTH, 710])
+        self.setSizes([_EDITOR_WIDTH, 780])
         self._slow = QTimer(self, singleShot=True, interval=_STALE_MILLISECONDS)
         self._slow.timeout.connect(lambda: self.hide_results("Solving…", ""))
         self._solver.cancelled.connect(self._follow_cancel)
@@ -292,7 +287,7 @@ class GameTab(QSplitter):
 
     def _fail(self, error: Exception) -> None:
         self._slow.stop()
-        self.hide_results("Nothing to solve yet", "Mend the table on the left, or undo the last edit.")
+        self.hide_results("Nothing to solve yet", "Fix the table on the left, or undo the last edit.")
         self._editor.show_error(error)
 
     def hide_results(self, title: str, text: str) -> None:

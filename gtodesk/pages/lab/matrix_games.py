@@ -12,15 +12,27 @@ from types import MappingProxyType
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QPolygonF, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from gtodesk.figures.charts import Chart, Curve, Dot, series_colour
-from gtodesk.figures.drawing import CENTRE, LEFT, RIGHT, draw_text, fill_polygon, split_columns, split_rows
-from gtodesk.figures.theme import Theme, with_alpha
-from gtodesk.model.labels import PlainLabels
+from gtodesk.figures.drawing import (
+    CENTRE,
+    LEFT,
+    RIGHT,
+    draw_text,
+    fill_polygon,
+    split_columns,
+    split_rows,
+    text_width,
+)
+from gtodesk.figures.tables import TableFigure
+from gtodesk.figures.theme import Theme, text_colour_on, with_alpha
+from gtodesk.model.lab_answers import match_answer, matrix_answer
+from gtodesk.model.labels import PlainLabels, percent
 from gtodesk.model.scheduler import Job, Scheduler
 from gtodesk.model.workspace import Workspace
 from gtodesk.pages.lab.game_editor import (
+    LEAST_CHART,
     PAYOFF_ROW_HEIGHT,
     GameEditor,
     GameTab,
@@ -30,9 +42,21 @@ from gtodesk.pages.lab.game_editor import (
     with_label,
 )
 from gtodesk.tasks import LatestTask
-from gtodesk.widgets.basics import Label, Notice, button, container, hbox, plain_tooltip, scrolled, vbox
+from gtodesk.widgets.answer_view import CHART, TABLE, AnswerView
+from gtodesk.widgets.basics import (
+    Label,
+    Notice,
+    button,
+    container,
+    hbox,
+    menu_button,
+    plain_tooltip,
+    popup_button,
+    scrolled,
+    vbox,
+)
 from gtodesk.widgets.controls import Segmented, number_box
-from gtodesk.widgets.figure_views import FigureView
+from gtodesk.widgets.figure_views import FigureView, TableView
 from gtosolver.arrays import Floats
 from gtosolver.errors import InputError
 from gtosolver.files import AnyPath, read_text, write_csv
@@ -63,13 +87,12 @@ _HINT = (
     "Double-click a name to change it. Ctrl+V pastes from a spreadsheet."
 )
 
-_WEIGHTS = ("Opponent's weights",)
-_SWITCHER = (
-    "Each round, the switcher plays the equilibrium strategy that would have earned most against the "
-    "choices seen so far."
-)
+_WEIGHTS = ("Villain's mix",)
+_SWITCHER = "The switcher plays the equilibrium that would have earned most so far."
 
+_EVOLUTION, _BLEND = "Evolution", "Blend"
 _MAX_OPPONENT_CURVES = 8
+_BAR_PITCH, _LEAST_PITCH, _SIDE_WIDTH = 40, 20, 56
 
 _ARROW_AFTER = 26  # pixels along a path
 
@@ -78,7 +101,7 @@ class MatrixTab(GameTab):
     def __init__(self, workspace: Workspace) -> None:
         self.editor, self.equilibria = MatrixEditor(workspace), EquilibriaPanel()
         self.against = AgainstOpponentPanel(workspace.scheduler)
-        panels = {"Equilibria": self.equilibria, "Against an opponent": self.against}
+        panels = {"Solution": self.equilibria, "Against an opponent": self.against}
         super().__init__(workspace.scheduler, self.editor, panels)
         self.analysis: MatrixAnalysis | None = None
 
@@ -122,13 +145,10 @@ class MatrixEditor(GameEditor[Sheet]):
         super().__init__(workspace, "Payoffs")
         self.add_row = button("Add row", partial(self.change, self._grown, 1, 0))
         self.add_column = button("Add column", partial(self.change, self._grown, 0, 1))
-        self.remove_row = button(
-            "Remove row", lambda: self.change(self.without, [self.table.current_cell[0]], [])
-        )
-        self.remove_column = button(
-            "Remove column", lambda: self.change(self.without, [], [self.table.current_cell[1]])
-        )
-        self.lay_out(hbox(self.add_row, self.add_column, None, self.remove_row, self.remove_column), _HINT)
+        remove = QMenu(self)
+        remove.addAction("This row", lambda: self.change(self.without, [self.table.current_cell[0]], []))
+        remove.addAction("This column", lambda: self.change(self.without, [], [self.table.current_cell[1]]))
+        self.lay_out(hbox(self.add_row, self.add_column, None, menu_button("Remove", remove)), _HINT)
 
     def read(self, path: Path) -> Sheet:
         return parse_sheet(read_text(path))
@@ -163,24 +183,24 @@ class MatrixEditor(GameEditor[Sheet]):
 class EquilibriaPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.summary, self.dominated = Label(role="heading", wrap=True), Label(role="muted", wrap=True)
-        self.shortfall, self.table, self.dynamics = Notice(), ShortTable(), FigureView()
-        self.dynamics.setMinimumHeight(220)
-        parts = (self.summary, self.shortfall, self.table, self.dominated, self.dynamics)
-        self.setLayout(vbox(scrolled(container(vbox(*parts, spacing=8, grow=[self.dynamics])))))
+        self.shortfall, self.dominated = Notice(), Label(role="muted", wrap=True)
+        self.mixes, self.table, self.dynamics = FigureView(), ShortTable(16), FigureView()
+        details = scrolled(container(vbox(self.table, self.dominated, None)))
+        self.answer = AnswerView({CHART: self.mixes, _EVOLUTION: self.dynamics, TABLE: details})
+        self.setLayout(vbox(self.answer, self.shortfall))
 
     def show_analysis(self, analysis: MatrixAnalysis, dynamics: ReplicatorFigure | None) -> None:
-        self.summary.setText(analysis.summary)
+        self.answer.say(matrix_answer(analysis), analysis.summary)
         shortfall = analysis.equilibria.shortfall
         self.shortfall.show_message(shortfall or "")
-        self.table.most_rows = 8 if dynamics else 16
+        self.mixes.set_figure(MixBars(analysis))
         self.table.show_rows("Equilibria", analysis.table(), PlainLabels(analysis.game.payoff_text))
         notes = analysis.domination()
         more = f"\nAnd {len(notes) - _MOST_NOTES} more." * (len(notes) > _MOST_NOTES)
         none = f"No strategy is dominated{' by a single other one' * bool(shortfall)}."
         self.dominated.setText("\n".join(notes[:_MOST_NOTES]) + more or none)
         self.dynamics.set_figure(dynamics)
-        self.dynamics.setMinimumHeight(220 if dynamics else 0)
+        self.answer.offer(_EVOLUTION, dynamics is not None)
 
 
 class AgainstOpponentPanel(QWidget):
@@ -198,8 +218,8 @@ class AgainstOpponentPanel(QWidget):
         self.seed = number_box("Seed", 0, 99_999, 1, self._play)
         self.seed.setToolTip(plain_tooltip("The same seed gives the same sample run."))
         self.weights, self.notice = PayoffTableView(_WEIGHTS[0], is_fixed=True), Notice()
-        self.table, self.blend, self.totals = ShortTable(), FigureView(), FigureView()
-        self._results = QWidget()
+        self.table, self.blend, self.totals = TableView(), FigureView(), FigureView()
+        self.answer = AnswerView({CHART: self.totals, _BLEND: self.blend, TABLE: self.table})
         self._lay_out()
         self.side.changed.connect(self._show_weights)
         self.weights.edited.connect(lambda *edit: self._edit(lambda sheet: sheet.with_text(*edit)))
@@ -208,7 +228,7 @@ class AgainstOpponentPanel(QWidget):
 
     def set_analysis(self, analysis: MatrixAnalysis) -> None:
         if not self.isVisible() or self.match is None or self.match.game.names != analysis.game.names:
-            self._results.hide()  # until there are some for this game
+            self.answer.hide()  # until there are some for this game
         self._analysis = analysis
         self._show_weights()
 
@@ -221,13 +241,13 @@ class AgainstOpponentPanel(QWidget):
 
     def _lay_out(self) -> None:
         self.weights.setFixedHeight(2 * PAYOFF_ROW_HEIGHT + 10)
-        charts, footnote = hbox(self.blend, self.totals, spacing=12), Label(_SWITCHER, "caption", wrap=True)
-        self._results.setLayout(vbox(self.table, charts, footnote, spacing=4, grow=[charts]))
-        controls = hbox(
-            Label("You play", "muted"), self.side, None, *with_label(self.rounds), *with_label(self.seed)
-        )
+        for chart in (self.blend, self.totals):
+            chart.setMinimumSize(LEAST_CHART)
+        match = container(hbox(*with_label(self.rounds), *with_label(self.seed)))
+        match.setContentsMargins(10, 6, 10, 6)
+        controls = hbox(Label("You play", "muted"), self.side, None, popup_button("Advanced", match))
         layout = vbox(controls, self.weights, self.notice)
-        layout.addWidget(self._results, 1000)
+        layout.addWidget(self.answer, 1000)
         layout.addStretch(1)
         self.setLayout(layout)
 
@@ -266,25 +286,28 @@ class AgainstOpponentPanel(QWidget):
         )
 
     def _follow_cancel(self) -> None:
-        self._results.hide()
+        self.answer.hide()
         self.notice.show_message("The match was cancelled.", actions=[("Play it", self._play)])
 
     def _show(self, match: RepeatedMatch) -> None:
         self.match = match
         self.weights.mark(None)
         self.notice.clear()
-        self.table.show_rows("Replies", match.table(), PlainLabels(match.game.payoff_text))
+        self.table.set_figure(TableFigure("Replies", match.table(), PlainLabels(match.game.payoff_text)))
         for view, chart in ((self.blend, _blend_chart(match)), (self.totals, _rounds_chart(match))):
             view.set_figure(chart)
-        self.blend.setVisible(self.blend.figure is not None)
-        self._results.show()
+        self.answer.offer(_BLEND, self.blend.figure is not None)
+        self.answer.say(match_answer(match), _SWITCHER if match.switcher else "")
+        if self.totals.figure is None:
+            self.answer.show_view(TABLE)
+        self.answer.show()
 
     def _fail(self, error: Exception) -> None:
         if not isinstance(error, InputError | ArithmeticError):
             raise error
         self.weights.mark(error)
         self.notice.show_message(str(error), "error")
-        self._results.hide()
+        self.answer.hide()
 
 
 def _blend_chart(match: RepeatedMatch) -> Chart | None:
@@ -319,21 +342,58 @@ def _rounds_chart(match: RepeatedMatch) -> Chart | None:
 
 
 @dataclass(frozen=True, eq=False)
+class MixBars:
+    """Both players' mixes in each equilibrium, for as many as fit."""
+
+    analysis: MatrixAnalysis
+    title: str = "How each player mixes"
+    aspect: float = 2.2
+
+    def paint(self, painter: QPainter, box: QRectF, theme: Theme) -> None:
+        game, found = self.analysis.game, self.analysis.equilibria.found
+        shown = found[: max(1, int(box.height() // (3 * _LEAST_PITCH)))]
+        pitch = min(_BAR_PITCH, box.height() / (3 * len(shown) or 1))
+        for index, each in enumerate(shown):
+            line = QRectF(box.x(), box.y() + 3 * index * pitch, box.width(), pitch)
+            payoffs = " and ".join(map(game.payoff_text, each.payoffs))
+            name = f"{index + 1} of {len(found)}" if len(found) > 1 else "The equilibrium"
+            draw_text(painter, line, f"{name} pays {payoffs}", theme.muted, 11)
+            for side, names, mix in zip(SIDE_NAMES, game.names, each.mixes, strict=True):
+                line.translate(0, pitch)
+                draw_text(painter, line, side, theme.text)
+                self._draw_mix(painter, line.adjusted(_SIDE_WIDTH, 1, 0, -1), names, mix, theme)
+
+    def table(self) -> ReportTable:
+        return self.analysis.table()
+
+    def describe(self, box: QRectF, point: QPointF) -> str:
+        return "The table lists every equilibrium that was found."
+
+    def _draw_mix(self, painter: QPainter, bar: QRectF, names: Names, mix: Floats, theme: Theme) -> None:
+        edges = bar.x() + bar.width() * np.append(0, mix.cumsum())
+        for index in np.flatnonzero(mix).tolist():
+            part = QRectF(edges[index], bar.y(), edges[index + 1] - edges[index], bar.height())
+            painter.fillRect(part, colour := series_colour(index)(theme))
+            if part.width() > text_width("100%") * 2:
+                text = f"{percent(mix[index], decimals=0)} {names[index]}"
+                draw_text(painter, part.adjusted(3, 0, -3, 0), text, text_colour_on(colour), 12, CENTRE)
+
+
+@dataclass(frozen=True, eq=False)
 class ReplicatorFigure:
     """Three strategies make a triangle. Two make a share over time or, for two populations, a square."""
 
     analysis: MatrixAnalysis
     paths: tuple[Floats, Floats]
-    title: str = "Replicator dynamics"
+    title: str = "How a player pool evolves"
     aspect: float = 1.7
 
     def paint(self, painter: QPainter, box: QRectF, theme: Theme) -> None:
         game, (heading, rest) = self.analysis.game, split_rows(box, 16, gap=4)
         body, caption = split_rows(rest, -14, gap=4)
         draw_text(painter, heading, self.title, theme.text, 12, bold=True)
-        who = "One population plays itself" if game.is_symmetric else "Two populations play each other"
-        marks = "Circles are equilibria" + ", filled if evolutionarily stable" * game.is_symmetric
-        draw_text(painter, caption, f"{who}, and what earns more spreads. {marks}.", theme.muted, 11, CENTRE)
+        marks = "Circles are equilibria" + ", filled if stable" * game.is_symmetric
+        draw_text(painter, caption, f"What earns more spreads. {marks}.", theme.muted, 11, CENTRE)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if game.shape == (2, 2) and not game.is_symmetric:

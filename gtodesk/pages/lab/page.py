@@ -1,6 +1,6 @@
-"""The Lab page: a tab for each kind of small game."""
+"""The Lab page: a tab for each kind of small game. It opens on poker."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from gtodesk.model.undo import Document
@@ -8,7 +8,7 @@ from gtodesk.model.workspace import Workspace
 from gtodesk.pages.lab.matrix_games import MatrixTab
 from gtodesk.pages.lab.skill_model import SkillTab
 from gtodesk.pages.lab.toy_games import NutsOrAirTab, ZeroOneTab
-from gtodesk.widgets.basics import tabbed, vbox
+from gtodesk.widgets.basics import container, hbox, tabbed, vbox
 from gtosolver.lab import LabGame, Sheet, SkillFile, ZeroOne
 
 
@@ -20,11 +20,14 @@ class LabPage(QWidget):
         self._workspace = workspace
         self.matrix, self.skill = MatrixTab(workspace), SkillTab(workspace)
         self.zero_one, self.nuts_or_air = ZeroOneTab(workspace), NutsOrAirTab(workspace)
-        titles = ("Matrix games", "Skill model", "The [0,1] game", "Nuts or air")
-        tabs = (self.matrix, self.skill, self.zero_one, self.nuts_or_air)
+        titles = ("Nuts or air", "The [0,1] game", "Matrix games", "Skill model")
+        tabs = (self.nuts_or_air, self.zero_one, self.matrix, self.skill)
         self.tabs = tabbed(dict(zip(titles, tabs, strict=True)))
         for tab in tabs:
-            tab.setContentsMargins(0, 8, 0, 0)
+            tab.setContentsMargins(0, 6, 0, 0)
+        self.first_row = hbox()
+        self.first_row.setContentsMargins(0, 0, 12, 2)
+        self.tabs.setCornerWidget(container(self.first_row), Qt.Corner.TopLeftCorner)
         self.setLayout(vbox(self.tabs))
         self.setContentsMargins(10, 4, 10, 10)
         workspace.game_requested.connect(self.open)

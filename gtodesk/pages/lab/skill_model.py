@@ -12,17 +12,28 @@ from types import MappingProxyType
 
 from PySide6.QtCore import QPointF, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QLayout, QWidget
 
 from gtodesk.figures.charts import AxisScale, Chart, Curve, series_colour
-from gtodesk.model.labels import PlainLabels, percent
+from gtodesk.figures.tables import TableFigure
+from gtodesk.model.lab_answers import change_answer, skill_answer
+from gtodesk.model.labels import PlainLabels
 from gtodesk.model.scheduler import Job
 from gtodesk.model.workspace import Workspace
-from gtodesk.pages.lab.game_editor import GameEditor, GameTab, NumberSlider, Pasted, ShortTable, with_label
+from gtodesk.pages.lab.game_editor import LEAST_CHART, GameEditor, GameTab, NumberSlider, Pasted, with_label
 from gtodesk.tasks import LatestTask
-from gtodesk.widgets.basics import ElidedLabel, Label, button, hbox, plain_tooltip, vbox
+from gtodesk.widgets.answer_view import CHART, TABLE, AnswerView
+from gtodesk.widgets.basics import (
+    Label,
+    button,
+    container,
+    hbox,
+    plain_tooltip,
+    popup_button,
+    vbox,
+)
 from gtodesk.widgets.controls import DropDown, number_box
-from gtodesk.widgets.figure_views import FigureView
+from gtodesk.widgets.figure_views import FigureView, TableView
 from gtosolver.errors import InputError
 from gtosolver.files import AnyPath, read_text
 from gtosolver.lab import (
@@ -43,6 +54,7 @@ from gtosolver.lab import (
     win_rate_table,
 )
 from gtosolver.progress import ProgressToken
+from gtosolver.reports import ReportTable
 
 _SPAN = 600
 _SolvedModels = dict[tuple[SkillSheet, float], SkillAnalysis]
@@ -54,6 +66,8 @@ _HINT = (
 
 _X_LABEL = "The row player's rating lead"
 _PERCENT = AxisScale(0, 100)
+_TABLE_WIDTH = 388  # for three strategies and their randomness
+_CLICK_HINT = "Click a chart to choose the lead."
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -76,13 +90,10 @@ class SkillTab(GameTab):
         self._known: _SolvedModels = {}
         self._lead_solver = LatestTask(self)
         self.lead = NumberSlider("Rating lead", -_SPAN, _SPAN, 0)
-        self.span = number_box("Up to ±", 10, 5000, _SPAN, self._change_span)
+        self.span = number_box("Chart leads up to ±", 10, 5000, _SPAN, self._change_span)
         self.span.setSingleStep(100)
-        self.table, self.summary = ShortTable(6), ElidedLabel(role="heading")
-        heading = hbox(self.summary, *with_label(self.span), grow=[self.summary])
-        below = vbox(heading, self.lead, self.table)
-        below.setContentsMargins(0, 10, 0, 0)
-        self.editor.body.addLayout(below)
+        self.editor.advanced.addLayout(hbox(*with_label(self.span)))
+        self.editor.body.addWidget(self.lead)
         self._lead_solver.cancelled.connect(self._restore_lead)
         self.lead.changed.connect(self._follow_lead)
         self.change.keep_asked.connect(self.editor.keep_as_before)
@@ -98,11 +109,6 @@ class SkillTab(GameTab):
         self._lead_solver.cancel()
         self.at_lead = None
         self.run(lambda progress: _solve_skill_model(file, span, lead, known, progress), self._solved)
-
-    def hide_results(self, title: str, text: str) -> None:
-        super().hide_results(title, text)
-        self.table.set_figure(None)
-        self.summary.clear()
 
     def _change_span(self) -> None:
         self.solve()
@@ -130,12 +136,7 @@ class SkillTab(GameTab):
             self.lead.box.setValue(self.at_lead.lead)
 
     def _show(self, results: SkillResults) -> None:
-        self.at_lead, saddle = results, results.saddles[1]
-        self.summary.setText(
-            f"At a lead of {results.lead:zg}, the row player wins {percent(saddle.value, decimals=2)}"
-        )
-        rows = win_rate_table(results.analyses[1].model, results.lead, saddle)
-        self.table.show_rows(f"Win rates at a lead of {results.lead:zg}", rows, PlainLabels())
+        self.at_lead = results
         for panel in self._panels.values():
             panel.set_results(results)
         if results.lead != self.lead.value:
@@ -181,7 +182,12 @@ class SkillEditor(GameEditor[SkillFile]):
         self.mirror = QCheckBox("Mirror edits")
         self.mirror.setChecked(True)
         self.mirror.setToolTip(plain_tooltip("Give the reverse pairing the rest of 100%."))
-        self.lay_out(hbox(self.add, self.remove, None, self.mirror), _HINT)
+        self.advanced = vbox(self.mirror)
+        self.advanced.setContentsMargins(10, 6, 10, 6)
+        self.table.setMinimumWidth(_TABLE_WIDTH)
+        self.lay_out(
+            hbox(self.add, self.remove, None, popup_button("Advanced", container(self.advanced))), _HINT
+        )
 
     def read(self, path: Path) -> SkillFile:
         if path.suffix.lower() not in (".csv", ".tsv"):
@@ -234,6 +240,15 @@ class SkillPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._results: SkillResults | None = None
+        self.table = TableView()
+
+    def lay_out(self, charts: QLayout) -> None:
+        self.answer = AnswerView({CHART: container(charts), TABLE: self.table})
+        self.setLayout(vbox(self.answer))
+
+    def show_answer(self, sentence: str, remark: str, title: str, rows: ReportTable) -> None:
+        self.answer.say(sentence, remark)
+        self.table.set_figure(TableFigure(title, rows, PlainLabels()))
 
     def set_results(self, results: SkillResults) -> None:
         self._results = results
@@ -257,6 +272,7 @@ class SkillPanel(QWidget):
                 self.lead_picked.emit(x)
 
         view = FigureView()
+        view.setMinimumSize(LEAST_CHART)
         view.clicked.connect(pick)
         return view
 
@@ -264,8 +280,8 @@ class SkillPanel(QWidget):
 class MixesPanel(SkillPanel):
     def __init__(self) -> None:
         super().__init__()
-        self.charts, self.phases = (self.chart(), self.chart()), ShortTable(6)
-        self.setLayout(vbox(*self.charts, self.phases))
+        self.charts = (self.chart(), self.chart())
+        self.lay_out(vbox(*self.charts))
 
     def draw(self, results: SkillResults) -> None:
         analysis = results.analyses[1]
@@ -275,7 +291,8 @@ class MixesPanel(SkillPanel):
                     f"The {SIDE_NAMES[player].lower()} player's mix (%)", analysis, player, results.lead
                 )
             )
-        self.phases.show_rows("Phases", analysis.phase_table(), PlainLabels())
+        sentence = skill_answer(analysis.model.names, results.lead, results.saddles[1])
+        self.show_answer(sentence, _CLICK_HINT, "Phases", analysis.phase_table())
 
 
 class WinRatesPanel(SkillPanel):
@@ -284,7 +301,7 @@ class WinRatesPanel(SkillPanel):
         self.pairings, self.curves = DropDown("Pairings"), self.chart()
         self.pairings.setMinimumWidth(220)
         self.pairings.activated.connect(self.refresh)
-        self.setLayout(vbox(hbox(Label("Pairings", "muted"), self.pairings, None), self.curves, spacing=10))
+        self.lay_out(vbox(hbox(Label("Pairings", "muted"), self.pairings, None), self.curves, spacing=10))
 
     def draw(self, results: SkillResults) -> None:
         names = results.analyses[1].model.names
@@ -293,6 +310,9 @@ class WinRatesPanel(SkillPanel):
         own = self.pairings.value()
         pairings = [(other if own is None else own, other) for other in range(len(names))]
         self.curves.set_figure(_win_rate_chart(results.analyses[1], pairings, results.lead))
+        rows = win_rate_table(results.analyses[1].model, results.lead, results.saddles[1])
+        sentence = skill_answer(names, results.lead, results.saddles[1])
+        self.show_answer(sentence, _CLICK_HINT, f"Win rates at a lead of {results.lead:zg}", rows)
 
 
 class ChangePanel(SkillPanel):
@@ -302,15 +322,14 @@ class ChangePanel(SkillPanel):
         super().__init__()
         self.charts = [[self.chart(), self.chart()] for _ in (ROW, COLUMN)]
         self._drawn: dict[str, tuple[SkillAnalysis, float]] = {}
-        self.note, self.table = Label(role="muted", wrap=True), ShortTable(5)
-        self.keep = button("Use this model as “before”", self.keep_asked.emit)
-        top = hbox(self.note, self.keep, grow=[self.note])
-        self.setLayout(vbox(top, *(hbox(*pair, spacing=12) for pair in self.charts), self.table))
+        self.keep = button(
+            "Make this “before”", self.keep_asked.emit, tip="Compare later edits with this model."
+        )
+        self.lay_out(vbox(*(hbox(*pair, spacing=12) for pair in self.charts)))
+        self.answer.buttons.addWidget(self.keep)
 
     def draw(self, results: SkillResults) -> None:
         before, after = results.analyses
-        same = "Edit the table, and the effect shows here." if before is after else ""
-        self.note.setText(results.caution or same or f"The table below is for a lead of {results.lead:zg}.")
         for player, pair in enumerate(self.charts):
             for when, analysis, view in zip(("Before", "After"), results.analyses, pair, strict=True):
                 title = f"{when}: {SIDE_NAMES[player].lower()} player (%)"
@@ -318,7 +337,13 @@ class ChangePanel(SkillPanel):
                     self._drawn[title] = (analysis, results.lead)
                     view.set_figure(_mix_chart(title, analysis, player, results.lead))
         rows = change_table((before.model, results.saddles[0]), (after.model, results.saddles[1]))
-        self.table.show_rows(f"Before and after at a lead of {results.lead:zg}", rows, PlainLabels())
+        mixes = ((before.model.names, results.saddles[0]), (after.model.names, results.saddles[1]))
+        sentence = (
+            "Edit the table, and the effect shows here."
+            if before is after
+            else change_answer(results.lead, *mixes)
+        )
+        self.show_answer(sentence, results.caution, f"Before and after at a lead of {results.lead:zg}", rows)
 
 
 def _mix_chart(title: str, analysis: SkillAnalysis, player: int, lead: float) -> Chart:
@@ -334,7 +359,7 @@ def _mix_chart(title: str, analysis: SkillAnalysis, player: int, lead: float) ->
 def _win_rate_chart(analysis: SkillAnalysis, pairings: Sequence[tuple[int, int]], lead: float) -> Chart:
     names, leads = analysis.model.names, analysis.curves.differences
     rates = 100 * analysis.model.win_rates(leads)
-    curves = [Curve("Equilibrium", leads, 100 * analysis.curves.win_rates, lambda theme: theme.text)]
+    curves = [Curve("GTO", leads, 100 * analysis.curves.win_rates, lambda theme: theme.text)]
     # Pairings with the same curve share one, since the upper would hide the others.
     alike: dict[bytes, list[tuple[int, int]]] = {}
     for row, column in pairings:

@@ -32,10 +32,31 @@ from gtodesk.figures.drawing import (
     text_width,
 )
 from gtodesk.figures.theme import Theme, text_colour_on
+from gtodesk.model.lab_answers import PLANS, nuts_or_air_answer, river_answer, zero_one_answer
 from gtodesk.model.labels import PlainLabels, percent
 from gtodesk.model.workspace import Workspace
-from gtodesk.pages.lab.game_editor import FOUR_DECIMALS, NumberSlider, ShortTable, export_button, with_label
-from gtodesk.widgets.basics import ElidedLabel, Label, Panel, button, hbox, plain_tooltip, vbox
+from gtodesk.pages.lab.game_editor import (
+    FOUR_DECIMALS,
+    LEAST_CHART,
+    NumberSlider,
+    ShortTable,
+    export_button,
+    with_label,
+)
+from gtodesk.widgets.answer_view import CHART, TABLE, AnswerView
+from gtodesk.widgets.basics import (
+    FittedLabel,
+    Label,
+    Panel,
+    button,
+    captioned,
+    container,
+    hbox,
+    plain_tooltip,
+    popup_button,
+    scrolled,
+    vbox,
+)
 from gtodesk.widgets.controls import Segmented, number_box
 from gtodesk.widgets.figure_views import FigureView
 from gtosolver.cards import MAX_TOY_HANDS
@@ -51,7 +72,8 @@ from gtosolver.lab import (
 )
 from gtosolver.reports import Column, ColumnKind, ReportTable, text_column
 
-_ZERO_ONE_RULES = "Each player draws a number, and the higher one wins. Drag the thresholds."
+_ZERO_ONE_RULES = "Each hand is a number, and the higher one wins."
+_LOCK_TIP = "Node lock this player to these hands, and open the max exploit of them in a new tab."
 
 _THRESHOLD_STEP = 0.005
 _SNAP_PIXELS = 2
@@ -61,24 +83,25 @@ _PICKS: dict[int, int] = {Qt.Key.Key_Down: -1, Qt.Key.Key_Up: 1}
 _STRIP_HEIGHT = 58
 _LABEL_WIDTH = 44
 
-_PLANS = {1: "One street", 2: "Two streets", 3: "Three streets"}
+_RIVER = "River"
 _NUTS_OR_AIR_RULES = (
-    "The hero has the nuts or air, and bets the stack in equal shares of the pot. The villain beats only air."
+    "The hero has the nuts or air, and bets geometric sizes. The villain has a bluff-catcher."
 )
 
 
-class _PlayerPanel(Panel):
+class _PlayerPanel(QWidget):
     """One player's strategy: a preset, which follows the pot and the bet, or thresholds set by hand."""
 
     def __init__(self, title: str, actions: tuple[str, str], presets: Mapping[str, object]) -> None:
-        super().__init__(title)
+        super().__init__()
         self.choice: str | tuple[float, ...] = next(iter(presets))
         self.strip, self.chart, self.table = ThresholdView(title, actions), FigureView(), ShortTable()
-        self.presets = {name: QPushButton(name) for name in presets}
+        self.chart.setMinimumSize(LEAST_CHART)
+        self.presets = {name: QPushButton(name.replace("Equilibrium", "GTO")) for name in presets}
         for each in self.presets.values():
             each.setCheckable(True)
-            self.header.addWidget(each)
-        self.body.addLayout(vbox(self.strip, self.chart, self.table, grow=[self.chart]))
+        self.header = hbox(Label(title, "heading"), *self.presets.values(), None)
+        self.setLayout(vbox(self.header, self.strip, self.chart, spacing=2, grow=[self.chart]))
 
     def show_choice(
         self, presets: Mapping[str, tuple[float, ...]], landmarks: list[float]
@@ -96,17 +119,20 @@ class ZeroOneTab(QWidget):
         self._workspace, game = workspace, ZeroOne()
         self.pot = number_box("Pot", 1, 1_000_000, game.pot, self._refresh)
         self.bet = number_box("Bet", 1, 1_000_000, game.bet, self._refresh)
-        self.levels = number_box("Levels", 2, MAX_TOY_HANDS, 90, self._refresh)
+        self.levels = number_box("Hands in each range", 2, MAX_TOY_HANDS, 90, self._refresh)
         self.levels.setToolTip(
-            plain_tooltip("The engine plays the game with this many equally likely hands.")
+            plain_tooltip("For Solve and explore, which plays the game with this many equally likely hands.")
         )
-        self.bettor = _PlayerPanel("The bettor checks or bets", ("Bet", "Check"), game.bettors())
-        self.caller = _PlayerPanel("The caller folds or calls", ("Fold", "Call"), game.callers())
+        self.bettor = _PlayerPanel("Bettor", ("Bet", "Check"), game.bettors())
+        self.caller = _PlayerPanel("Caller", ("Fold", "Call"), game.callers())
         self.solve_button = button("Solve and explore", self._solve, "primary", "Open the game in a new tab.")
-        self.lock_bettor = button("Lock this bettor and solve", partial(self._solve, lock_bettor=True))
-        self.lock_caller = button("Lock this caller and solve", partial(self._solve, lock_caller=True))
+        self.lock_bettor = button("Lock and solve", partial(self._solve, lock_bettor=True), tip=_LOCK_TIP)
+        self.lock_caller = button("Lock and solve", partial(self._solve, lock_caller=True), tip=_LOCK_TIP)
+        seats = hbox(self.bettor, self.caller, spacing=16, grow=[self.bettor, self.caller])
+        tables = vbox(self.bettor.table, self.caller.table, None)
+        self.answer = AnswerView({CHART: container(seats), TABLE: container(tables)})
         for seat, lock in ((self.bettor, self.lock_bettor), (self.caller, self.lock_caller)):
-            seat.body.addLayout(hbox(None, lock))
+            seat.header.addWidget(lock)
             seat.strip.moved.connect(partial(self._choose, seat))
             for name, each in seat.presets.items():
                 each.clicked.connect(partial(self._choose, seat, name))
@@ -120,17 +146,21 @@ class ZeroOneTab(QWidget):
     def open(self, game: ZeroOne) -> None:
         for seat in (self.bettor, self.caller):
             seat.choice = next(iter(seat.presets))
+        self.answer.show_view(CHART)
         self.pot.setValue(game.pot)
         self.bet.setValue(game.bet)
         self._refresh()
 
     def _lay_out(self) -> None:
-        top, rules = Panel(), ElidedLabel(_ZERO_ONE_RULES, "muted")
+        top, rules = Panel(), FittedLabel()
+        rules.setText(_ZERO_ONE_RULES)
         left = (*with_label(self.pot), *with_label(self.bet))
-        right = (*with_label(self.levels), self.solve_button, export_button(self))
+        levels = container(hbox(*with_label(self.levels)))
+        levels.setContentsMargins(10, 6, 10, 6)
+        right = (popup_button("Advanced", levels), self.solve_button, export_button(self))
         top.body.addLayout(hbox(*left, rules, *right, spacing=8, grow=[rules]))
-        seats = hbox(self.bettor, self.caller, spacing=8, grow=[self.bettor, self.caller])
-        self.setLayout(vbox(top, seats, spacing=8, grow=[seats]))
+        top.body.addWidget(self.answer, 1)
+        self.setLayout(vbox(top))
 
     def _choose(self, seat: _PlayerPanel, choice: str | tuple[float, ...], *_: object) -> None:
         seat.choice = choice
@@ -147,7 +177,7 @@ class ZeroOneTab(QWidget):
         self.caller.chart.set_figure(_caller_chart(outcome, caller))
         self.caller.table.show_rows("Callers compared", caller_table(game, bettor, caller), FOUR_DECIMALS)
         self.bettor.table.show_rows("Both players", player_table(game, outcome), FOUR_DECIMALS)
-        self.bettor.table.setFixedHeight(self.caller.table.height())  # so that the two charts line up
+        self.answer.say(*zero_one_answer(game, bettor, outcome))
 
     def _solve(self, lock_bettor: bool = False, lock_caller: bool = False) -> None:
         locked = (self._bettor if lock_bettor else None, self._caller if lock_caller else None)
@@ -159,7 +189,7 @@ class ThresholdView(FigureView):
 
     moved = Signal(object)
 
-    KEYS = (("Up, Down", "Choose a threshold of the [0,1] game"), ("Left, Right", "Move that threshold"))
+    KEYS = (("Up, Down", "Choose a handle of the [0,1] game"), ("Left, Right", "Move that handle"))
 
     def __init__(self, title: str, actions: tuple[str, str]) -> None:
         super().__init__()
@@ -270,7 +300,7 @@ class ThresholdStrip:
         )
 
     def describe(self, box: QRectF, point: QPointF) -> str:
-        return "Drag a threshold. With the keys, Up and Down choose one, and Left and Right move it."
+        return "Drag a handle. With the keys, Up and Down choose one, and Left and Right move it."
 
     def bar(self, box: QRectF) -> QRectF:
         """It lines up with the plot of a chart beneath it."""
@@ -303,17 +333,27 @@ class NutsOrAirTab(QWidget):
         self._workspace, game = workspace, NutsOrAir()
         self.pot = number_box("Pot", 1, 1_000_000, game.pot, self._refresh)
         self.stack = number_box("Stack", 1, 1_000_000, game.stack, self._refresh)
-        self.nuts = NumberSlider("Share of nuts (%)", 1, 99, 100 * game.nut_share)
-        self.plans = {streets: _PlanPanel(name) for streets, name in _PLANS.items()}
+        self.nuts = NumberSlider("Nuts (%)", 1, 99, 100 * game.nut_share)
+        self.plans = {streets: _PlanPanel(name) for streets, name in PLANS.items()}
         self.solve_buttons = {
             streets: button(
                 "Solve and explore", partial(self._solve, streets), tip="Open the game in a new tab."
             )
-            for streets in _PLANS
+            for streets in PLANS
         }
-        self.river_of = Segmented([(name, streets) for streets, name in _PLANS.items()])
+        self.river_of = Segmented([(name, streets) for streets, name in PLANS.items()])
         self.river_of.set_value(2)
-        self.river, self.arrival = FigureView(), Label(wrap=True)
+        self.river = FigureView()
+        plans = list(self.plans.values())
+        bars, tables = hbox(*plans, spacing=16, grow=plans), vbox()
+        for name, plan in zip(PLANS.values(), plans, strict=True):
+            tables.addLayout(captioned(name, plan.table))
+        tables.addStretch(1)
+        river = vbox(hbox(self.river_of, None), self.river)
+        self.answer = AnswerView(
+            {CHART: container(bars), _RIVER: container(river), TABLE: scrolled(container(tables))}
+        )
+        self.answer.switch.changed.connect(self._refresh)
         self.nuts.changed.connect(self._refresh)
         self.river_of.changed.connect(self._refresh)
         self._lay_out()
@@ -324,53 +364,46 @@ class NutsOrAirTab(QWidget):
         return NutsOrAir(self.pot.value(), self.stack.value(), round(self.nuts.value / 100, 6))
 
     def open(self, game: NutsOrAir) -> None:
+        self.answer.show_view(CHART)
         self.pot.setValue(game.pot)
         self.stack.setValue(game.stack)
         self.nuts.box.setValue(100 * game.nut_share)
+        self._refresh()
 
     def _lay_out(self) -> None:
-        top, bottom, plans = Panel(), Panel(), hbox(spacing=8)
+        top = Panel()
         controls = (*with_label(self.pot), *with_label(self.stack), self.nuts, export_button(self))
         top.body.addLayout(hbox(*controls, spacing=8, grow=[self.nuts]))
-        top.body.addWidget(Label(_NUTS_OR_AIR_RULES, "caption", wrap=True))
+        top.body.addWidget(self.answer, 1)
         for streets, panel in self.plans.items():
-            panel.header.addWidget(self.solve_buttons[streets])
-            plans.addWidget(panel, 1)
-        beside = vbox(Label("The river of", "muted"), self.river_of, self.arrival, None)
-        bottom.body.addLayout(hbox(self.river, beside, spacing=12))
-        self.setLayout(layout := vbox(top, spacing=8))
-        layout.addLayout(plans, 8)
-        layout.addWidget(bottom, 5)
+            panel.body.addWidget(self.solve_buttons[streets])
+        self.setLayout(vbox(top))
 
     def _refresh(self) -> None:
         game = self.game
         for streets, panel in self.plans.items():
             plan = game.plan(streets)
-            bars = BettingPlanBars(f"{_PLANS[streets]}: EV {plan.ev:.2f}", plan)
+            bars = BettingPlanBars(f"{PLANS[streets]}: EV {plan.ev:.2f}", plan)
             panel.title.setText(bars.title)
             panel.bars.set_figure(bars)
-            panel.table.show_rows(f"{_PLANS[streets]}: frequencies", bars.table(), PlainLabels())
-        for panel in self.plans.values():
-            panel.table.setFixedHeight(self.plans[3].table.height())  # so that the bars line up
+            panel.table.show_rows(f"{PLANS[streets]}: frequencies", bars.table(), PlainLabels())
         streets = self.river_of.value()
-        river = game.river(streets)
-        self.river.set_figure(_river_chart(river))
-        self.arrival.setText(
-            f"The hero brings {percent(river.nut_share, decimals=2)} nuts, worth {river.plan(1).ev:.2f}."
-            if game.plan(streets).streets[-1].nuts
-            else "The villain folds to the first bet, so this river is never played."
+        self.river.set_figure(_river_chart(game.river(streets)))
+        is_river = self.answer.switch.value() == _RIVER
+        self.answer.say(
+            river_answer(game, streets) if is_river else nuts_or_air_answer(game), _NUTS_OR_AIR_RULES
         )
 
     def _solve(self, streets: int) -> None:
         self._workspace.open_small_spot(self.game.spot(streets))
 
 
-class _PlanPanel(Panel):
+class _PlanPanel(QWidget):
     def __init__(self, name: str) -> None:
-        super().__init__(name)
-        self.bars, self.table = FigureView(), ShortTable()
-        self.body.addWidget(self.bars, 1)
-        self.body.addWidget(self.table)
+        super().__init__()
+        self.title, self.bars, self.table = Label(name, "heading"), FigureView(), ShortTable()
+        self.body = vbox(self.title, self.bars, spacing=2, grow=[self.bars])
+        self.setLayout(self.body)
 
 
 @dataclass(frozen=True, eq=False)
@@ -381,7 +414,7 @@ class BettingPlanBars:
 
     def paint(self, painter: QPainter, box: QRectF, theme: Theme) -> None:
         colours = (theme.series(0), theme.series(1))
-        entries = list(zip(("Nuts that bet (%)", "Air that bets (%)"), colours, strict=True))
+        entries = list(zip(("Value bets (%)", "Bluffs (%)"), colours, strict=True))
         draw_legend(painter, split_rows(box, 16)[0], entries, theme)
         plot = box.adjusted(AXIS_WIDTH - 10, 26, -4, -18)
         draw_y_axis(painter, plot, AxisScale(0, 100), theme)

@@ -24,6 +24,7 @@ from gtodesk.widgets.basics import (
     hbox,
     named,
     plain_tooltip,
+    popup_button,
     scrolled,
     vbox,
 )
@@ -115,17 +116,26 @@ class BatchForm(Panel):
     def _lay_out(self) -> None:
         self._own_list = container(vbox(self.flop_list, hbox(self.open_list_button, None)))
         whose = hbox(captioned("Bets of", self.player), captioned("On", self.streets))
-        sizes = captioned("Candidates, one on each line", self.sizes)
+        sizes = captioned("Sizes to compare, one set on each line", self.sizes)
         self._candidates = container(vbox(whose, sizes, spacing=10))
-        self._keep_box = container(captioned("Keep", self.keep))
+        self._keep_box = container(captioned("Streets to save", self.keep))
+        advanced = container(
+            vbox(
+                captioned("Accuracy, as exploitability", hbox(self.target, None)),
+                self._keep_box,
+                captioned("Folder", hbox(self.folder, self.folder_button)),
+                captioned("Cluster: the address of a Dask scheduler", self.scheduler),
+                spacing=10,
+            )
+        )
+        advanced.setContentsMargins(10, 8, 10, 8)
+        advanced.setMinimumWidth(320)
+        self.advanced = popup_button("Advanced", advanced, "Accuracy, what is saved and where, and a cluster")
         layout = vbox(
-            captioned("Spot: a tab, whose board is ignored", self.spot),
+            captioned("Ranges and sizes from", self.spot),
             self._candidates,
             captioned("Flops", vbox(self.flop_set, self._own_list, self.textures)),
-            hbox(captioned("Solves", self.quick), captioned("Target", self.target), None),
-            self._keep_box,
-            captioned("Folder", hbox(self.folder, self.folder_button)),
-            captioned("Dask scheduler", self.scheduler),
+            captioned("Solves", hbox(self.quick, None, self.advanced)),
             None,
             spacing=10,
         )
@@ -214,6 +224,7 @@ class BatchForm(Panel):
             )
 
     def _choose_folder(self) -> None:
+        self.advanced.menu().hide()
         if path := dialogs.folder_path(self, "Choose a folder for the results"):
             self.folder.setText(str(path))
 

@@ -9,6 +9,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from gtodesk.figures.drawing import Figure
+from gtodesk.model.labels import Labels
 from gtodesk.model.preferences import preferences
 from gtodesk.model.scheduler import Job, error_message
 from gtodesk.model.storage import study_of_session
@@ -22,13 +23,13 @@ from gtodesk.pages.reports.report_tabs import (
     SizesTab,
     TurnsTab,
     decision_name,
+    with_a_choice,
 )
 from gtodesk.tasks import LatestTask, Task
 from gtodesk.widgets import dialogs
 from gtodesk.widgets.basics import (
     ElidedLabel,
     EmptyState,
-    Label,
     Notice,
     NoticeAction,
     Panel,
@@ -36,7 +37,6 @@ from gtodesk.widgets.basics import (
     container,
     hbox,
     plain_tooltip,
-    stacked,
     tabbed,
     vbox,
 )
@@ -64,10 +64,7 @@ from gtosolver.progress import ProgressToken
 STOP = "Stop and quit"
 _FORM_WIDTH = 290
 _POLL_MILLISECONDS = 1000
-_WELCOME = (
-    "Solve one spot on many flops, and see how its strategy changes with the texture.\n"
-    "Choose the flops on the left and press Start, or open the folder of an earlier batch."
-)
+_WELCOME = "Solve one spot on many flops, and see how its strategy changes with the texture."
 
 
 class ReportsPage(QWidget):
@@ -80,10 +77,11 @@ class ReportsPage(QWidget):
         self.bar.progress.cancel_button.setToolTip("Finished flops are kept.")
         self.notice, self.title, self.facts = Notice(), ElidedLabel(role="heading"), ElidedLabel(role="muted")
         self.open_button = button("Open a report…", self._choose_folder)
-        self.form_button = button("Hide set-up", self._toggle_form, "quiet")
+        self.form_button = button("", lambda: self._show_form(self.form.isHidden()))
         self._opening, self._polling, self._problem = LatestTask(self), LatestTask(self), ""
-        self._stack = stacked(EmptyState("No report yet", _WELCOME), self.viewer)
+        self._welcome = EmptyState("Which flops do I bet?", _WELCOME)
         self._lay_out()
+        self._show_form(True)
         self.form.start_requested.connect(self._start)
         self.viewer.sizes.further_requested.connect(self._solve_further)
         self.viewer.failed.connect(self._show_error)
@@ -92,38 +90,49 @@ class ReportsPage(QWidget):
         timer.timeout.connect(self._poll)
         timer.start()
         if last := preferences.recall("reports.folder", ""):
-            self._opening.run(lambda _: BatchSnapshot.open(Path(last)), self._show, lambda _: None)
+            self._opening.run(lambda _: BatchSnapshot.open(Path(last)), self._show_opened, lambda _: None)
 
     def open_folder(self, folder: Path) -> None:
-        self._open(partial(BatchSnapshot.open, folder), self._show)
+        self._open(partial(BatchSnapshot.open, folder), self._show_opened)
 
     def confirm_close(self) -> bool:
         text = "Finished flops are kept, and starting it again carries on from them."
-        return not self.bar.is_busy or dialogs.ask(self, "A batch is running", text, [STOP, "Cancel"]) == STOP
+        return (
+            not self.bar.is_busy
+            or dialogs.ask(self, "A report is being solved", text, [STOP, "Cancel"]) == STOP
+        )
 
     def showEvent(self, event: QShowEvent) -> None:
         self._poll()
 
     def _lay_out(self) -> None:
         header = hbox(
-            self.title, self.facts, self.form_button, self.open_button, spacing=10, grow=[self.facts]
+            self.title,
+            self.facts,
+            self.form_button,
+            self.open_button,
+            self.viewer.export_button,
+            grow=[self.facts],
         )
-        results = Panel()
-        results.body.addLayout(
-            vbox(header, self.notice, self._stack, self.bar, spacing=8, grow=[self._stack])
-        )
+        results, views = Panel(), (self._welcome, self.viewer)
+        results.body.addLayout(vbox(header, self.notice, *views, self.bar, spacing=6, grow=views))
         self.form.setFixedWidth(_FORM_WIDTH)
         self.setLayout(hbox(self.form, results, spacing=10))
         self.setContentsMargins(10, 10, 10, 10)
 
-    def _toggle_form(self) -> None:
-        self.form.setVisible(self.form.isHidden())
-        self.form_button.setText("Show set-up" if self.form.isHidden() else "Hide set-up")
+    def _show_form(self, is_shown: bool) -> None:
+        """The form and the report take turns, so that the report has the whole page."""
+        self.form.setVisible(is_shown)
+        self._welcome.setVisible(is_shown)
+        self.viewer.setHidden(is_shown)
+        self.viewer.export_button.setHidden(is_shown)
+        self.form_button.setText("Back to the report" if is_shown else "New report…")
+        self.form_button.setVisible(self.viewer.snapshot is not None)
 
     def _choose_folder(self) -> None:
         shown = self.viewer.snapshot
         start = shown.work.path.parent if shown else reports_folder()
-        if folder := dialogs.folder_path(self, "Open the folder of a batch or a comparison", start):
+        if folder := dialogs.folder_path(self, "Open a report's folder", start):
             self.open_folder(folder)
 
     def _start(self, preview: BatchPreview) -> None:
@@ -145,7 +154,11 @@ class ReportsPage(QWidget):
     def _show_and_run(self, snapshot: BatchSnapshot) -> None:
         if not self.bar.is_busy:
             self._run_batches(snapshot, self.form.address)
+        self._show_opened(snapshot)
+
+    def _show_opened(self, snapshot: BatchSnapshot) -> None:
         self._show(snapshot)
+        self._show_form(False)
 
     def _run_batches(self, snapshot: BatchSnapshot, cluster: str | None) -> None:
         """A batch on a cluster takes none of this machine's cores, so it neither queues nor has Threads."""
@@ -168,7 +181,7 @@ class ReportsPage(QWidget):
     def _announce(self, status: BatchStatus) -> None:
         if status.solved or status.failed:
             self._workspace.announce(
-                f"The batch has ended: {status.solved:,} solved, {status.failed:,} failed"
+                f"The report is done: {status.solved:,} flops solved, {status.failed:,} failed"
             )
 
     def _follow_run(self) -> None:
@@ -195,7 +208,7 @@ class ReportsPage(QWidget):
         self.title.setText(folder.absolute().name)
         self.title.setToolTip(plain_tooltip(str(folder)))
         targets = sorted({batch.plan.target for batch in snapshot.to_run}, reverse=True)
-        accuracy, amount = " or ".join(f"{target:g}%" for target in targets), plan.spot.amount_text
+        accuracy, amount = " or ".join(f"{target:g}%" for target in targets), Labels.for_spot(plan.spot).chips
         how = f"quickly (target {accuracy})" if plan.quick else f"to {accuracy}"
         self.facts.setText(
             f"{snapshot.solved:,} of {snapshot.total:,} solved {how}"
@@ -203,7 +216,6 @@ class ReportsPage(QWidget):
         )
         self.viewer.sizes.can_solve = not self.bar.is_busy
         self.viewer.show_snapshot(snapshot)
-        self._stack.setCurrentWidget(self.viewer)
         self._show_notice()
 
     def _show_error(self, error: Exception) -> None:
@@ -240,17 +252,17 @@ class ReportViewer(QWidget):
         super().__init__()
         self._workspace = workspace
         self.snapshot: BatchSnapshot | None = None
-        self.candidate, self.decision = DropDown("Sizes", letters=8), DropDown("Decision", letters=24)
+        self.candidate, self.decision = DropDown("Sizes", letters=6), DropDown("Decision", letters=24)
         self.textures, self.export_button = TextureFilter(), ExportButton(self._figures)
         self.flops, self.hands = FlopsTab(workspace.scheduler), HandsTab(workspace.scheduler)
         self.turns, self.sizes = TurnsTab(workspace.scheduler), SizesTab(workspace.scheduler)
         self.tabs = tabbed(
             {"Flops": self.flops, "Hands": self.hands, "Turns": self.turns, "Compare sizes": self.sizes}
         )
-        self._candidate_box = container(hbox(Label("Sizes", "muted"), self.candidate))
-        self._decision_box = container(hbox(Label("Decision", "muted"), self.decision))
-        choices = (Label("Flops", "muted"), self.textures, self._candidate_box, self._decision_box)
-        self.setLayout(vbox(hbox(*choices, None, self.export_button, spacing=8), self.tabs))
+        choices = hbox(self.decision, self.candidate, self.textures)
+        choices.setContentsMargins(0, 0, 0, 2)
+        self.tabs.setCornerWidget(container(choices))
+        self.setLayout(vbox(self.tabs))
         for changed in (self.candidate.activated, self.decision.activated, self.textures.changed):
             changed.connect(self.refresh)
         for boards in (self.flops, self.turns):
@@ -283,10 +295,13 @@ class ReportViewer(QWidget):
         tab, candidate = self.tab, self.candidate.value()
         spot = self.snapshot.shown[candidate].plan.spot
         self.decision.offer(
-            [(decision_name(spot, each), each.line) for each in flop_decisions(BettingTree(spot))]
+            [
+                (decision_name(spot, each), each.line)
+                for each in with_a_choice(flop_decisions(BettingTree(spot)))
+            ]
         )
-        self._candidate_box.setVisible(bool(candidate) and tab is not self.sizes)
-        self._decision_box.setVisible(tab in (self.flops, self.hands))
+        self.candidate.setVisible(bool(candidate) and tab is not self.sizes)
+        self.decision.setVisible(tab in (self.flops, self.hands))
         for other in self.findChildren(ReportTab):
             if other is not tab:
                 other.stop()

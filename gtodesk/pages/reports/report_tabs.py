@@ -5,17 +5,18 @@ Each reads the folder on a worker, and follows it as it fills.
 
 import math
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QModelIndex, QPointF, QRectF, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from gtodesk.figures.analysis_charts import bounds_caveat
-from gtodesk.figures.charts import AXIS_WIDTH, AxisScale, BarPainter, describe_row, draw_x_axis
+from gtodesk.figures.charts import AXIS_WIDTH, BarPainter, ThemeColour, describe_row
+from gtodesk.figures.cost_chart import Cost, CostChart
 from gtodesk.figures.drawing import (
     CENTRE,
     RIGHT,
@@ -25,7 +26,6 @@ from gtodesk.figures.drawing import (
     draw_legend,
     draw_suit,
     draw_text,
-    fill_rounded,
     split_rows,
 )
 from gtodesk.figures.hand_grid import Heatmap, Measure, draw_cells, draw_colour_scale
@@ -33,14 +33,15 @@ from gtodesk.figures.tables import TableFigure
 from gtodesk.figures.theme import Theme, mix_colours
 from gtodesk.model.labels import Labels, number, percent
 from gtodesk.model.preferences import preferences
+from gtodesk.model.report_answers import STRATEGY, board_answer, hands_answer, measured, sizes_answer
 from gtodesk.model.scheduler import Job, Scheduler, error_message
 from gtodesk.tasks import TaskFunction
+from gtodesk.widgets.answer_view import CHART, TABLE, AnswerView
 from gtodesk.widgets.basics import (
-    ElidedLabel,
     EmptyState,
     Label,
-    Notice,
     button,
+    container,
     hbox,
     splitter,
     stacked,
@@ -89,13 +90,16 @@ _TURN_GROUPINGS = [
     *_FLOP_GROUPINGS,
 ]
 
-_ROW_HEIGHT, _MAX_CHART_HEIGHT = 26, 260
-_FROM_QUICK = " These are estimates from quick solves, whose margins are no proof. Exact solves give bounds."
+_FROM_QUICK = "These are estimates from quick solves, whose margins are no proof. Exact solves give bounds."
+_VERDICT_COLOURS: dict[str, ThemeColour] = {
+    BEST: lambda theme: theme.good,
+    LIKELY_BEST: lambda theme: theme.good,
+    TOO_CLOSE: lambda theme: theme.warning,
+}
 
 _LEGEND_HEIGHT = 18
 _NAME_LINE = 12
 _NAME_WIDTH = 17  # of a flop, written downwards
-_SIZES_WIDTH, _VERDICT_WIDTH = 130, 190
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,7 +130,7 @@ class ReportScope:
 
     def subject(self, node: Node) -> str:
         sizes = f" with {self.candidate}" if self.candidate else ""
-        return decision_name(self.batch.plan.spot, node) + sizes
+        return Labels.for_spot(self.batch.plan.spot).path(node) + sizes
 
 
 class ReportTab(QWidget):
@@ -165,10 +169,10 @@ class ReportTab(QWidget):
     def is_reading(self) -> bool:
         return self._bar.is_busy
 
-    def lay_out(self, controls: QLayout, body: QLayout) -> None:
-        self._body.setLayout(body)
-        self.setLayout(vbox(controls, self._stack, spacing=8))
-        self.setContentsMargins(0, 8, 0, 0)
+    def lay_out(self, controls: QLayout, answer: AnswerView) -> None:
+        self._body.setLayout(vbox(answer))
+        self.setLayout(vbox(controls, self._stack))
+        self.setContentsMargins(0, 6, 0, 0)
 
     def follow(self, scope: ReportScope) -> None:
         self.scope = scope
@@ -240,7 +244,7 @@ class _ChartView(FigureView):
 
 
 class _BoardTab(ReportTab):
-    """The chart's bars are in the order of the table's rows."""
+    """Flops stand from the highest bar to the lowest, unless the user has sorted the table."""
 
     flop_opened = Signal(object, str)  # with the line
     kind_opened = Signal(object, str)  # a texture, and its kind
@@ -249,15 +253,11 @@ class _BoardTab(ReportTab):
         self, scheduler: Scheduler, groupings: Sequence[tuple[str, object]], *controls: QWidget
     ) -> None:
         super().__init__(scheduler)
-        self.grouping, self.measure = DropDown("Group by", groupings), DropDown("Chart")
-        self.chart, self.table, self.hint = _ChartView(), TableView(), ElidedLabel(role="caption")
-        parts = splitter({self.chart: 4000, self.table: 6000}, Qt.Orientation.Vertical)
-        bar = hbox(
-            *controls, Label("Group by", "muted"), self.grouping, Label("Chart", "muted"), self.measure
-        )
-        if not controls:
-            bar.addStretch(1)
-        self.lay_out(bar, vbox(parts, self.hint, spacing=4))
+        self.grouping, self.measure = DropDown("Group by", groupings), DropDown("Show", letters=8)
+        self.chart, self.table = _ChartView(), TableView()
+        self.answer = AnswerView({CHART: self.chart, TABLE: self.table})
+        choices = (Label("By", "muted"), self.grouping, Label("Show", "muted"), self.measure)
+        self.lay_out(hbox(*controls, *choices, *[None] * (not controls)), self.answer)
         self.grouping.activated.connect(self.refresh)
         self.measure.activated.connect(self._draw_chart)
         self.table.horizontalHeader().sectionClicked.connect(self._draw_chart)
@@ -266,13 +266,10 @@ class _BoardTab(ReportTab):
 
     def draw(self, scope: ReportScope, result: _BoardRows) -> None:
         report, rows, flops = result
-        title = scope.title(self._subject(scope, report), flops, report.is_quick)
+        title = scope.title(scope.subject(report.node), flops, report.is_quick)
         self.table.set_figure(TableFigure(title, rows, _labels_at(report.spot, report.node)))
         names = [each.name for each in rows.columns[1:] if each.action is None]
         self.measure.offer([(name, name) for name in names])
-        hint = "Double-click a group to see its flops." if isinstance(self.grouping.value(), Texture) else ""
-        is_by_flop = rows.columns[0].kind is ColumnKind.CARDS
-        self.hint.setText("Double-click a flop to open it in the explorer." if is_by_flop else hint)
         self._draw_chart()
 
     def figures(self) -> Sequence[Figure | None]:
@@ -281,16 +278,19 @@ class _BoardTab(ReportTab):
     def report(self) -> AggregateReport | None:
         return self.result.report if self.result else None
 
-    def _subject(self, scope: ReportScope, report: AggregateReport) -> str:
-        return scope.subject(report.node)
-
     def _draw_chart(self) -> None:
-        if (shown := self.table.figure) is not None and self.result is not None:
-            measure, labels = (
-                self.measure.value(),
-                _labels_at(self.result.report.spot, self.result.report.node),
-            )
-            self.chart.set_figure(BoardChart(f"{measure}: {shown.title}", shown.rows, labels, measure))
+        if (shown := self.table.figure) is None or self.result is None:
+            return
+        report, rows, measure = self.result.report, shown.rows, self.measure.value()
+        labels, is_by_flop = _labels_at(report.spot, report.node), rows.columns[0].kind is ColumnKind.CARDS
+        if is_by_flop and self.table.sorted_by is None:
+            rows = rows.take(np.append(0, 1 + np.argsort(-measured(rows, measure)[1:], kind="stable")))
+        self.chart.set_figure(BoardChart(f"{measure}: {shown.title}", rows, labels, measure))
+        hint = "Double-click a group to see its flops." * isinstance(self.grouping.value(), Texture)
+        self.answer.say(
+            board_answer(report, None if is_by_flop else self.result.rows, measure, labels),
+            "Double-click a flop to open it in Explore." if is_by_flop else hint,
+        )
 
     def _open_cell(self, index: QModelIndex) -> None:
         self._open(self.table.rows.columns[0].values[index.row()])
@@ -352,7 +352,7 @@ class TurnsTab(_BoardTab):
 
         def read(progress: ProgressToken) -> _BoardRows | _UnsolvedTurns | None:
             if line is None:
-                raise InputError("Nobody acts on the turn in this tree.")
+                raise InputError("Nobody acts on the turn in this spot.")
             if not (flops := scope.report().flops):
                 return None
             unsolved = unsolved_turns(
@@ -406,15 +406,17 @@ class TurnsTab(_BoardTab):
         spot = scope.batch.plan.spot
         if self._tree is None or self._tree.spot is not spot:
             self._tree = BettingTree(spot)
-        self.flop_line.offer([(_actions_text(spot, each), each.line) for each in turn_deals(self._tree)])
+        self.flop_line.offer(
+            [
+                (decision_name(spot, each).partition(" after ")[2], each.line)
+                for each in turn_deals(self._tree)
+            ]
+        )
         ends = self.flop_line.value()
-        nodes = [] if ends is None else turn_decisions(self._tree.find(ends))
+        nodes = [] if ends is None else with_a_choice(turn_decisions(self._tree.find(ends)))
         self.decision.offer([(decision_name(spot, node), node.line) for node in nodes])
         line: str | None = self.decision.value()
         return line
-
-    def _subject(self, scope: ReportScope, report: AggregateReport) -> str:
-        return f"{self.flop_line.currentText()}; on the turn, {scope.subject(report.node)}"
 
 
 class HandsTab(ReportTab):
@@ -423,8 +425,9 @@ class HandsTab(ReportTab):
         self.player = DropDown("Player")
         self.measure = Segmented([(each.value, each) for each in Measure if each is not Measure.COST])
         self.grid, self.table = FigureView(), TableView()
-        parts = splitter({self.grid: 4200, self.table: 5800})
-        self.lay_out(hbox(Label("Hands of", "muted"), self.player, self.measure, None), vbox(parts))
+        self.kinds = TableView()
+        self.answer = AnswerView({"Grid": splitter({self.grid: 6000, self.kinds: 4000}), TABLE: self.table})
+        self.lay_out(hbox(Label("Hands of", "muted"), self.player, self.measure, None), self.answer)
         self.player.activated.connect(self.refresh)
         self.measure.changed.connect(self.refresh)
 
@@ -445,7 +448,11 @@ class HandsTab(ReportTab):
         title = scope.title(scope.subject(report.node), len(report.flops), report.is_quick)
         name = labels.player(result.player)
         self.grid.set_figure(AveragedGrid(f"{name} {measure.value}: {title}", result, labels, measure))
-        self.table.set_figure(TableFigure(f"{name} categories: {title}", result.category_table(), labels))
+        rows, title = result.category_table(), f"{name} categories: {title}"
+        brief = tuple(each for each in rows.columns if each.name in ("Category", STRATEGY, "Share"))
+        self.kinds.set_figure(TableFigure(title, replace(rows, columns=brief), labels))
+        self.table.set_figure(TableFigure(title, rows, labels))
+        self.answer.say(hands_answer(result, labels))
 
     def figures(self) -> Sequence[Figure | None]:
         return self.grid.figure, self.table.figure
@@ -458,9 +465,12 @@ class SizesTab(ReportTab):
         super().__init__(scheduler)
         self.can_solve = True
         self.texture = DropDown("Texture", [("Nothing", None), *((each.value, each) for each in Texture)])
-        self.summary, self.chart, self.table = Notice(), FigureView(), TableView()
-        body = vbox(self.summary, self.chart, self.table, spacing=10)
-        self.lay_out(hbox(Label("Break down by", "muted"), self.texture, None), body)
+        self.chart, self.table, self._close = FigureView(), TableView(), list[str]()
+        self.further_button = button("", lambda: self.further_requested.emit(self._close))
+        breakdown = hbox(Label("Break down by", "muted"), self.texture, None)
+        self.answer = AnswerView({CHART: self.chart, TABLE: container(vbox(breakdown, self.table))})
+        self.answer.buttons.addWidget(self.further_button)
+        self.lay_out(hbox(), self.answer)
         self.texture.set_value(Texture.PAIRING)
         self.texture.activated.connect(self.refresh)
 
@@ -478,8 +488,7 @@ class SizesTab(ReportTab):
         title = scope.title(
             f"{spot.names[result.comparison.player]} bet sizes", len(result.flops), result.is_quick
         )
-        self.chart.setFixedHeight(min(_MAX_CHART_HEIGHT, _ROW_HEIGHT * len(result.names) + 40))
-        self.chart.set_figure(SizeLossChart(f"Cost of {title}", result))
+        self.chart.set_figure(_size_chart(f"EV loss of {title}", result))
         self.table.set_figure(TableFigure(title, result.table(texture), Labels.for_spot(spot)))
         self._summarise(result, texture)
 
@@ -488,20 +497,14 @@ class SizesTab(ReportTab):
 
     def _summarise(self, result: Standings, texture: Texture | None) -> None:
         overall = result.too_close()
-        close = overall or result.too_close(texture)
-        text = (
-            f"Too close to call: {'; '.join(close)}."
-            if overall
-            else f"{LIKELY_BEST if result.is_quick else BEST} over these flops: {result.leader}."
-        )
+        close = self._close = overall or result.too_close(texture)
+        remark = _FROM_QUICK if result.is_quick else bounds_caveat(result.comparison.plan.spot)
         if close and not overall:
-            text += f" On some textures it is too close to call: {'; '.join(close)}."
-        actions = []
-        if close and self.can_solve and not result.is_quick:
-            label = f"Solve these to {further_target(result.comparison, close):.2g}%"
-            actions = [(label, lambda: self.further_requested.emit(close))]
-        text += _FROM_QUICK if result.is_quick else bounds_caveat(result.comparison.plan.spot)
-        self.summary.show_message(text, "warning" if overall else "info", actions)
+            remark = f"On some textures it is too close to call: {'; '.join(close)}. {remark.strip()}"
+        self.answer.say(sizes_answer(result), remark.strip())
+        self.further_button.setVisible(bool(close) and self.can_solve and not result.is_quick)
+        if close:
+            self.further_button.setText(f"Solve these to {further_target(result.comparison, close):.2g}%")
 
 
 @dataclass(frozen=True, eq=False)
@@ -511,7 +514,7 @@ class BoardChart:
     title: str
     rows: ReportTable
     labels: Labels
-    column: str = "Strategy"
+    column: str = STRATEGY
     aspect: float = 2.4
 
     def paint(self, painter: QPainter, box: QRectF, theme: Theme) -> None:
@@ -624,67 +627,40 @@ class AveragedGrid:
         return split_rows(box, -_LEGEND_HEIGHT, gap=6)
 
 
-@dataclass(frozen=True, eq=False)
-class SizeLossChart:
-    """What each candidate gives up over all flops: a dot, within a bar for its bounds."""
-
-    title: str
-    standings: Standings
-
-    @property
-    def aspect(self) -> float:
-        return 20 / (len(self.standings.names) + 2)
-
-    def paint(self, painter: QPainter, box: QRectF, theme: Theme) -> None:
-        rows, unit = self.table(), self.standings.unit
-        plot = box.adjusted(_SIZES_WIDTH, _LEGEND_HEIGHT + 2, -_VERDICT_WIDTH, -_LEGEND_HEIGHT)
-        span = (
-            "a margin for quick solves, not a bound"
-            if self.standings.is_quick
-            else "the best-response bounds"
+def _size_chart(title: str, standings: Standings) -> CostChart:
+    rows = standings.table()
+    amounts = [column.values for column in rows.columns if not column.is_text][:3]
+    costs = [
+        Cost(
+            name,
+            loss,
+            low,
+            high,
+            f"{verdict}: {number(loss)}",
+            _VERDICT_COLOURS.get(verdict, lambda theme: theme.danger),
         )
-        legend = f"Given up against the best, in {unit}. The bar spans {span}."
-        losses, min_losses, max_losses = [column.values for column in rows.columns if not column.is_text][:3]
-        draw_text(painter, split_rows(box, _LEGEND_HEIGHT)[0], legend, theme.muted, 11)
-        scale = AxisScale(0, max(1.05 * float(max_losses.max(initial=0)), 0.01))
-        draw_x_axis(painter, plot, scale, theme)
-        painter.fillRect(QRectF(plot.x(), plot.bottom(), plot.width(), 1), theme.border)
-        pitch = plot.height() / max(1, len(rows))
-        fractions = scale.fraction(np.array([losses, min_losses, max_losses]))
-        for row, (dot, least, most) in enumerate((plot.x() + plot.width() * fractions).T.tolist()):
-            line = QRectF(box.x(), plot.y() + row * pitch, box.width(), pitch)
-            summary, y = rows.column("Verdict")[row], line.center().y()
-            colour = {BEST: theme.good, LIKELY_BEST: theme.good, TOO_CLOSE: theme.warning}.get(
-                summary, theme.danger
-            )
-            name = QRectF(line.x(), line.y(), _SIZES_WIDTH - 12, pitch)
-            draw_text(painter, name, rows.column("Sizes")[row], theme.text, bold=True)
-            fill_rounded(
-                painter, QRectF(least, y - 4, most - least, 8), mix_colours(theme.panel, colour, 0.4)
-            )
-            fill_rounded(painter, QRectF(dot - 5, y - 5, 10, 10), colour, 5)
-            right = line.adjusted(line.width() - _VERDICT_WIDTH, 0, 0, 0)
-            draw_text(
-                painter, QRectF(right.x(), right.y(), 60, pitch), number(losses[row]), theme.text, 12, RIGHT
-            )
-            draw_text(painter, right.adjusted(72, 0, 0, 0), summary, colour)
+        for name, verdict, loss, low, high in zip(
+            standings.names, rows.column("Verdict"), *amounts, strict=True
+        )
+    ]
+    span = (
+        "a margin for quick solves, not a bound"
+        if standings.is_quick
+        else "the least and the most that it can be"
+    )
+    return CostChart(
+        title, f"EV loss against the best, in {standings.unit}. The bar spans {span}.", costs, rows
+    )
 
-    def table(self) -> ReportTable:
-        return self.standings.table()
 
-    def describe(self, box: QRectF, point: QPointF) -> str:
-        return ""
+def with_a_choice(nodes: Sequence[Node]) -> Sequence[Node]:
+    """A node with one action is passed through, unless the street has no other kind."""
+    return [node for node in nodes if not node.is_forced] or nodes
 
 
 def decision_name(spot: Spot, node: Node) -> str:
-    actions, player = _actions_text(spot, node), spot.names[node.player or 0]
-    return f"{player} after {actions}" if actions else f"{player} first to act"
+    return Labels.for_spot(spot).node(node)
 
 
 def _labels_at(spot: Spot, node: Node) -> Labels:
     return Labels(spot, preferences.money(spot, spot.money(node.pot)))
-
-
-def _actions_text(spot: Spot, node: Node) -> str:
-    """The actions that lead to a node on its own street."""
-    return ", ".join(_labels_at(spot, at).action(action) for at, action in node.street_actions())

@@ -86,6 +86,11 @@ class AggregateReport:
         """Each player's, over all rows."""
         return self.total[EV:FREQUENCIES]
 
+    @property
+    def equity(self) -> Floats:
+        """Each player's, over all rows."""
+        return self.total[EQUITY:EV]
+
     @cached_property
     def total(self) -> Floats:
         """The statistics over all rows."""

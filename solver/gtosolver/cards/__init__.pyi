@@ -29,6 +29,7 @@ from .equity import (
     range_composition as range_composition,
     starting_equity as starting_equity,
 )
+from .evaluator import CardEffect as CardEffect
 from .ranges import (
     EMPTY_RANGE as EMPTY_RANGE,
     FULL_RANGE as FULL_RANGE,

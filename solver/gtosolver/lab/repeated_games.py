@@ -196,7 +196,7 @@ class RepeatedMatch:
         cls, game: MatrixGame, equilibria: Equilibria, player: int, opponent: Floats, rounds: int, seed: int
     ) -> "RepeatedMatch":
         table, found = game.table(player), responses_to(game, equilibria, player, opponent)
-        named = [("Best response", response) for response in found.best_responses[:_MAX_LISTED]]
+        named = [("Max exploit", response) for response in found.best_responses[:_MAX_LISTED]]
         if found.best_equilibrium is None or found.worst_equilibrium is None:
             return cls(game, player, opponent, tuple(named), rounds)
         partly = " found" if equilibria.shortfall and not game.is_zero_sum else ""

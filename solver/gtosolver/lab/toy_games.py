@@ -179,9 +179,9 @@ def player_table(game: ZeroOne, outcome: ZeroOneResult) -> ReportTable:
         text_column("Player", ["Bettor", "Caller"]),
         Column("Bets or calls", ColumnKind.SHARE, np.array(outcome.frequencies)),
         Column("EV", ColumnKind.NUMBER, np.array(outcome.ev), "With these two strategies."),
-        Column("Game value", ColumnKind.NUMBER, np.array(game.value), "The EV in equilibrium."),
+        Column("Game value", ColumnKind.NUMBER, np.array(game.value), "The EV when both play GTO."),
         Column(
-            "Guarantee", ColumnKind.NUMBER, np.array(outcome.guarantee), "The EV against a best response."
+            "Guarantee", ColumnKind.NUMBER, np.array(outcome.guarantee), "The EV against a max exploit."
         ),
     )
     return ReportTable(columns)
@@ -193,9 +193,9 @@ def caller_table(game: ZeroOne, bettor: Bettor, caller: Caller) -> ReportTable:
     evs = [*(each.ev[IP] for each in outcomes.values()), game.pot - outcomes["Yours"].guarantee[OOP]]
     risks = [*(each.exploitability[IP] for each in outcomes.values()), np.nan]
     columns = (
-        text_column("Caller", [*outcomes, "Best response"]),
+        text_column("Caller", [*outcomes, "Max exploit"]),
         Column("EV against this bettor", ColumnKind.NUMBER, np.array(evs)),
-        Column("Exploitability", ColumnKind.NUMBER, np.array(risks), "The game value less its guarantee."),
+        Column("Exploitability", ColumnKind.NUMBER, np.array(risks), "The EV loss against a max exploit."),
     )
     return ReportTable(columns)
 

@@ -1,42 +1,39 @@
 import pytest
-from PySide6.QtWidgets import QScrollArea
 
 from gtosolver.cards.decks import IP, OOP
 from gtosolver.files import resource_path
-from tests.support.lab import cells, settle
+from tests.support.lab import cells, fits_a_small_window, settle
 from tests.support.window import PATIENCE, click, view_of, wait_for_end
 
 
-def test_every_lesson_opens_and_solves_its_game(qtbot, window):
+def test_every_lesson_stays_beside_its_solved_example(qtbot, window):
     learn, lab, opened = window.page("learn"), window.page("lab"), set()
 
     def open_lesson(number, example=0):
         window.show_page("learn")
-        learn.contents.setCurrentRow(number - 1)
-        qtbot.waitUntil(learn.view.isVisible)
-        click(qtbot, learn.view.buttons[example])
+        click(qtbot, learn.buttons[number - 1])
+        if example:
+            window.lesson.examples.actions()[example].trigger()
         settle(qtbot, lab)
         opened.add(learn.lessons[number - 1].examples[example])
+        assert window.page_key != "learn"
+        assert all(part.isVisible() for part in window.lesson.parts)
+        assert window.lesson.geometry().left() > window.pages.geometry().right()
         area = window.pages.currentWidget()
-        assert isinstance(area, QScrollArea)
         assert area.horizontalScrollBar().maximum() == area.verticalScrollBar().maximum() == 0
         return learn.lessons[number - 1].figures
 
-    def shown(table):
-        assert table.isVisible()
-        return cells(table)
-
     def solved_as(figure, player):
         wait_for_end(qtbot, window.workspace.current)
-        assert window.page_key == "explore"
+        assert (window.page_key, window.lesson.isVisible()) == ("explore", True)
         assert view_of(window.workspace.current).ranges[player].total_ev == pytest.approx(
             float(figure), abs=0.05
         )
 
-    assert open_lesson(1)["tossed"] == shown(lab.matrix.equilibria.table)[2][-1]
-    assert open_lesson(1, 1)["value"] == shown(lab.matrix.equilibria.table)[0][-1]
+    assert open_lesson(1)["tossed"] == cells(lab.matrix.equilibria.table)[2][-1]
+    assert open_lesson(1, 1)["value"] == cells(lab.matrix.equilibria.table)[0][-1]
     open_lesson(2)
-    assert [row[3] for row in shown(lab.matrix.against.table)] == ["30", "30", "10", "20", "29.5012"]
+    assert [row[3] for row in cells(lab.matrix.against.table)] == ["30", "30", "10", "20", "29.5012"]
     figures = open_lesson(3)
     click(qtbot, lab.zero_one.solve_button)
     solved_as(figures["game_value"], OOP)
@@ -45,9 +42,25 @@ def test_every_lesson_opens_and_solves_its_game(qtbot, window):
     solved_as(figures["ev_three"], OOP)
     solved_as(open_lesson(5)["value"], OOP)
     solved_as(open_lesson(6)["value"], IP)
-    assert open_lesson(7)["inner"] == shown(lab.skill.mixes.phases)[2][-1]
+    assert open_lesson(7)["inner"] == cells(lab.skill.mixes.table)[2][-1]
     assert opened == {example for lesson in learn.lessons for example in lesson.examples}
     assert window.rail.minimumSizeHint().height() <= window.rail.height() < window.height() == 720
+
+
+def test_a_small_window_has_the_lesson_above_the_game_one_part_at_a_time(qtbot, window):
+    window.show_page("learn")
+    assert fits_a_small_window(qtbot, window)
+    click(qtbot, window.page().buttons[3])
+    pane, lab = window.lesson, window.page()
+    click(qtbot, pane.next_button)
+    assert [part.isVisible() for part in pane.parts] == [False, True, False, False, False]
+    for index in range(lab.tabs.count()):
+        lab.tabs.setCurrentIndex(index)
+        settle(qtbot, lab)
+        assert fits_a_small_window(qtbot, window)
+    assert pane.geometry().bottom() < window.pages.geometry().top()
+    click(qtbot, pane.close_button)
+    assert not pane.isVisible()
 
 
 @pytest.mark.quick

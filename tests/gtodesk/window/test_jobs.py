@@ -11,7 +11,6 @@ from gtodesk.model.scheduler import Job, JobState, SolverCache
 from gtodesk.model.study import SolveStatus
 from gtodesk.pages.explore.node_menu import StudySheetDialog
 from gtodesk.pages.lab import skill_model
-from gtosolver.analysis.sweeps import SweptInput
 from gtosolver.engine import memory, passes, thread_pool
 from gtosolver.engine.solver import Solver
 from gtosolver.game.spot_file import spot_to_table
@@ -79,7 +78,7 @@ def listed(qtbot, window):
 
 def start_sweep(qtbot, window):
     page = visit(window, "sweeps")
-    click(qtbot, page.form.varied.button(SweptInput.STACK))
+    pick_item(page.form.varied, "Stack")
     type_into(qtbot, page.form.values, "200, 300")
     click(qtbot, page.sweep_button)
     return page
@@ -307,7 +306,8 @@ def held_back(monkeypatch, owner, name):
 
 
 def test_a_match_in_the_lab_can_be_cancelled_and_played_again(qtbot, window, monkeypatch):
-    tab = visit(window, "lab").matrix
+    page = visit(window, "lab")
+    page.tabs.setCurrentWidget(tab := page.matrix)
     until(qtbot, lambda: tab.analysis)
     gate = held_back(monkeypatch, RepeatedMatch, "of")
     tab.results.setCurrentWidget(tab.against)
@@ -317,7 +317,7 @@ def test_a_match_in_the_lab_can_be_cancelled_and_played_again(qtbot, window, mon
     until(qtbot, lambda: not window.workspace.scheduler.jobs)
     assert (tab.against.match, tab.against.notice.text()) == (None, "The match was cancelled.")
     tab.against.notice.buttons[0].click()
-    until(qtbot, tab.against.table.isVisible)
+    until(qtbot, tab.against.answer.isVisible)
 
 
 def test_a_cancelled_move_of_the_rating_lead_puts_the_slider_back(qtbot, window, monkeypatch):

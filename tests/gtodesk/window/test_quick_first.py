@@ -175,11 +175,6 @@ def test_the_pages_work_with_a_quick_solve_or_say_why_not(qtbot, window, answers
     qtbot.waitUntil(path.exists)
     assert {row["Solve"] for row in csv.DictReader(path.read_text().splitlines())} == {"quick"}
 
-    page.side.tabs.setCurrentWidget(page.side.prices)
-    qtbot.waitUntil(lambda: bool(page.side.prices.buttons))
-    page.side.prices.buttons[0, False].click()
-    qtbot.waitUntil(lambda: "cannot stand in" in page.side.prices.bar.problem.text(), timeout=PATIENCE)
-
     page.set_mode(ViewMode.BLOCKERS)
     qtbot.waitUntil(lambda: page.blockers.chart.figure is not None, timeout=PATIENCE)
     assert page.blockers.chart.view.is_quick
@@ -291,3 +286,6 @@ def test_exploit_and_sweeps_say_why_a_quick_solve_will_not_do(qtbot, window):
     sweeps = window.page()
     sweeps.sweep_button.click()
     qtbot.waitUntil(lambda: "cannot stand in" in sweeps.bar.problem.text(), timeout=20_000)
+    window.show_page("prices")
+    window.page().buttons[0, False].click()
+    qtbot.waitUntil(lambda: "cannot stand in" in window.page().bar.problem.text(), timeout=20_000)

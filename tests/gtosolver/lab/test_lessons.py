@@ -52,7 +52,7 @@ def promises(lesson, given):
         "mismatch": duel(swerve, [0, 1])["Worst equilibrium"][1],
         "each_sign": only.mixes,
         "value": only.mixes[0] @ signs.table(0),
-        "response_guarantee": duel(signs, [2, 1, 1])["Best response"][2],
+        "response_guarantee": duel(signs, [2, 1, 1])["Max exploit"][2],
     }
 
 

@@ -19,6 +19,7 @@ def autosaves():
 
 def test_the_file_menu_saves_the_game_on_show_which_ends_its_autosave(qtbot, window, answers, tmp_path):
     window.show_page("lab")
+    window.page().tabs.setCurrentWidget(window.page().matrix)
     window.page().matrix.editor.table.edited.emit(0, 0, "60%")
     qtbot.waitUntil(lambda: len(autosaves()) == 1)
     answers.give(tmp_path / "game.csv")
@@ -50,6 +51,7 @@ def test_the_edit_menu_and_its_keys_follow_the_game_on_show(qtbot, window):
     draft.set("pot", 31)
     window.show_page("lab")
     lab = window.page()
+    lab.tabs.setCurrentWidget(lab.matrix)
     editor = lab.matrix.editor
     before = editor.table.sheet.text(0, 0)
     assert enabled() == [False, False]

@@ -18,6 +18,8 @@ def lab(qtbot, workspace):
     qtbot.addWidget(page)
     style_window(page)
     page.resize(1208, 680)
+    assert page.tabs.currentWidget() is page.nuts_or_air
+    page.tabs.setCurrentWidget(page.matrix)
     page.show()
     settle(qtbot, page)
     return page
@@ -46,7 +48,7 @@ def test_a_table_is_pasted_edited_saved_and_undone(qtbot, lab, answers, tmp_path
     answers.give(tmp_path / "game.csv")
     lab.save(ask=False)
     assert load_matrix_game(tmp_path / "game.csv").table(0).tolist() == [[-1.5, 1], [0, -1]]
-    click(qtbot, editor.undo_button)
+    lab.history.undo()
     assert (editor.table.sheet.cells[1], editor.document.is_modified) == (("0", "0"), True)
 
 
@@ -110,9 +112,11 @@ def test_every_shape_is_drawn_and_exported(qtbot, lab, text):
     for panel in (tab.equilibria, tab.against):
         tab.results.setCurrentWidget(panel)
         settle(qtbot, lab)
-        lab.grab()
+        for name in ("Table", "Evolution" if panel is tab.equilibria else "Blend", "Chart"):
+            panel.answer.show_view(name)
+            panel.grab()
         assert len(panel.table.rows)
-    views = (tab.equilibria.dynamics, tab.against.blend, tab.against.totals)
+    views = (tab.equilibria.mixes, tab.equilibria.dynamics, tab.against.blend, tab.against.totals)
     assert all(len(view.figure.table()) for view in views if view.figure)
 
 
@@ -121,25 +125,31 @@ def test_the_replies_follow_the_opponents_weights(qtbot, lab):
     lab.matrix.results.setCurrentWidget(against)
     type_cell(qtbot, against.weights, 0, 0, "2")
     settle(qtbot, lab)
-    assert cells(against.table)[0] == ["Best response", "Paper", "62.5%", "62.5", "0%"]
+    assert cells(against.table)[0] == ["Max exploit", "Paper", "62.5%", "62.5", "0%"]
+    assert against.answer.sentence.text() == (
+        "The max exploit is Paper, which earns 62.5% a round. Without leaving GTO you can earn 50%."
+    )
     type_cell(qtbot, against.weights, 0, 1, "-1")
     settle(qtbot, lab)
     assert 'column "Paper" holds "-1"' in against.notice.text()
-    assert not against.table.isVisible()
+    assert not against.answer.isVisible()
 
 
 def test_a_skill_model_is_buffed_compared_saved_and_reopened(qtbot, lab, answers, tmp_path):
     tab = visit(qtbot, lab, lab.skill)
-    assert [row[-1] for row in cells(tab.mixes.phases)] == ["-355.95", "-84.58", "84.58", "355.95", "600.00"]
+    assert [row[-1] for row in cells(tab.mixes.table)] == ["-355.95", "-84.58", "84.58", "355.95", "600.00"]
     for lead in (50, 120, 200):
         tab.lead.slider.setValue(lead)
     settle(qtbot, lab)
-    assert cells(tab.table)[1] == ["Standard", "59.27%", "75.97%", "82.59%", "34.83%", "68.22%"]
+    tab.results.setCurrentWidget(tab.win_rates)
+    assert tab.win_rates.answer.sentence.text().startswith("At a lead of 200, the row player wins 70.66%")
+    assert cells(tab.win_rates.table)[1] == ["Standard", "59.27%", "75.97%", "82.59%", "34.83%", "68.22%"]
     tab.results.setCurrentWidget(tab.change)
     type_cell(qtbot, tab.editor.table, 0, 1, "90%")
     tab.lead.slider.setValue(0)
     settle(qtbot, lab)
     assert cells(tab.change.table)[1] == ["All-in", "33.33%", "15.38%", "-17.95%"]
+    assert tab.change.answer.sentence.text().endswith("Defensive goes 16.67% → 61.54%.")
     answers.give(tmp_path / "buff.toml")
     lab.save(ask=False)
     saved = load_skill_file(tmp_path / "buff.toml")
@@ -158,7 +168,7 @@ def test_strategies_come_and_go_and_a_certain_win_is_refused(qtbot, lab, answers
     click(qtbot, tab.editor.remove)
     settle(qtbot, lab)
     assert [curve.name for curve in tab.win_rates.curves.figure.curves] == [
-        "Equilibrium",
+        "GTO",
         "Standard v Standard, Defensive v Defensive",
         "Macro v Macro",
     ]
@@ -187,4 +197,5 @@ def test_nuts_or_air_follows_the_share_of_nuts(qtbot, lab):
     tab.nuts.slider.setValue(60)
     lab.grab()
     assert [panel.title.text().split()[-1] for panel in tab.plans.values()] == ["96.00", "100.00", "100.00"]
-    assert "never played" in tab.arrival.text()
+    click(qtbot, tab.answer.switch.button("River"))
+    assert "never played" in tab.answer.sentence.text()

@@ -11,9 +11,10 @@ from gtodesk.widgets.style import current_theme
 from gtosolver.batch.folder import open_batch
 from gtosolver.io.store import SolveStore
 from tests.support.batches import FLOPS, SPOT, TARGET, VAST, solved_batch
+from tests.support.lab import fits_a_small_window
 from tests.support.solved import DATA
 from tests.support.tournaments import on_bubble
-from tests.support.window import PATIENCE, click, open_table, pick_item, type_into, view_of
+from tests.support.window import PATIENCE, click, open_table, pick_item, view_of
 
 STORED = DATA / "batches" / "1"
 
@@ -74,8 +75,12 @@ def test_from_set_up_to_the_explorer(qtbot, window, page, answers, tmp_path):
     until(qtbot, (tmp_path / "export.csv").exists)
     assert (tmp_path / "export.csv").read_text() == (reader.snapshot.work.path / "report.csv").read_text()
 
-    pick_item(reader.decision, "BTN after Check")
+    pick_item(reader.decision, "Flop, after BB checks")
     pick_item(tab.grouping, "Suits")
+    settled(qtbot, page)
+    assert tab.answer.sentence.text().startswith("BTN bets ")
+    assert (tab.chart.isVisible(), tab.table.isVisible(), page.form.isVisible()) == (True, False, False)
+    click(qtbot, tab.answer.switch.button("Table"))
     assert first_column(settled(qtbot, page)) == ["All", "Two-tone", "Monotone"]
     double_click(qtbot, tab.table, 2)
     assert first_column(settled(qtbot, page)) == ["All", "AsKs2s", "Th9h8h"]
@@ -123,7 +128,7 @@ def test_mistakes_are_named(qtbot, page, answers, tmp_path):
     until(qtbot, lambda: page.form.problem.text().startswith("Line 2"))
     assert not page.form.start_button.isEnabled()
     pick_item(page.form.flop_set, "25 weighted flops")
-    type_into(qtbot, page.form.folder, str(STORED / "sizes-1"))
+    page.form.folder.setText(str(STORED / "sizes-1"))
     until(qtbot, lambda: "never mixed" in page.form.problem.text())
     click(qtbot, page.open_button)
     until(qtbot, lambda: "not the folder of a batch" in page.notice.text())
@@ -134,10 +139,15 @@ def test_every_tab_of_a_stored_comparison_and_its_pictures(qtbot, page, tmp_path
     page.open_folder(folder)
     assert list(settled(qtbot, page).table.rows.column("Sizes")[:2]) == ["50%", "no bet"]
     assert "AsAhAd with 50% failed" in page.notice.text()
+    loss = reader.sizes.table.rows.column("Gives up, bb/100")[1]
+    assert reader.sizes.answer.sentence.text() == (
+        f"BTN does best with “50%”. The other is “no bet”, at an EV loss of {loss:.2f} bb/100."
+    )
     rows = {}
     for tab in (reader.sizes, reader.flops, reader.turns, reader.hands):
         reader.tabs.setCurrentWidget(tab)
         rows[tab] = first_column(settled(qtbot, page))
+        assert fits_a_small_window(qtbot, page.window())
         for figure in tab.figures():
             save_picture(Picture(figure), tmp_path / "picture.svg", current_theme(), PictureSize(800))
             assert "on 2 flops" in (tmp_path / "picture.svg").read_text()
@@ -156,13 +166,11 @@ def test_sizes_that_are_too_close_are_solved_further(qtbot, page):
     click(qtbot, page.form.mode.button(True))
     page.form.sizes.setPlainText("50%\n52%")
     start(qtbot, page, "Kh8h3h")
-    verdict = finished(qtbot, page).summary
-    until(qtbot, lambda: verdict.buttons)
-    assert (verdict.text(), verdict.buttons[0].text()) == (
-        "Too close to call: 50%; 52%.",
-        "Solve these to 0.5%",
-    )
-    click(qtbot, verdict.buttons[0])
+    tab = finished(qtbot, page)
+    until(qtbot, tab.further_button.isVisible)
+    assert tab.answer.sentence.text() == "Too close to call for BTN: “50%” or “52%”."
+    assert tab.further_button.text() == "Solve these to 0.5%"
+    click(qtbot, tab.further_button)
     until(qtbot, lambda: page.facts.text().startswith("2 of 2 solved to 0.5%"))
 
 
@@ -176,7 +184,7 @@ def test_a_tree_that_can_never_fit_cannot_be_started(qtbot, window):
 
 def test_a_quick_batch_is_labelled_and_its_turns_are_solved_on_request(qtbot, window, page, quick_for_all):
     click(qtbot, page.form.quick.button(True))
-    assert not page.form.keep.isVisible()
+    assert not page.form.keep.isVisibleTo(page.form.keep.parent().parent())
     start(qtbot, page, "AsKs2s\nTh9h8h")
     tab = finished(qtbot, page)
     assert page.facts.text().startswith("2 of 2 solved quickly")
@@ -190,7 +198,7 @@ def test_a_quick_batch_is_labelled_and_its_turns_are_solved_on_request(qtbot, wi
     until(qtbot, turns.solve_button.isVisible)
     click(qtbot, turns.solve_button)
     assert len(settled(qtbot, page).result.report.turns) == 2 * 49
-    pick_item(turns.decision, "BTN after Check")
+    pick_item(turns.decision, "Turn, after BB checks")
     assert settled(qtbot, page).result.report.node.player == 1
     assert turns.table.figure.title.endswith("by quick solves")
 
@@ -200,8 +208,8 @@ def test_a_quick_comparison_offers_no_proof(qtbot, page, quick_for_all):
     click(qtbot, page.form.mode.button(True))
     start(qtbot, page, "AsKs2s")
     tab = finished(qtbot, page)
-    assert "no proof" in tab.summary.text()
-    assert not tab.summary.buttons
+    assert "no proof" in tab.answer.remark.text()
+    assert not tab.further_button.isVisible()
     assert not tab.chart.grab().isNull()
 
 
@@ -219,4 +227,4 @@ def test_a_tournament_is_reported_in_money_and_in_chips_of_equal_worth(qtbot, wi
     start(qtbot, page := window.page(), "Th9h8h")
     table = finished(qtbot, page).table
     assert 0 < table.rows.column("BB prize EV")[0] < table.rows.column("BTN prize EV")[0] < 50
-    assert table.figure.labels.money.name == "chips eq"
+    assert table.figure.labels.money.name == "bb eq"

@@ -1,0 +1,98 @@
+"""What a sweep or the price of an action comes to: its sentence, and for prices their chart."""
+
+from collections.abc import Mapping
+from dataclasses import astuple, dataclass, field
+
+from gtodesk.figures.analysis_charts import bounds_caveat, bounds_text, estimate_text
+from gtodesk.figures.charts import accent_colour
+from gtodesk.figures.cost_chart import Cost, CostChart
+from gtodesk.model.labels import Labels
+from gtodesk.model.preferences import MoneyFormat
+from gtosolver.analysis import Price, SweepResult, SweptInput, best_points, price_table
+from gtosolver.game import STREET_KEYS, Action, BettingTree
+
+_MAX_NAMED_POINTS = 6
+
+
+def sweep_answer(result: SweepResult, player: int, money: MoneyFormat) -> tuple[str, str]:
+    """The best value for the player, and a remark."""
+    best, who = best_points(result.points, player), result.spot.names[player]
+    values = [result.value_text(value) for value in sorted(point.value for point in best)]
+    is_few = len(values) <= _MAX_NAMED_POINTS
+    tied = f"{', '.join(values[:-1])} and {values[-1]}" if is_few else f"{len(values)} values"
+    ev = estimate_text(money, best[0].estimate.values[player], unit=True)
+    if len(best) == 1:
+        text = f"{who} earns most {_setting(result, player, values[0])}: {ev}."
+    elif all(point.estimate.exact for point in best):
+        text = f"{tied} tie as {who}'s best, at {ev}."
+    else:
+        text = f"Too close to call: any of {tied} may be {who}'s best."
+    if result.missing:
+        text += f" So far {len(result.points)} of {len(result.values)} values are solved."
+    caveat = max(bounds_caveat(point.estimate.spot) for point in result.points)
+    return text, f"Click a point to open it in Explore.{caveat}"
+
+
+def _setting(result: SweepResult, player: int, value: str) -> str:
+    axis = result.axis
+    how = "with" if axis.player in (None, player) else "against"
+    if axis.varied is SweptInput.BET_SIZE:
+        return f"{how} a {STREET_KEYS[axis.street]} bet of {value}"
+    if axis.varied is SweptInput.WEIGHT:
+        return f"{how} {value} of {axis.hands[:24]}"
+    return f"with a {axis.varied.value} of {value}{' chips' * (axis.varied is SweptInput.STACK)}"
+
+
+@dataclass(frozen=True)
+class PricedAction:
+    """An action forced or forbidden on every runout. `line` has no cards, and `dealt_line` any that fit."""
+
+    line: str
+    action: Action
+    forbid: bool
+    dealt_line: str = field(compare=False)
+
+    def text(self, labels: Labels) -> str:
+        return f"{'never' if self.forbid else 'always'} {labels.short_action(self.action).lower()}"
+
+
+def price_answer(priced: PricedAction, price: Price) -> tuple[str, str]:
+    """The cost, and where and how surely it was found."""
+    spot, cost = price.free.spot, price.cost
+    labels = Labels.for_spot(spot, price.player)
+    who, rule, money = labels.player(price.player), f"“{priced.text(labels).capitalize()}”", labels.money
+    if price.too_close_to_call:
+        text = f"{rule} is too close to GTO to call."
+    elif cost.low <= 0 <= cost.high:
+        text = f"{rule} costs {who} nothing."
+    else:
+        amount = estimate_text(money, cost, unit=True).removeprefix("-")
+        text = f"{rule} {'costs' if cost.ev > 0 else 'gains'} {who} {amount} over the whole spot."
+    free, bound = (estimate_text(money, each.values[price.player]) for each in (price.free, price.with_rule))
+    sure = (
+        "Solved exactly."
+        if price.exact
+        else f"The EV loss is {bounds_text(money, cost)}.{bounds_caveat(spot)}"
+    )
+    return text, f"EV {free} → {bound}. {sure}"
+
+
+def price_chart(prices: Mapping[PricedAction, Price], last: PricedAction) -> CostChart:
+    """The rules at the decision of `last`. Its table has those of every decision."""
+    spot, player = prices[last].free.spot, prices[last].player
+    tree, labels, money = BettingTree(spot), Labels.for_spot(spot), Labels.for_spot(spot, player).money
+    places = {each: labels.path(tree.find(each.line).past_deals()) for each in prices}
+    names = {each: each.text(labels).capitalize() for each in prices}
+    costs = [
+        Cost(
+            names[each],
+            *map(money.value, astuple(price.cost)),
+            verdict="Too close" if price.too_close_to_call else estimate_text(money, price.cost, unit=True),
+            colour=accent_colour if each == last else lambda theme: theme.muted,
+        )
+        for each, price in prices.items()
+        if each.line == last.line
+    ]
+    rows = price_table([(places[each], names[each], price) for each, price in prices.items()])
+    legend = f"{labels.player(player)}'s EV loss ({money.name}). {places[last]}."
+    return CostChart("Prices", legend, costs, rows)
