@@ -16,7 +16,7 @@ from gtodesk.model.study import Study
 from gtodesk.model.tournament_draft import structure_changes
 from gtodesk.pages.exploit.page import ExploitPage
 from gtodesk.pages.explore.page import ExplorePage, ViewMode
-from gtodesk.pages.lab.page import LabPage
+from gtodesk.pages.learn import LearnPage
 from gtodesk.pages.reports.page import ReportsPage
 from gtodesk.pages.setup.page import SetupPage
 from gtodesk.pages.trainer.page import TrainerPage
@@ -157,10 +157,10 @@ def report(window: MainWindow) -> None:
 
 
 def lab(window: MainWindow) -> None:
-    window.show_page("lab")
-    page = cast(LabPage, window.page())
-    page.tabs.setCurrentWidget(page.skill)
+    window.show_page("learn")
+    cast(LearnPage, window.page()).buttons[3].click()
     shoot(window, "lab")
+    window.lesson.hide()
 
 
 def main() -> None:

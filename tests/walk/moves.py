@@ -120,7 +120,7 @@ def use_control(walk):
 
 
 def take_offer(walk):
-    _use_one(walk, controls.controls_of(walk.window.notice))
+    _use_one(walk, [*controls.controls_of(walk.window.notice), *controls.controls_of(walk.window.lesson)])
 
 
 def turn_page(walk):
@@ -224,7 +224,7 @@ def _use_one(walk, choices):
 def _spared(walk, page):
     """The walk starts no batch, names no scheduler, and writes only in its own folder."""
     form = page.form if walk.window.page_key == "reports" else None
-    return (form.start_button, form.scheduler, form.folder) if form else ()
+    return (form.start_button, form.advanced, form.scheduler, form.folder) if form else ()
 
 
 _ANYWHERE = {
