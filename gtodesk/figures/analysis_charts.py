@@ -44,15 +44,31 @@ _ROW_HEIGHT, _NAME_WIDTH, _SPAN_TEXT_WIDTH, _MIN_BAR_WIDTH = 44, 120, 150, 4
 _EXACT_SPAN = 5e-4  # frequency bounds this close are written as one number
 _SWEEP_UNITS = {SweptInput.STACK: "chips", SweptInput.BET_SIZE: "% of pot"}
 _MAX_DECIMALS = 4
+_CURVE_STEPS = 80
 
 
 def strategy_name(choice: StrategyKey, money: MoneyFormat) -> str:
     if choice.aim is Objective.WITHIN:
         # In a tournament, the strategy with the best worst case is far from any equilibrium.
-        safest = "Safest" if money.is_equal_worth else "Best equilibrium"
-        return f"Best within {money.text(choice.risk)}" if choice.risk else safest
-    names = {Objective.BASELINE: "Baseline equilibrium", Objective.WORST: "Worst equilibrium"}
-    return names.get(choice.aim, "Best response")
+        safest = "Safest" if money.is_equal_worth else "Best GTO"
+        return f"Risking {money.text(choice.risk)}" if choice.risk else safest
+    names = {Objective.BASELINE: "GTO", Objective.WORST: "Worst GTO"}
+    return names.get(choice.aim, "Max exploit")
+
+
+class _RootScale(AxisScale):
+    """From 0, by the square root, which gives room to the small risks where most is gained."""
+
+    def fraction(self, values: Floats) -> Floats:
+        return np.sqrt(np.maximum(values, 0) / self.high)
+
+    def ticks(self, max_labels: float) -> Floats:
+        top = math.floor(math.log10(self.high))
+        ticks, gap = [0.0], 1 / max(2, max_labels)
+        for tick in (step * 10.0**power for power in range(top - 3, top + 1) for step in (1, 2, 5)):
+            if tick <= self.high and math.sqrt(tick / self.high) - math.sqrt(ticks[-1] / self.high) >= gap:
+                ticks.append(tick)
+        return np.array(ticks)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,25 +81,29 @@ class RiskChart(Chart):
     @classmethod
     def of(cls, title: str, response: OpponentResult, money: MoneyFormat) -> "RiskChart":
         risks, evs = _risks_and_evs(response)
-        curve = Curve("", money.value(risks), money.value(evs))
+        risks, evs = money.value(risks), money.value(evs)
+        between = np.union1d(risks, np.linspace(*np.sqrt(risks[[0, -1]]), _CURVE_STEPS) ** 2)
+        curve = Curve(
+            "", between, np.interp(between, risks, evs)
+        )  # A blend's straight line bends on this scale.
         baseline = money.value(response.answer.baseline.ev)
-        heights = np.append(curve.y, baseline)
+        heights = np.append(evs, baseline)
         min_span = money.value(money.pot / 200)  # rounding noise must not fill the chart
         dots, answer = [], []
-        for point, x, y in zip(response.points, curve.x, curve.y, strict=True):
+        for point, x, y in zip(response.points, risks, evs, strict=True):
             if point == response.answer.outcome:
                 answer.append(Dot(x, y, fill=accent_colour, radius=6))
             else:
                 dots.append(Dot(x, y, accent_colour, radius=4))
         return cls(
             f"{title} ({money.name})",
-            f"Risk ({money.name})",
+            f"Risk ({money.name}), with the small risks stretched",
             (curve,),
             response,
             money,
-            x_scale=AxisScale(0, max(curve.x[-1], min_span)),
+            x_scale=_RootScale(0, max(curve.x[-1], min_span)),
             y_scale=AxisScale(heights.min(), heights.max()).padded(0.08, min_span / 10),
-            baseline=Baseline(baseline, "Baseline equilibrium"),
+            baseline=Baseline(baseline, "GTO"),
             dots=(*dots, *answer),
         )
 
@@ -95,7 +115,7 @@ class RiskChart(Chart):
         columns = (
             Column("Risk", ColumnKind.MONEY, risks, risk_help),
             Column("EV", ColumnKind.MONEY, evs, "Against this opponent, over the whole game."),
-            Column("Gain", ColumnKind.MONEY_CHANGE, gains, "On the baseline."),
+            Column("Gain", ColumnKind.MONEY_CHANGE, gains, "Over GTO."),
         )
         return ReportTable((text_column("Strategy", names), *columns))
 
@@ -107,16 +127,16 @@ class RiskChart(Chart):
         lines = [strategy_name(choice, self.money)]
         if found:
             lines.append(f"EV {self.money.text(found.ev)}, worst case {self.money.text(found.worst_case)}")
-        return "\n".join([*lines, "Click to open it in the explorer."])
+        return "\n".join([*lines, "Click to open it in Explore."])
 
     def strategy_at(self, box: QRectF, point: QPointF) -> StrategyKey | None:
         """The strategy of the nearest point or, elsewhere on the curve, the one for the risk there."""
-        risks, evs = self.curves[0].x, self.curves[0].y
+        risks, evs = map(self.money.value, _risks_and_evs(self.response))
         pixels = [self.place_of(box, *each) for each in zip(risks, evs, strict=True)]
         distances = [QLineF(point, pixel).length() for pixel in pixels]
         if min(distances) <= _RISK_CLICK_PIXELS:
             return self.response.points[int(np.argmin(distances))].choice
-        risk = float(np.interp(point.x(), [pixel.x() for pixel in pixels], risks))
+        risk = float(np.interp(point.x(), [pixel.x() for pixel in pixels], np.sqrt(risks))) ** 2
         on_curve = self.place_of(box, risk, float(np.interp(risk, risks, evs)))
         if not risks[0] < risk < risks[-1] or abs(on_curve.y() - point.y()) > _RISK_CLICK_PIXELS:
             return None
@@ -167,7 +187,7 @@ class FreedomChart:
         )
 
     def describe(self, box: QRectF, point: QPointF) -> str:
-        return "A thin mark is a frequency that every equilibrium shares. A wide bar is a mix that may vary."
+        return "A thin mark is a frequency that every GTO strategy shares. A wide bar is wiggle room."
 
 
 def span_text(low: float, high: float) -> str:

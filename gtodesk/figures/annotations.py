@@ -33,9 +33,10 @@ from gtodesk.figures.hand_grid import HandGrid
 from gtodesk.figures.theme import Theme, font, mix_colours
 from gtodesk.model.labels import Labels, NodeLabels, percent, prize_text, short_number, tournament_text
 from gtodesk.model.preflop_texts import outcome_text
+from gtosolver.analysis import lock_groups
 from gtosolver.arrays import Bools
 from gtosolver.cards import PLAYER_KEYS, PLAYERS
-from gtosolver.game import Action, ActionKind, Node, NodeKind
+from gtosolver.game import Action, ActionKind, Node, NodeKind, lock_to_table
 from gtosolver.reports import (
     STREET_NAMES,
     AnyView,
@@ -368,7 +369,8 @@ def accuracy_text(view: NodeView) -> str:
         if accuracy.iteration:
             facts[0] += f" at iteration {accuracy.iteration:,}"
     if spot.locks:
-        facts.append(f"{len(spot.locks)} lock{'s' * (len(spot.locks) > 1)}")
+        count = len(lock_groups(list(map(lock_to_table, spot.locks))))
+        facts.append(f"{count} lock{'s' * (count > 1)}")
     if spot.rake:
         cap = "" if spot.rake.cap is None else f", cap {spot.amount_text(float(spot.rake.cap))}"
         facts.append(f"rake {float(100 * spot.rake.rate):g}%{cap}")

@@ -131,32 +131,36 @@ class ComparisonFigure:
     labels: tuple[NodeLabels, NodeLabels]
     names: tuple[str, str]
     measure: Measure = Measure.STRATEGY
-    change: str = "EV"
-    """The column of the comparison's table that the third grid shows."""
-    aspect: float = 2.7
+    change: str | None = "EV"
+    """The column of the comparison's table that the third grid shows. None leaves that grid out."""
+
+    @property
+    def aspect(self) -> float:
+        return 2.7 if self.change else 1.8
 
     @property
     def title(self) -> str:
         return f"{self.names[0]} and {self.names[1]}"
 
     def paint(self, painter: QPainter, box: QRectF, theme: Theme) -> None:
-        *rects, last = self._rects(box)
-        for side, (grid, rect) in enumerate(zip(self._grids, rects, strict=True)):
+        rects = self._rects(box)
+        for side, (grid, rect) in enumerate(zip(self._grids, rects, strict=False)):
             grid.paint(painter, rect, theme)
-            _draw_heading(painter, rect, f"({side + 1}) {self.names[side]}", grid, theme)
-        self._paint_changes(painter, last, theme)
+            _draw_heading(painter, rect, f"({side + 1}) " * bool(self.change) + self.names[side], grid, theme)
+        if self.change:
+            self._paint_changes(painter, rects[-1], theme)
 
     def table(self) -> ReportTable:
         return self.comparison.table
 
     def describe(self, box: QRectF, point: QPointF) -> str:
-        *rects, last = self._rects(box)
-        for grid, rect in zip(self._grids, rects, strict=True):
+        rects = self._rects(box)
+        for grid, rect in zip(self._grids, rects, strict=False):
             if rect.contains(point):
                 return grid.describe(rect, point)
         layout = self._grids[1].cells.layout
-        cell = cell_geometry(split_rows(last, -LEGEND_HEIGHT, gap=6)[0], layout).cell_at(point)
-        if cell is None:
+        cell = cell_geometry(split_rows(rects[-1], -LEGEND_HEIGHT, gap=6)[0], layout).cell_at(point)
+        if cell is None or not self.change:
             return ""
         return f"{layout.names[cell]}: {self.labels[1].value(self._heat.kind, self._heat.values[cell])}"
 
@@ -168,11 +172,11 @@ class ComparisonFigure:
 
     @cached_property
     def _heat(self) -> Heatmap:
-        column = self.comparison.cell_changes[self.change]
+        column = self.comparison.cell_changes[self.change or "EV"]
         return Heatmap.of_changes(column.values, column.kind, self.comparison.views[1].pot)
 
     def _rects(self, box: QRectF) -> list[QRectF]:
-        return split_columns(box.adjusted(0, _HEADING_HEIGHT, 0, 0), 3, gap=14)
+        return split_columns(box.adjusted(0, _HEADING_HEIGHT, 0, 0), 3 if self.change else 2, gap=14)
 
     def _paint_changes(self, painter: QPainter, box: QRectF, theme: Theme) -> None:
         heat, value = self._heat, partial(self.labels[1].value, self._heat.kind)
@@ -204,7 +208,10 @@ def _draw_heading(painter: QPainter, box: QRectF, name: str, grid: HandGrid, the
     """The name and the range's totals, in the `_HEADING_HEIGHT` above a grid's box."""
     line = QRectF(box.x(), box.y() - _HEADING_HEIGHT, box.width(), _HEADING_HEIGHT - 4)
     hands, labels = grid.view.ranges[grid.player], grid.labels
-    totals = f"Equity {percent(hands.total_equity)}   EV {labels.value(ColumnKind.MONEY, hands.total_ev)}"
+    ev = f"EV {labels.value(ColumnKind.MONEY, hands.total_ev)}"
+    totals = f"Equity {percent(hands.total_equity)}   {ev}"
+    if text_width(totals) + text_width(name, 13, True) + 24 > line.width():
+        totals = ev
     fill_rounded(painter, QRectF(line.x(), line.center().y() - 5, 10, 10), theme.player(grid.player), 3)
     draw_text(painter, line.adjusted(15, 0, -text_width(totals) - 8, 0), name, theme.text, 13, bold=True)
     draw_text(painter, line, totals, theme.muted, 12, RIGHT)

@@ -15,10 +15,11 @@ from gtodesk.figures.drawing import (
     draw_cards_or_text,
     draw_strategy_bar,
     draw_text,
+    fill_rounded,
     text_width,
     zoomed,
 )
-from gtodesk.figures.theme import Theme, mix_colours
+from gtodesk.figures.theme import Theme, mix_colours, text_colour_on
 from gtodesk.model.labels import CHANGE_KINDS, MONEY_KINDS, PlainLabels, TableLabels
 from gtosolver.reports import Column, ColumnKind, ReportTable
 
@@ -27,6 +28,7 @@ HEADING_HEIGHT = 31
 PADDING = 4
 _BAR_WIDTH = 44
 _MEASURED_ROWS = 40
+_GRADE_HEAT = {"Best": 1, "Correct": 0.82, "Inaccuracy": 0.5, "Mistake": 0.25, "Blunder": 0}
 _DIGITS = frozenset("123456789")
 
 
@@ -87,7 +89,7 @@ def column_width(table: ReportTable, column: Column, labels: TableLabels) -> flo
         content = max((text_width(text, 12, True) for text in column.values[:_MEASURED_ROWS]), default=0)
         if column.kind is ColumnKind.CARDS:
             content = max(content + 8, 44)  # suits are wide
-        content = min(content, 160)
+        content = min(content + 14 * (column.kind is ColumnKind.GRADE), 160)
     elif isinstance(labels, PlainLabels):
         texts = (labels.value(column.kind, value) for value in column.values[:_MEASURED_ROWS])
         content = max((text_width(_zeros(text), 12, True) for text in texts), default=0)
@@ -165,6 +167,13 @@ def draw_cell(
         draw_strategy_bar(painter, bar, value.tolist(), action_colours(table.actions, theme))
     elif column.kind is ColumnKind.CARDS and not is_total:
         draw_cards_or_text(painter, inner, value, theme)
+    elif column.kind is ColumnKind.GRADE and value:
+        badge, fill = (
+            inner.adjusted(0, 2, text_width(value, 12, True) + 14 - inner.width(), -2),
+            grade_fill(value, theme),
+        )
+        fill_rounded(painter, badge, fill)
+        draw_text(painter, badge, value, text_colour_on(fill), 12, CENTRE, bold=True)
     elif column.is_text:
         draw_text(painter, inner, value, theme.text, bold=is_total)
     else:
@@ -172,6 +181,10 @@ def draw_cell(
         colour = _value_colour(column.kind, text, theme)
         draw_text(painter, box.adjusted(0, 0, -PADDING, 0), text, colour, 12, RIGHT, is_total)
     painter.setOpacity(1)
+
+
+def grade_fill(label: str, theme: Theme) -> QColor:
+    return theme.heat(_GRADE_HEAT[label])
 
 
 def _value_colour(kind: ColumnKind, text: str, theme: Theme) -> QColor:

@@ -61,6 +61,7 @@ NO_PARENT = QModelIndex()
 
 _FAINT_ROW = "This almost never comes here."
 _STROKE_STEP = 6  # pixels
+_MAX_MEASURED = 20  # rows
 
 
 class FigureView(QWidget):
@@ -345,12 +346,17 @@ class TableView(QTableView):
         self.row_picked.emit(self._order[index.row()])
 
     def _fit_columns(self) -> None:
-        """Spare room goes to the strategy bar first."""
+        """Spare room goes to text that is cut short, and to the strategy bar, first."""
         if self.figure is None or not self.rows.columns:
             return
         widths = [column_width(self.rows, column, self.figure.labels) for column in self.rows.columns]
         claims = [5 if column.kind is ColumnKind.MIX else 1 for column in self.rows.columns]
-        spare = max(0.0, self.viewport().width() - sum(widths)) / sum(claims)
+        spare = max(0.0, self.viewport().width() - sum(widths))
+        if (first := self.rows.columns[0]).kind is ColumnKind.TEXT and len(self.rows) <= _MAX_MEASURED:
+            needed = max(map(text_width, first.values), default=0) + 2 * PADDING + 1
+            extra = min(spare, max(0.0, needed - widths[0]))
+            widths[0], spare = widths[0] + extra, spare - extra
+        spare /= sum(claims)
         for index, (width, claim) in enumerate(zip(widths, claims, strict=True)):
             self.setColumnWidth(index, int(width + spare * claim))
 
@@ -446,8 +452,7 @@ class ComparisonView(QWidget):
         self.header = hbox()
         self._shown: tuple[NodeComparison, tuple[str, str], Measure] | None = None
         self.change.activated.connect(self._redraw)
-        parts = splitter({self.grids: 7000, self.table: 2400}, Qt.Orientation.Vertical)
-        self.setLayout(vbox(hbox(self.header, None, Label("Difference in", "muted"), self.change), parts))
+        self._lay_out()
         preferences.changed.connect(self._redraw)
 
     def set_views(
@@ -480,6 +485,13 @@ class ComparisonView(QWidget):
         self.grids.set_figure(None)
         self.table.set_figure(None)
 
+    def _lay_out(self) -> None:
+        parts = splitter({self.grids: 7000, self.table: 2400}, Qt.Orientation.Vertical)
+        self.setLayout(vbox(hbox(self.header, None, Label("Difference in", "muted"), self.change), parts))
+
+    def _difference(self) -> str | None:
+        return self.change.currentText()
+
     def _redraw(self) -> None:
         if self._shown is None:
             return
@@ -488,7 +500,7 @@ class ComparisonView(QWidget):
         labels = (labels_of(first, comparison.player), labels_of(second, comparison.player))
         rougher = first if _is_quick(first) and not _is_quick(second) else second
         self.grids.set_figure(
-            ComparisonFigure(comparison, labels, names, measure, self.change.currentText()), rougher
+            ComparisonFigure(comparison, labels, names, measure, self._difference()), rougher
         )
         self.table.set_figure(TableFigure("Differences", comparison.table, labels[1]), rougher)
 

@@ -3,33 +3,40 @@
 Locks are read against the draft's tree and checked as they are typed. Every edit can be undone.
 """
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from gtodesk.model.draft import Draft
+from gtodesk.model.labels import Labels
 from gtodesk.widgets.basics import Label, Notice, NoticeAction, Panel, button, hbox, plain_tooltip, vbox
 from gtodesk.widgets.dialogs import lay_out_dialog
 from gtodesk.widgets.style import current_theme, theme_changed
-from gtosolver.analysis import EditableLocks, LockEntry, read_typed_lock, refitted_lock, typed_lock
-from gtosolver.game import BettingTree, Lock, lock_to_table
-
-LOCKS_AND_MODELS = (
-    "Re-solving with locks lets both players adapt everywhere else. Exploiting a model, on the Exploit "
-    "page, holds all of the opponent's play fixed."
+from gtosolver.analysis import (
+    EditableLocks,
+    LockEntry,
+    lock_groups,
+    lock_name,
+    read_typed_lock,
+    refitted_lock,
+    typed_lock,
 )
+from gtosolver.game import BettingTree, Lock, actor, lock_to_table
+
+_ABOUT = "With node locks, both players adapt everywhere else. On the Exploit page, the opponent does not."
 _LOCK_HELP = (
     "Write x, c, f or an amount like b94, r260 or a910. In the line, name each dealt card, or write * for "
     "any. The play sums to 100%, like “f 25%, c 75%”."
 )
 _INDICES = Qt.ItemDataRole.UserRole
-_MAX_UNFOLDED = 4  # a shift can make hundreds of locks on one line
-_MAX_WIDTH_FRACTIONS = (0.35, 0.15, 0.25)  # of the line, the player and the hands
+_MISFIT = "Misfit"
+_MAX_WIDTH_FRACTIONS = (0.3, 0.15, 0.25)  # of the line, the player and the hands
 _COLUMN_GAP = 12
 
 
@@ -69,7 +76,7 @@ class DraftLocks:
     def replace(self, locks: Mapping[int, Lock], label: str) -> None:
         tables = self.tables()
         for index, lock in locks.items():
-            tables[index] = lock_to_table(lock)
+            tables[index] = lock_to_table(replace(lock, name=lock_name(tables[index])))
         self.store(tables, label)
 
     def refits(self) -> dict[int, Lock]:
@@ -95,9 +102,9 @@ class LockList(QWidget):
         self.remove_button = button("Remove", self._remove, tip="Remove the chosen locks (Delete)")
         self.clear_button = button("Remove all", self._remove_all, "quiet")
         self.buttons = hbox(self.edit_button, self.remove_button, self.clear_button, None)
-        self.rows.setHeaderLabels(["Line", "Player", "Hands", "Play"])
+        self.rows.setHeaderLabels(["Decision", "Player", "Hands", "Play"])
         self.rows.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
-        self.rows.setAccessibleName("Locks")
+        self.rows.setAccessibleName("Node locks")
         self.rows.setUniformRowHeights(True)
         self.rows.setIndentation(14)
         self.rows.setMinimumHeight(50)
@@ -125,23 +132,23 @@ class LockList(QWidget):
         if not self.isVisible():
             return
         locks = self._draft_locks.editable
-        names = locks.tree.spot.names if locks.tree else ()
-        lines: dict[tuple[bool, str], list[QTreeWidgetItem]] = defaultdict(list)
-        for index, entry in enumerate(locks.entries):
-            lines[not entry.problem, typed_lock(entry)[0]].append(_lock_item(index, entry, names))
+        items = [_group_item(locks, group) for group in lock_groups([entry.table for entry in locks.entries])]
         self.rows.clear()
-        for line in sorted(lines, key=lambda line: line[0]):  # invalid ones come first
-            items = lines[line]
-            self.rows.addTopLevelItems(items if len(items) <= _MAX_UNFOLDED else [_folder_item(items)])
+        self.rows.addTopLevelItems(sorted(items, key=lambda item: item.text(1) != _MISFIT))
         self._show_problems({index: entry.problem for index, entry in enumerate(locks.entries)})
         self._fit_columns()
         self._enable()
 
     def _fit_columns(self) -> None:
-        """The play gets all the room that the other columns do not need."""
-        for column, fraction in enumerate(_MAX_WIDTH_FRACTIONS):
-            needed = max(self.rows.sizeHintForColumn(column), self.rows.header().sectionSizeHint(column))
-            self.rows.setColumnWidth(column, min(needed + _COLUMN_GAP, round(fraction * self.width())))
+        """The play gets the room that it needs, and then the decision."""
+        rows, header = self.rows, self.rows.header()
+        needed = [
+            max(rows.sizeHintForColumn(at), header.sectionSizeHint(at)) + _COLUMN_GAP for at in range(4)
+        ]
+        most = [round(fraction * self.width()) for fraction in _MAX_WIDTH_FRACTIONS]
+        most[0] = max(most[0], rows.viewport().width() - sum(needed[1:]))
+        for column, width in enumerate(map(min, needed, most)):
+            rows.setColumnWidth(column, width)
 
     def _show_problems(self, problems: dict[int, str]) -> None:
         indices = [index for index, problem in problems.items() if problem]
@@ -174,30 +181,56 @@ class LockList(QWidget):
         self._draft_locks.store([], "Remove all locks")
 
 
-def _lock_item(index: int, entry: LockEntry, names: tuple[str, ...]) -> QTreeWidgetItem:
+def _lock_item(locks: EditableLocks, index: int) -> QTreeWidgetItem:
+    entry = locks.entries[index]
     line, hands, play = typed_lock(entry)
-    player = "Misfit" if entry.problem else ""
-    if entry.resolved and (node := entry.resolved.node).player is not None:
-        player = names[node.player]
-        taken = zip(node.actions, entry.resolved.play, strict=True)
-        play = ", ".join(f"{action.label} {100 * frequency:.4g}%" for action, frequency in taken if frequency)
-    item = QTreeWidgetItem([line or "First decision", player, hands or "Whole range", play])
+    where, player = line or "First decision", _MISFIT if entry.problem else ""
+    if locks.tree and (found := entry.resolved) and found.node.player is not None:
+        labels, card = Labels.for_spot(locks.tree.spot), found.cards[-1] if found.cards else None
+        is_named = labels.has_cards and card is not None
+        where = labels.node(found.node, locks.tree.spot.deck.card_name(card or 0) if is_named else "")
+        player = labels.player(found.node.player)
+        taken = zip(found.node.actions, found.play, strict=True)
+        play = ", ".join(
+            f"{labels.short_action(action)}: {100 * often:.4g}%" for action, often in taken if often
+        )
+    item = QTreeWidgetItem([where, player, hands or "Whole range", play])
     item.setData(0, _INDICES, [index])
     for column in range(item.columnCount()):
-        item.setToolTip(column, plain_tooltip(entry.problem or item.text(column)[:600]))
+        tip = item.text(column)[:600] + f"\n{line[:600]}" * (not column and line != where)
+        item.setToolTip(column, plain_tooltip(entry.problem or tip.strip()))
         if entry.problem:
             item.setForeground(column, current_theme().danger)
     return item
 
 
-def _folder_item(items: list[QTreeWidgetItem]) -> QTreeWidgetItem:
-    folder = QTreeWidgetItem([items[0].text(0), items[0].text(1), f"{len(items)} locks", ""])
-    folder.setData(0, _INDICES, [item.data(0, _INDICES)[0] for item in items])
-    role = Qt.ItemDataRole.ForegroundRole
-    for column in range(folder.columnCount()):
-        folder.setData(column, role, items[0].data(0, role))
+def _group_item(locks: EditableLocks, group: list[int]) -> QTreeWidgetItem:
+    """One row for an edit, which unfolds into its locks."""
+    items, entries = [_lock_item(locks, index) for index in group], [locks.entries[index] for index in group]
+    if len(items) == 1:
+        return items[0]
+    folder = next((item for item in items if item.text(1) == _MISFIT), items[0]).clone()
+    if others := len({typed_lock(entry)[0] for entry in entries}) - 1:
+        folder.setText(0, f"{folder.text(0)}, and {others} more")
+    for column, text in (
+        (2, _hands_text(locks, entries)),
+        (3, lock_name(entries[0].table) or "Hand by hand"),
+    ):
+        folder.setText(column, text)
+        folder.setToolTip(column, plain_tooltip(text[:600]))
+    folder.setData(0, _INDICES, group)
     folder.addChildren(items)
     return folder
+
+
+def _hands_text(locks: EditableLocks, entries: list[LockEntry]) -> str:
+    found = [entry.resolved for entry in entries if entry.resolved]
+    if not locks.tree or len(found) < len(entries):
+        return "Several"
+    deck, player = locks.tree.spot.deck, actor(found[0].node)
+    live = deck.alive(player, tuple(card for card in found[0].cards if card is not None))
+    locked = np.any([each.hands for each in found if each.node.player == player], axis=0)[live]
+    return "Whole range" if locked.all() else f"{locked.sum()} {'combos' if deck.has_cards else 'hands'}"
 
 
 class LocksDialog(QDialog):
@@ -208,8 +241,8 @@ class LocksDialog(QDialog):
         self.list, panel = LockList(DraftLocks(draft)), Panel()
         panel.body.addWidget(self.list)
         self.list.buttons.addWidget(button("Close", self.accept))
-        note = Label(LOCKS_AND_MODELS, "muted", wrap=True)
-        lay_out_dialog(self, Label("Locks", "title"), note, panel).setStretchFactor(panel, 1)
+        note = Label(_ABOUT, "muted", wrap=True)
+        lay_out_dialog(self, Label("Node locks", "title"), note, panel).setStretchFactor(panel, 1)
         self.resize(720, 440)
         self.finished.connect(self.deleteLater)
 
@@ -245,7 +278,7 @@ class LockEditor(QDialog):
             field.textEdited.connect(self._check)
         self.problem.setMinimumHeight(48)
         buttons = hbox(None, button("Cancel", self.reject), self.save_button, spacing=8)
-        heading, note = Label("Edit the lock", "title"), Label(_LOCK_HELP, "muted", wrap=True)
+        heading, note = Label("Edit the node lock", "title"), Label(_LOCK_HELP, "muted", wrap=True)
         lay_out_dialog(self, heading, note, form, self.problem, buttons)
         self.setMinimumWidth(540)
 

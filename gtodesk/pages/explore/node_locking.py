@@ -8,42 +8,48 @@ import enum
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QHideEvent, QIcon, QKeyEvent, QPixmap, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QSizePolicy, QWidget
 
 from gtodesk.figures.drawing import NodeMark, action_colours
 from gtodesk.figures.hand_grid import HandGrid, Measure
-from gtodesk.model.labels import Labels, percent
+from gtodesk.model.labels import Labels, percent, short_number
 from gtodesk.model.study import Study
 from gtodesk.model.workspace import Workspace
-from gtodesk.pages.explore.node_selection import LivePanel, NodeSelection
+from gtodesk.pages.explore.node_selection import LivePanel, NodeSelection, ReportRequester
 from gtodesk.widgets.basics import (
     Label,
     button,
+    container,
     discard,
+    escape_ampersands,
     hbox,
     named,
     plain_tooltip,
+    scrolled,
     vbox,
 )
 from gtodesk.widgets.controls import DropDown, PercentBox, Segmented
 from gtodesk.widgets.figure_views import HandGridView
-from gtodesk.widgets.lock_list import LOCKS_AND_MODELS, DraftLocks, LockList, lock_tables
+from gtodesk.widgets.lock_list import DraftLocks, LockList, lock_tables
 from gtodesk.widgets.style import current_theme, set_property
 from gtosolver.analysis import (
+    LEAKS,
     EditableLocks,
     example_line,
+    leak_locks,
     lock_frequencies,
     paint_action,
     shift_frequency,
 )
 from gtosolver.arrays import Bools, Floats
 from gtosolver.errors import InputError
-from gtosolver.game import Lock, choose_hands
+from gtosolver.game import Lock, Position, actor, choose_hands
 from gtosolver.reports import CellLayout, example_hands
 from gtosolver.solution import NodeView, StrategyOrigin
 
@@ -55,7 +61,7 @@ class LockTool(enum.Enum):
     FORCE = "Force"
 
 
-_RESOLVE_TIP = "Solve with the locks. The present solve stays in a tab of its own, and the two are compared."
+_RESOLVE_TIP = "Solve with the node locks, and see what changes. The present solve stays in a tab of its own."
 
 _PER_ROW = 3
 
@@ -74,9 +80,9 @@ _TOOL_VERBS = {
 
 
 class LocksPanel(LivePanel):
-    """The Locks tab. `compared` carries the study solved before the locks, and the action to look at."""
+    """The Locks tab. `compared` carries the study solved before the locks."""
 
-    compared = Signal(object, str)
+    compared = Signal(object)
 
     def __init__(self, selection: NodeSelection, workspace: Workspace) -> None:
         super().__init__(selection)
@@ -91,9 +97,14 @@ class LocksPanel(LivePanel):
         self.tools, self.list = LockTools(), LockList(self._draft_locks)
         self.hint = Label(role="caption", wrap=True)
         self.resolve_button = button("Re-solve and compare", self._resolve, "primary", _RESOLVE_TIP)
-        self.list.buttons.addWidget(self.resolve_button)
-        footnote = Label(LOCKS_AND_MODELS, "caption", wrap=True)
-        self.setLayout(vbox(self.tools, self.hint, self.list, footnote, grow=[self.list]))
+        self.list.rows.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.leak_buttons = {leak: button(leak, partial(self._lock_leak, leak)) for leak in LEAKS}
+        self._leaks = container(hbox(*self.leak_buttons.values(), None))
+        self._requester = ReportRequester(self, selection.study)
+        self._requester.ready.connect(self._add_leak)
+        self._requester.failed.connect(self._show_error)
+        parts = container(vbox(self._leaks, self.tools, self.hint, self.list, grow=[self.list]))
+        self.setLayout(vbox(scrolled(parts), hbox(None, self.resolve_button)))
         self.setContentsMargins(0, 6, 0, 0)
         self.tools.chosen.connect(self._start_afresh)
         self.tools.applied.connect(self._apply)
@@ -107,6 +118,7 @@ class LocksPanel(LivePanel):
     def refresh(self, view: NodeView) -> None:
         obstacle = self._obstacle(view)
         self.tools.follow(view)
+        self._offer_leaks(view)
         self.tools.setEnabled(not obstacle)
         self._hold_brush(not obstacle and self.tools.tool.value() is LockTool.PAINT)
         subject = (view.line, self._hands(view).tobytes())
@@ -126,6 +138,7 @@ class LocksPanel(LivePanel):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._end_stroke()
+        self._requester.forget()
         self.selection.study.set_locking(False)
         self._hold_brush(False)
         self.selection.redraw()
@@ -136,6 +149,43 @@ class LocksPanel(LivePanel):
             self._apply()
         else:
             super().keyPressEvent(event)
+
+    def _offer_leaks(self, view: NodeView) -> None:
+        faced = _bets_faced(view)
+        self._leaks.setVisible(bool(faced))
+        for leak, each in self.leak_buttons.items() if faced else ():
+            who, is_here = view.spot.names[actor(faced[0].node)], faced[0].line == view.line
+            each.setText(escape_ampersands(f"{who[:12]} {leak}"))
+            against = "this bet" if is_here else "each bet that can be made here"
+            tip = f"Lock {who} to do so by 15 points against {against}. The hands that lose least move first."
+            each.setToolTip(plain_tooltip(tip))
+
+    def _lock_leak(self, leak: str) -> None:
+        if self.selection.view is None:
+            return
+        lines = [position.line for position in _bets_faced(self.selection.view)]
+        self._requester.forget()
+        self._requester.request(
+            "Node lock",
+            leak,
+            lambda solution, progress: (leak, [solution.view(line, progress=progress) for line in lines]),
+        )
+
+    def _add_leak(self, found: tuple[str, list[NodeView]]) -> None:
+        leak, views = found
+        try:
+            locks = [lock for view in views for lock in leak_locks(self._overlay.drafted(view), leak)]
+        except InputError as error:
+            self._show_error(str(error))
+            return
+        if locks:
+            self._overlay.add(locks, "Lock a leak", leak.capitalize())
+            self.selection.choose(player=None, measure=Measure.STRATEGY)
+            self.selection.navigator.go_to_line(max(views, key=lambda view: view.line_frequency).line)
+
+    def _show_error(self, text: str) -> None:
+        self._error = text
+        self.refresh_soon()
 
     def _obstacle(self, view: NodeView) -> str:
         if len(view.actions) < 2:
@@ -179,12 +229,8 @@ class LocksPanel(LivePanel):
             self.refresh(self.selection.view)
 
     def _resolve(self) -> None:
-        view, action = self.selection.view, ""
-        if view is not None and view.actions:
-            moved = np.nan_to_num(self._overlay.drafted(view).frequencies - view.frequencies)
-            action = view.actions[moved.argmax()].label if moved.any() else ""
         if before := self._comparison.run():
-            self.compared.emit(before, action)
+            self.compared.emit(before)
 
     def _apply(self) -> None:
         self._lock(self._locks_of_tool, f"{self.tools.apply_button.text()} hands")
@@ -215,10 +261,17 @@ class LocksPanel(LivePanel):
             return
         self._error = ""
         try:
-            self._overlay.add(make(self._overlay.drafted(view)), label)
+            self._overlay.add(make(self._overlay.drafted(view)), label, self._edit_name(view))
         except InputError as error:
             self._error = str(error)
         self.refresh(view)
+
+    def _edit_name(self, view: NodeView) -> str:
+        tools = self.tools
+        action = Labels.of(view).short_action(view.actions[tools.action.currentIndex()])
+        box = tools.target if tools.tool.value() is LockTool.SHIFT else tools.frequency
+        how = "overall" if box is tools.target else "each"
+        return f"{action}: {short_number(100 * box.fraction())}% {how}"
 
     def _extend_stroke(self, cell: int) -> None:
         if (view := self.selection.view) is None or self._obstacle(view):
@@ -245,6 +298,12 @@ class LocksPanel(LivePanel):
         if lock is not None and solve is not None:
             with suppress(InputError):  # the solve's tree lacks the line
                 navigator.go_to_line(example_line(solve.tree, lock, navigator.position.dealt))
+
+
+def _bets_faced(view: NodeView) -> list[Position]:
+    """This decision if it faces a bet, and else those after each bet that can be made here."""
+    faced = [position for position in view.position.bets_in_reach() if len(position.node.actions) > 1]
+    return faced[:1] if faced and faced[0].line == view.line else faced
 
 
 class LockTools(QWidget):
@@ -361,13 +420,14 @@ class LockOverlay:
         self._locks.read(self._tables_with(locks))
         self._selection.redraw()
 
-    def add(self, locks: Sequence[Lock], label: str) -> None:
-        self._study.draft.set("lock", self._tables_with(locks), label)
+    def add(self, locks: Sequence[Lock], label: str, name: str) -> None:
+        """`label` names the step of undo, and `name` the entry in the list."""
+        self._study.draft.set("lock", self._tables_with(locks, name), label)
         self._follow_draft()
 
-    def _tables_with(self, locks: Sequence[Lock]) -> list[object]:
+    def _tables_with(self, locks: Sequence[Lock], name: str = "") -> list[object]:
         self._locks.read(lock_tables(self._study.draft))
-        return self._locks.tables_with(locks)
+        return self._locks.tables_with(locks, name)
 
     def _follow_solve(self) -> None:
         self._locks = EditableLocks(self._study.solve.tree if self._study.solve else None)

@@ -29,7 +29,7 @@ from gtosolver.cards import OOP, card_name
 from gtosolver.errors import InputError
 from gtosolver.game import Position, Spot, locate, positions_along
 from gtosolver.progress import ProgressToken
-from gtosolver.reports import CellLayout, FillMode, HandFilter, PerAction, hero_of, seats_holding
+from gtosolver.reports import CellLayout, FillMode, HandFilter, PerAction, hero_of, range_holds, seats_holding
 from gtosolver.solution import NodeView, Solution
 
 _MAX_SHARE_OF_SOLVE_TIME = 0.1
@@ -68,6 +68,8 @@ class NodeSelection(QObject):
         fill = FillMode.__members__.get(preferences.recall("height", ""), FillMode.NORMALISED)
         self.options = ViewOptions(fill=fill)
         self.hovered: int | None = None
+        self.reviewed: tuple[int, str] | None = None
+        """The seat and the hand under review, which is marked in place of the spot's own."""
         self.restyle_grid: Callable[[HandGrid], HandGrid] = lambda shown: shown
         """Lets an editor show its own version of the grid."""
         self._marks: dict[NodeMark, Callable[[Position], bool]] = {
@@ -129,6 +131,9 @@ class NodeSelection(QObject):
         options = self.options
         action = options.costed_action if options.measure is Measure.COST else options.filter.action
         hero = hero_of(view, self.player)
+        if self.reviewed:
+            seat, hand = self.reviewed
+            hero = hand if seat == self.player and range_holds(view, seat, hand) else None
         style = (options.measure, action, options.fill, self.filtered(), options.pinned or hero)
         return self.restyle_grid(HandGrid(view, Labels.of(view, self.player), self.player, *style))
 

@@ -254,12 +254,12 @@ class ExplorePage(QWidget):
     def _show_hands(self, *_: object) -> None:
         self.set_mode(ViewMode.HANDS)
 
-    def _compare_with_before(self, before: Study, action: str) -> None:
-        self.compare.set_before(before, action)
+    def _compare_with_before(self, before: Study) -> None:
+        self.compare.set_before(before)
         self.set_mode(ViewMode.COMPARE)
 
     def _compare_with_chips(self, chips: Study) -> None:
-        self.compare.set_before(chips, "", ("In chips", "Tournament"))
+        self.compare.set_before(chips, ("In chips", "Tournament"))
         self.set_mode(ViewMode.COMPARE)
 
     def _fit_charts(self) -> None:

@@ -25,12 +25,12 @@ from gtosolver.reports import (
     HandReview,
     ReviewedDecision,
     hand_named,
-    review_hand,
     seats_holding,
 )
 from gtosolver.solution import NodeView
+from gtosolver.training import graded_review
 
-_REVIEW_HELP = "Type your cards and walk the line that was played, to see what each of your decisions cost."
+_REVIEW_HELP = "Type your cards and walk the line that was played, to see each of your decisions graded."
 
 
 class HandReviewPanel(LivePanel):
@@ -67,6 +67,7 @@ class HandReviewPanel(LivePanel):
         try:
             hand = hand_named(view.spot, self.hand.text())
         except InputError as error:
+            self._mark(None)
             self._show_error(str(error))
             return
         seats = seats_holding(view.spot, hand)
@@ -76,8 +77,9 @@ class HandReviewPanel(LivePanel):
             self.seat.button(seat).setEnabled(seat in seats)
         line = view.spot.line if view.spot.hero and view.spot.line else self.selection.navigator.path[-1].line
         played = (line, self.seat.value(), hand)
+        self._mark(played[1:])
         self._requester.request(
-            "Review", played, lambda solution, progress: review_hand(solution, *played, progress)
+            "Review", played, lambda solution, progress: graded_review(solution, *played, progress)
         )
         if self.review is not None:
             self._show(self.review, view)
@@ -86,6 +88,11 @@ class HandReviewPanel(LivePanel):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._requester.stop()
+
+    def _mark(self, reviewed: tuple[int, str] | None) -> None:
+        if reviewed != self.selection.reviewed:
+            self.selection.reviewed = reviewed
+            self.selection.redraw()
 
     def _take_hero(self) -> None:
         solve = self.selection.study.solve
@@ -106,14 +113,14 @@ class HandReviewPanel(LivePanel):
         labels = Labels.for_spot(review.spot, review.hero)
         total = labels.money.text(review.cost)
         self.summary.setText(
-            f"Cost about {total} (quick solve)" if review.is_quick else f"Total cost {total}"
+            f"EV loss about {total} (quick solve)" if review.is_quick else f"EV loss {total}"
         )
         self.summary.setToolTip(
-            "The EV that your decisions lost, each against the best action at that point."
+            "The EV that your decisions lost, each against the best action. A right one loses none."
             + " A gap within the quick solve's noise is too close to call, and costs 0." * review.is_quick
         )
         self.table.set_figure(
-            TableFigure(f"Review of {review.hand}", review.table(labels.action), labels), view
+            TableFigure(f"Review of {review.hand}", review.table(labels.short_action), labels), view
         )
         if review.surprises:
             self._offer_to_force(review.surprises[0], labels)
@@ -123,7 +130,7 @@ class HandReviewPanel(LivePanel):
     def _offer_to_force(self, decision: ReviewedDecision, labels: Labels) -> None:
         played = f"{labels.player(decision.player)}'s {labels.action(decision.action)}"
         text = (
-            f"The solver plays {played} only {percent(decision.frequency)}. Later costs are against "
+            f"GTO plays {played} only {percent(decision.frequency)}. Later EV losses are against "
             "the hands that suit it best."
         )
         self.notice.show_message(text, "info", [("Force it and re-solve", partial(self._force, decision))])

@@ -36,6 +36,7 @@ from gtodesk.widgets.basics import (
 from gtodesk.widgets.exports import show_export_menu
 from gtodesk.widgets.lock_list import LocksDialog, lock_tables
 from gtodesk.widgets.style import current_theme
+from gtosolver.analysis import lock_groups
 from gtosolver.engine import (
     MemorySaving,
     bytes_text,
@@ -101,7 +102,7 @@ class TreeEditor(QWidget):
         count = len(edits.add + edits.remove)
         self.edits.setText(f"Edits ({count}) ▾" if count else "Edits ▾")
         self.edits.setEnabled(count > 0)
-        self.locks.setText(f"Locks ({len(locks := lock_tables(self._draft))})")
+        self.locks.setText(f"Locks ({len(locks := lock_groups(lock_tables(self._draft)))})")
         self.locks.setVisible(bool(locks))
         self._show_choice()
 

@@ -22,6 +22,7 @@ from gtodesk.figures.drawing import (
     split_rows,
     text_width,
 )
+from gtodesk.figures.tables import grade_fill
 from gtodesk.figures.theme import Theme, mix_colours, text_colour_on
 from gtodesk.model import storage
 from gtodesk.model.labels import Labels, NodeLabels, PreflopLabels, percent, prize_text
@@ -74,13 +75,6 @@ from gtosolver.training import (
     starting_board,
 )
 
-_GRADE_HEAT = {
-    Grade.BEST: 1,
-    Grade.CORRECT: 0.82,
-    Grade.INACCURACY: 0.5,
-    Grade.MISTAKE: 0.25,
-    Grade.BLUNDER: 0,
-}
 _BUTTON_HEIGHT = 50
 _USUAL_POT = 5  # in big blinds, for two decimals
 _ACTION_KEYS = {"f": "f", "c": "cx", "x": "cx", "a": "a"}
@@ -504,7 +498,7 @@ class ScoreLine(Label):
 
 
 def grade_colour(grade: Grade, theme: Theme) -> QColor:
-    return theme.heat(_GRADE_HEAT[grade])
+    return grade_fill(grade.value, theme)
 
 
 def _close_solutions(scheduler: Scheduler, solutions: list[OpenSolutions | FlopSolutions]) -> None:

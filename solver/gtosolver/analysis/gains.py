@@ -39,15 +39,10 @@ class GainSource:
 
 @dataclass(frozen=True, eq=False)
 class GainReport:
-    """`sources` has the largest gain first."""
+    """`sources` has the largest gain first, and leaves out the decisions that are too small to name."""
 
     total: float
     sources: tuple[GainSource, ...]
-
-    @property
-    def rest(self) -> float:
-        """From all the decisions that are too small to name."""
-        return self.total - sum(source.gain for source in self.sources)
 
 
 @dataclass(frozen=True, eq=False)

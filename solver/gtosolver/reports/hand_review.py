@@ -6,7 +6,7 @@ A review also shows where the opponent left the solve.
 import math
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from operator import attrgetter
 from typing import NamedTuple
@@ -226,6 +226,10 @@ class ReviewedDecision:
     best: Action | None = None
     is_too_close: bool = False
     """Whether it seems to trail the best action, but by no more than a quick solve's noise. It costs 0."""
+    view: NodeView | None = field(default=None, compare=False, repr=False)
+    """Of the hero's decisions, to grade them by."""
+    grade: str = ""
+    """The trainer's, once the review is graded."""
 
 
 @dataclass(frozen=True)
@@ -256,11 +260,13 @@ class HandReview:
         costs = np.array([step.cost for step in steps])
         often = "How often the solve does this: with the hero's hand, or with the opponent's whole range."
         best = ["Too close" if step.is_too_close else label(step.best) if step.best else "" for step in steps]
+        grades = [step.grade for step in steps]
         return ReportTable(
             (
                 text_column("Street", [STREET_NAMES[step.street] for step in steps]),
                 text_column("Player", [names[step.player] for step in steps]),
                 text_column("Played", [label(step.action) for step in steps]),
+                *[text_column("Grade", grades, ColumnKind.GRADE)] * any(grades),
                 Column("Solver", ColumnKind.SHARE, np.array([step.frequency for step in steps]), often),
                 estimated(Column("Cost", ColumnKind.MONEY, costs, "The EV that it lost."), self.is_quick),
                 text_column("Best", best),
@@ -313,4 +319,5 @@ def _decision(view: NodeView, choice: int, hand: int | None) -> ReviewedDecision
         0.0 if is_too_close else cost,
         None if np.isnan(evs).any() else view.actions[int(evs.argmax())],
         is_too_close,
+        view,
     )

@@ -33,6 +33,8 @@ class ColumnKind(enum.Enum):
     TEXT = enum.auto()
     CARDS = enum.auto()
     """Text in which cards such as `Qs` may be shown with their suit's symbol."""
+    GRADE = enum.auto()
+    """The label of a trainer's grade, or empty."""
     MIX = enum.auto()
     """(rows, actions): a strategy bar. CSV leaves it out."""
     NUMBER = enum.auto()
@@ -55,7 +57,7 @@ class Column:
 
     @property
     def is_text(self) -> bool:
-        return self.kind in (ColumnKind.TEXT, ColumnKind.CARDS)
+        return self.kind in (ColumnKind.TEXT, ColumnKind.CARDS, ColumnKind.GRADE)
 
 
 def text_column(

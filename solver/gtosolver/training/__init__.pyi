@@ -38,6 +38,7 @@ from .range_painting import (
     PaintedStrategy as PaintedStrategy,
     loss_if_opponent_adapts as loss_if_opponent_adapts,
 )
+from .reviews import graded_review as graded_review
 from .table import TableMove as TableMove, TableState as TableState, table_state as table_state
 from .trainer import (
     DrillSource as DrillSource,

@@ -50,7 +50,7 @@ def test_the_parts_add_up_to_the_engines_gain(table):
         gain = exploiter.outcome(key).ev - exploiter.outcome(StrategyKey(Objective.BASELINE, "M")).ev
     assert gain > 0.01
     assert report.total == pytest.approx(gain, rel=1e-3)
-    assert abs(report.rest) < 0.2 * gain
+    assert sum(source.gain for source in report.sources) == pytest.approx(gain, rel=0.2)
     for source in report.sources:
         assert sum(source.kinds.values()) == pytest.approx(source.gain)
         assert len(source.comparison.views[1].actions) > 1

@@ -7,6 +7,7 @@ from gtosolver.game.tree import BettingTree, locate
 from gtosolver.reports.compare import NodeComparison, matching_line
 from gtosolver.reports.hand_review import hand_named, review_hand
 from gtosolver.reports.node_report import blocker_report
+from gtosolver.training.reviews import graded_review
 from tests.support.solved import RIVER, TURN, spot_of
 
 CALLS_WITH_ACES = {
@@ -40,6 +41,14 @@ def test_a_review_prices_each_of_the_heros_decisions(solved):
     assert (bet.player, bet.frequency, np.isnan(bet.cost)) == (1, pytest.approx(1), True)
     assert review.cost == pytest.approx(review.decisions[0].cost + fold.cost)
     assert review.surprises == ()
+
+
+def test_a_review_is_graded_as_the_trainer_would(solved):
+    solution = solved(RIVER, lock=[{"line": "x", "play": {"b50": 1}}])
+    folded, called = (graded_review(solution, f"x b50 {code}", 0, "8s8h") for code in "fc")
+    assert list(folded.table().column("Grade")[1:]) == ["", "Blunder"]
+    assert folded.decisions[2].cost == pytest.approx(110)
+    assert (called.decisions[2].grade, called.decisions[2].cost) == ("Best", 0)
 
 
 def test_a_review_points_out_what_the_solver_never_does(solved):

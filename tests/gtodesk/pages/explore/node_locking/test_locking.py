@@ -9,7 +9,7 @@ from gtosolver.game.tree import locate
 from tests.support.explorer import Explorer
 from tests.support.solved import RIVER, TOY, TURN
 from tests.support.window import PATIENCE, centre_of_hand, click, type_into, wait_for_end
-from tests.support.worked_spots import DRAWS
+from tests.support.worked_spots import DRAWS, POLAR
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -50,7 +50,7 @@ def test_a_stroke_is_one_edit_that_shows_undoes_solves_and_is_saved(qtbot, windo
     qtbot.mouseRelease(grid, LEFT, pos=centre_of_hand(grid, "22"))
     marked = np.array(explorer.view.ranges[1].names)[explorer.grid.marked]
     assert {hand[::2] for hand in marked} == {"T9", "99", "55"}  # the drag to 22 jumped over 55
-    assert all(row[:2] == ["b50", "IP"] and "Call 75%" in row[3] for row in listed(panel))
+    assert listed(panel) == [["River, after OOP bets 50%", "IP", f"{len(marked)} combos", "Call: 75% each"]]
     solved = play_of(explorer.view, "Ts9s")
     painted = pytest.approx(
         [0.25 * solved[0] / (1 - solved[1]), 0.75, 0.25 * solved[2] / (1 - solved[1])], abs=1e-3
@@ -98,16 +98,49 @@ def test_before_and_after_a_forced_check(qtbot, window, answers, locking):
     qtbot.waitUntil(lambda: ev_changes_by(-3.2955), timeout=PATIENCE)
     assert total("EV (1)") == pytest.approx(27.0833, abs=0.05)
     assert total("Check change") == pytest.approx(1, abs=0.01)
+    click(qtbot, explorer.page.compare.comparison.details_button)
     assert explorer.page.compare.comparison.change.currentText() == "Check"
 
     explorer.press("K")
     choose_action(qtbot, panel, 2)
     click(qtbot, panel.tools.apply_button)
-    assert listed(panel) == [["First decision", "OOP", "Whole range", "All-in 150 100%"]]
+    assert listed(panel) == [["Turn, OOP first to act", "OOP", "Whole range", "All-in: 100%"]]
     answers.give("Replace it")
     resolve(qtbot, explorer, panel)
     qtbot.waitUntil(lambda: ev_changes_by(16.6667 - 27.0833), timeout=PATIENCE)
     assert len(window.workspace.studies) == 2
+
+
+def test_an_over_folder_is_locked_in_one_click_and_the_comparison_says_what_to_change(qtbot, window, locking):
+    """The catcher folds a third and 15 points. All air then bluffs, and the range gains 50 * 0.15."""
+    window.run_bar.target.setValue(0.001)
+    explorer, panel = locking(POLAR)
+    assert panel.leak_buttons["over-folds"].text() == "IP over-folds"
+    click(qtbot, panel.leak_buttons["over-folds"])
+    qtbot.waitUntil(lambda: explorer.study.line == "b50")
+    resolve(qtbot, explorer, panel)
+    compare = explorer.page.compare
+    qtbot.waitUntil(lambda: compare.headline.text() == "OOP gains 7.5: bets 67% → 100%", timeout=PATIENCE)
+    assert explorer.study.line == ""
+    assert [compare.comparison.kinds.cell_text(0, at) for at in range(3)] == [
+        "Air",
+        "50.0%",
+        "bets 33% → 100%",
+    ]
+    assert not compare.comparison.table.isVisible()
+    explorer.go("b50")
+    qtbot.waitUntil(lambda: compare.headline.text() == "OOP gains 7.5: IP folds 33% → 48%")
+
+
+def test_a_leak_against_every_size_is_one_entry_that_is_removed_whole(qtbot, locking):
+    explorer, panel = locking({**RIVER, "river": {"bet": "50%, 100%"}})
+    click(qtbot, panel.leak_buttons["over-calls"])
+    qtbot.waitUntil(lambda: explorer.study.is_stale)
+    assert {"b50", "b100"} <= {lock["line"] for lock in explorer.study.draft.get("lock")}
+    assert [row[1:] for row in listed(panel)] == [["IP", "Whole range", "Over-calls"]]
+    panel.list.rows.topLevelItem(0).setSelected(True)
+    click(qtbot, panel.list.remove_button)
+    assert not explorer.study.draft.get("lock")
 
 
 def test_numbers_for_typed_or_pinned_hands_on_one_runout_or_all(qtbot, locking):
@@ -174,7 +207,7 @@ def test_a_toy_range_is_shifted_and_painted_within_a_filter(qtbot, locking):
     explorer.press("H")
     for _ in range(10):
         explorer.press("Space", "Right")
-    assert [row[2:] for row in listed(panel)] == [["1", "Fold 100%"]]
+    assert [row[2:] for row in listed(panel)] == [["1", "Fold: 100%"]]
 
 
 def test_a_category_is_forced_and_stays_when_a_review_forces_a_rare_action(qtbot, answers, locking):
@@ -213,6 +246,6 @@ def test_the_grid_stays_under_the_pointer_when_the_first_stroke_changes_the_inpu
 def test_the_list_has_room_for_a_play_of_three_actions(locking):
     lock = {"line": "b50", "hands": "99", "play": {"f": 0.25, "c": 0.5, "a300": 0.25}}
     rows = locking({**RIVER, "lock": [lock]})[1].list.rows
-    assert rows.topLevelItem(0).text(3) == "Fold 25%, Call 50%, All-in 300 25%"
+    assert rows.topLevelItem(0).text(3) == "Fold: 25%, Call: 50%, All-in: 25%"
     assert all(rows.columnWidth(index) >= rows.sizeHintForColumn(index) for index in range(4))
     assert rows.horizontalScrollBar().maximum() == 0
