@@ -430,6 +430,7 @@ class Study:
         self.progressed = Event()
         self.line_changed = Event()
         self.notes_changed = Event()
+        self.comparison_requested = Event()  # of the solve with one that has the new locks
         self.hand_requested = Event()  # with a player, and the index of a hand for the explorer to pin
         for event in (self.progressed, self.line_changed, self.notes_changed):
             event.connect(self.changed.emit)

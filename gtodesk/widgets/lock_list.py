@@ -37,7 +37,7 @@ _LOCK_HELP = (
 _INDICES = Qt.ItemDataRole.UserRole
 _MISFIT = "Misfit"
 _MAX_WIDTH_FRACTIONS = (0.3, 0.15, 0.25)  # of the line, the player and the hands
-_COLUMN_GAP = 12
+_COLUMN_GAP = 6
 
 
 def lock_tables(draft: Draft) -> list[Any]:
@@ -102,7 +102,7 @@ class LockList(QWidget):
         self.remove_button = button("Remove", self._remove, tip="Remove the chosen locks (Delete)")
         self.clear_button = button("Remove all", self._remove_all, "quiet")
         self.buttons = hbox(self.edit_button, self.remove_button, self.clear_button, None)
-        self.rows.setHeaderLabels(["Decision", "Player", "Hands", "Play"])
+        self.rows.setHeaderLabels(["Decision", "Who", "Hands", "Play"])
         self.rows.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self.rows.setAccessibleName("Node locks")
         self.rows.setUniformRowHeights(True)
@@ -192,7 +192,9 @@ def _lock_item(locks: EditableLocks, index: int) -> QTreeWidgetItem:
         player = labels.player(found.node.player)
         taken = zip(found.node.actions, found.play, strict=True)
         play = ", ".join(
-            f"{labels.short_action(action)}: {100 * often:.4g}%" for action, often in taken if often
+            f"{labels.short_action(action)} {100 * often:.4g}%".replace("% ", "%: ")
+            for action, often in taken
+            if often
         )
     item = QTreeWidgetItem([where, player, hands or "Whole range", play])
     item.setData(0, _INDICES, [index])

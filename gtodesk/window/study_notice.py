@@ -29,6 +29,15 @@ class StudyNotice(Notice):
             self.show_message(text, "error", [("Dismiss", solve.dismiss_error)])
         elif solve.is_line_given_up and shows_results:
             self.show_message("The solve of this line was cancelled.", actions=[("Solve it", solve.rewatch)])
+        elif study.is_locking and shows_results and solve.spot.differs_only_in_locks(study.draft.spot):
+            # It is there before the first stroke too, or it would move the grid from under the pointer.
+            text = (
+                "The node locks are not solved yet."
+                if study.is_stale
+                else "EVs follow new node locks once you re-solve."
+            )
+            self.show_message(text, "info", [("Re-solve and compare", study.comparison_requested.emit)])
+            self.buttons[0].setEnabled(study.is_stale)
         elif study.is_stale and shows_results:
             shown = "strategy for" if solve.is_fixed else "solve of"
             self.show_message(
@@ -38,11 +47,6 @@ class StudyNotice(Notice):
                     ("Solve the new inputs", lambda: self._workspace.request_solve(study)),
                     ("Restore the earlier inputs", lambda: study.draft.replace(solve.spot, "Restore inputs")),
                 ],
-            )
-        elif study.is_locking and shows_results:
-            # It holds the place of the warning, which would move the grid away after the first stroke.
-            self.show_message(
-                "Locks change the inputs. The EVs stay those of this solve until you solve again."
             )
         else:
             self.clear()

@@ -108,6 +108,7 @@ class LocksPanel(LivePanel):
         self.setContentsMargins(0, 6, 0, 0)
         self.tools.chosen.connect(self._start_afresh)
         self.tools.applied.connect(self._apply)
+        selection.study.comparison_requested.connect(self._resolve)
         self.list.picked.connect(self._go_to_lock)
 
     def paint_on(self, grid: HandGridView) -> None:

@@ -92,9 +92,9 @@ def solve_exactly(solver: Solver, progress: ProgressToken) -> list[SequenceFormL
 def why_no_frequency_bounds(spot: Spot) -> str | None:
     """Why `equilibrium_frequency_bounds` cannot be had for this spot, if it cannot."""
     if not spot.payoffs.is_constant_sum:
-        return f"Freedom needs an exact solution, which a game {spot.payoffs.circumstance} does not have."
+        return f"Wiggle room needs an exact solution, which a game {spot.payoffs.circumstance} does not have."
     if not is_solvable_exactly(spot):
-        return "Freedom needs an exact solution, and this spot is too large for one. Try a river."
+        return "Wiggle room needs an exact solution, and this spot is too large for one. Try a river."
     return None
 
 
@@ -110,7 +110,7 @@ def equilibrium_frequency_bounds(
 
     node = locate(BettingTree(spot), line).node
     if not node.actions:
-        raise InputError("Freedom is about a decision, and nobody acts at the end of this line.")
+        raise InputError("Wiggle room is about a decision, and nobody acts at the end of this line.")
     if obstacle := why_no_frequency_bounds(spot):
         raise InputError(obstacle)
     tree = BettingTree(without_opponent_locks(spot, actor(node)))

@@ -39,6 +39,8 @@ _FREQUENCY_STEPS = 10_000  # frequencies are written to four decimals
 _MAX_LISTED_COMBOS = 3
 _MAX_UNFOLDED = 4  # locks without a name on one line: an earlier release's shift made hundreds
 _MAX_NEW_LINES = 8
+# A leak is locked against every size at once, so wide ranges are rounded to keep the locks few.
+_MAX_LEAK_LOCKS, _LEAK_STEPS = 100, (_FREQUENCY_STEPS, 100, 50, 20)
 
 LEAKS = {
     "over-folds": {ActionKind.FOLD: 0.15},
@@ -118,7 +120,11 @@ def leak_locks(view: NodeView, leak: str) -> tuple[Lock, ...]:
     ]
     action_ev = np.nan_to_num(view.action_ev) / view.pot
     play = apply_shifts(view.strategy[None], action_ev[None], weights[None] / weights.sum(), shifts)[0]
-    return _locks(view, np.ones(len(weights), bool), play, every_runout=False)
+    for steps in _LEAK_STEPS:
+        locks = _locks(view, np.ones(len(weights), bool), play, False, steps)
+        if len(locks) <= _MAX_LEAK_LOCKS:
+            break
+    return locks
 
 
 def lock_name(table: Any) -> str:
@@ -176,23 +182,23 @@ def _check_choice(view: NodeView, frequency: float) -> None:
         raise InputError(f"A frequency is from 0% to 100%, not {frequency:.0%}.")
 
 
-def _locks(view: NodeView, hands: Bools, play: Floats, every_runout: bool) -> tuple[Lock, ...]:
+def _locks(
+    view: NodeView, hands: Bools, play: Floats, every_runout: bool, whole: int = _FREQUENCY_STEPS
+) -> tuple[Lock, ...]:
     """One lock for each group of the chosen hands that play alike."""
     player = actor(view.node)
     live = view.spot.deck.alive(player, view.position.dealt)
     chosen = np.flatnonzero(hands & live)
     if not len(chosen):
         raise InputError("Choose at least one hand that the player can hold here.")
-    steps = np.rint(play[:, chosen] / play[:, chosen].sum(axis=0) * _FREQUENCY_STEPS)
-    steps[steps.argmax(axis=0), np.arange(len(chosen))] += _FREQUENCY_STEPS - steps.sum(axis=0)
+    steps = np.rint(play[:, chosen] / play[:, chosen].sum(axis=0) * whole)
+    steps[steps.argmax(axis=0), np.arange(len(chosen))] += whole - steps.sum(axis=0)
     mixes, group = np.unique(steps.T, axis=0, return_inverse=True)
     line, locks = _lock_line(view.position, every_runout), []
     for index, mix in enumerate(mixes):
         members = np.isin(np.arange(len(live)), chosen[group.ravel() == index])
         pairs = tuple(
-            (a.word, float(part) / _FREQUENCY_STEPS)
-            for a, part in zip(view.actions, mix, strict=True)
-            if part
+            (a.word, float(part) / whole) for a, part in zip(view.actions, mix, strict=True) if part
         )
         locks.append(Lock(line, pairs, _hands_text(view, members, live & ~members)))
     return tuple(locks)

@@ -95,8 +95,12 @@ class NodeComparison:
     def most_changed(self) -> str:
         """The action whose frequency differs most over the whole range, or else the first statistic."""
         actions = self._action_groups(self.views[1])
-        changes = {name: np.nan_to_num(abs(self.table.column(f"{name} change")[0])) for name in actions}
-        return max(reversed(changes), key=changes.__getitem__, default=next(iter(self.cell_changes)))
+        changes = {name: np.nan_to_num(self.table.column(f"{name} change")[0]) for name in actions}
+        return max(
+            reversed(changes),
+            key=lambda name: (round(abs(changes[name]), 2), changes[name] > 0),
+            default=next(iter(self.cell_changes)),
+        )
 
     @cached_property
     def play_change(self) -> PlayChange | None:

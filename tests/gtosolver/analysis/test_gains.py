@@ -85,3 +85,14 @@ def test_the_locks_of_an_edit_stay_together_and_are_the_same_game():
         [6],
         [7],
     ]
+
+
+def test_a_wide_ranges_leak_takes_few_locks_and_keeps_its_frequency():
+    wide = "22+, A2+, K2+, Q2+, J2+, T2+, 92+, 82+"
+    solution = solve(spot_from_table(RIVER | {"board": "Kh8h5h3c2d", "oop": wide, "ip": wide}), 2, threads=1)
+    view, locks = solution.view("b50"), EditableLocks(solution.tree)
+    locks.read(locks.tables_with(leak_locks(view, "over-folds")))
+    assert len(locks.entries) <= 100
+    assert locks.with_locks_applied(view)[0].frequencies[0] == pytest.approx(
+        view.frequencies[0] + 0.15, abs=0.005
+    )

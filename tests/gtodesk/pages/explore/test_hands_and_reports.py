@@ -173,7 +173,7 @@ def test_two_tabs_stand_side_by_side(explore, qtbot, workspace):
     table = second.page.compare.comparison.table
     qtbot.waitUntil(lambda: table.figure is not None and np.isfinite(table.rows.column("EV change")[0]))
     assert table.rows.column("EV change")[0] == pytest.approx(theirs - ours)
-    second.page.compare.set_before(first.study, "")
+    second.page.compare.set_before(first.study)
     qtbot.waitUntil(lambda: table.rows.column("EV change")[0] == pytest.approx(ours - theirs))
     workspace.close(first.study)
     qtbot.waitUntil(lambda: not table.isVisible())

@@ -104,7 +104,7 @@ def test_before_and_after_a_forced_check(qtbot, window, answers, locking):
     explorer.press("K")
     choose_action(qtbot, panel, 2)
     click(qtbot, panel.tools.apply_button)
-    assert listed(panel) == [["Turn, OOP first to act", "OOP", "Whole range", "All-in: 100%"]]
+    assert listed(panel) == [["Turn, OOP first to act", "OOP", "Whole range", "All-in 100%"]]
     answers.give("Replace it")
     resolve(qtbot, explorer, panel)
     qtbot.waitUntil(lambda: ev_changes_by(16.6667 - 27.0833), timeout=PATIENCE)
@@ -118,7 +118,7 @@ def test_an_over_folder_is_locked_in_one_click_and_the_comparison_says_what_to_c
     assert panel.leak_buttons["over-folds"].text() == "IP over-folds"
     click(qtbot, panel.leak_buttons["over-folds"])
     qtbot.waitUntil(lambda: explorer.study.line == "b50")
-    resolve(qtbot, explorer, panel)
+    click(qtbot, window.notice.buttons[0])
     compare = explorer.page.compare
     qtbot.waitUntil(lambda: compare.headline.text() == "OOP gains 7.5: bets 67% → 100%", timeout=PATIENCE)
     assert explorer.study.line == ""
@@ -207,7 +207,7 @@ def test_a_toy_range_is_shifted_and_painted_within_a_filter(qtbot, locking):
     explorer.press("H")
     for _ in range(10):
         explorer.press("Space", "Right")
-    assert [row[2:] for row in listed(panel)] == [["1", "Fold: 100%"]]
+    assert [row[2:] for row in listed(panel)] == [["1", "Fold 100%"]]
 
 
 def test_a_category_is_forced_and_stays_when_a_review_forces_a_rare_action(qtbot, answers, locking):
@@ -239,13 +239,13 @@ def test_the_grid_stays_under_the_pointer_when_the_first_stroke_changes_the_inpu
     before = (grid.mapTo(window, grid.rect().topLeft()), grid.size())
     explorer.click(grid, centre_of_hand(grid, "99"))
     qtbot.wait(20)
-    assert "inputs have changed" in window.notice.text()
+    assert "not solved yet" in window.notice.text()
     assert (grid.mapTo(window, grid.rect().topLeft()), grid.size()) == before
 
 
 def test_the_list_has_room_for_a_play_of_three_actions(locking):
     lock = {"line": "b50", "hands": "99", "play": {"f": 0.25, "c": 0.5, "a300": 0.25}}
     rows = locking({**RIVER, "lock": [lock]})[1].list.rows
-    assert rows.topLevelItem(0).text(3) == "Fold: 25%, Call: 50%, All-in: 25%"
+    assert rows.topLevelItem(0).text(3) == "Fold 25%, Call 50%, All-in 25%"
     assert all(rows.columnWidth(index) >= rows.sizeHintForColumn(index) for index in range(4))
     assert rows.horizontalScrollBar().maximum() == 0
