@@ -74,6 +74,7 @@ def test_one_click_compares_with_chips_and_gives_the_cost(qtbot, workspace, bubb
     text = f"Against the tournament strategy: OOP loses ${cost * chip_worth(0):.3f} ({cost:.2f}% of the pot)"
     assert text in bar.cost.text()
     bubble.go("b50 c")
+    click(qtbot, page.compare.comparison.details_button)
     qtbot.waitUntil(lambda: getattr(page.compare.comparison.grids.figure, "change", "") == "Equity")
     page.set_mode(ViewMode.HANDS)
     click(qtbot, bar.compare_button)
