@@ -19,10 +19,10 @@ def report(game: PreflopGame) -> None:
         solution = solve_preflop(game, on_check=lambda _: charts.append(time.perf_counter() - began))
     opens = (100 * (1 - solution.view("f " * seat, False).frequencies[0]) for seat in range(game.players - 1))
     print(
-        f"{game.title}: {solution.iteration} iterations, {cost.seconds:.1f} s, first chart {charts[0]:.1f} s, "
+        f"{game.title}: {solution.iteration} iterations, {cost.seconds:.1f} s, chart at {charts[0]:.1f} s, "
         f"{cost.megabytes:.0f} MB more. Gains {solution.history[-1].total_gain:.5f} bb, "
         f"on real deals {sum(solution.real_deal_gains or ()):.5f}. "
-        f"First in: {', '.join(f'{seat} {share:.1f}' for seat, share in zip(game.seats, opens, strict=False))}."
+        f"First in: {', '.join(f'{share:.1f}' for share in opens)}."
     )
 
 

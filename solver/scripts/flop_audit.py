@@ -111,9 +111,7 @@ def print_more_sizes(flops: int) -> None:
     means = 100 * np.nansum(left * gains, axis=0) / left.sum(axis=0)
     whole = (means * weights).sum(axis=1) / weights.sum(axis=1)
     classes = np.abs(means[stored["line"] >= IN_RANGE]).mean()
-    print(
-        f"Default sizes: OOP {whole[0]:+.1f}, IP {whole[1]:+.1f}, a class {classes:.1f}, aces {means[:, 0].round()}"
-    )
+    print(f"Default sizes: ranges {whole.round(1)}, a class {classes:.1f}, aces {means[:, 0].round()}")
 
 
 def print_tournaments(flops: int) -> None:
