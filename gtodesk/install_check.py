@@ -89,7 +89,8 @@ def _check_solve(window: MainWindow, faults: list[BaseException]) -> str:
 
 def _check_pages(window: MainWindow) -> str:
     for entry in PAGES:
-        _require(not icon(entry.key).pixmap(24).isNull(), f"The icon of {entry.title} did not load.")
+        picture = icon(entry.within or entry.key).pixmap(24)
+        _require(not picture.isNull(), f"The icon of {entry.title} did not load.")
         window.show_page(entry.key)
         QApplication.processEvents()
         window.grab()

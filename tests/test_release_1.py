@@ -77,7 +77,7 @@ def test_a_size_that_is_refused_now_is_not_settled_by_saving_it(tmp_path):
     typed = {**RIVER, "river": {"bet": "0.75"}}
     save_session(Session(typed), tmp_path / "typed.gto")
     assert open_session(tmp_path / "typed.gto").inputs == typed
-    with pytest.raises(InputError, match=r"Mend the sizes first.*75%"):
+    with pytest.raises(InputError, match=r"Fix the sizes first.*75%"):
         preset_of(Draft(typed))
 
 

@@ -37,7 +37,7 @@ from gtosolver.reports import (
 )
 
 _HEADING_HEIGHT, _HEADING_GAP = 22, 6
-_MIN_TWO_LINE_HEIGHT = 21  # of a cell that shows its weight under the hand
+_MIN_TWO_LINE_HEIGHT = 25  # of a cell that shows its weight under the hand
 _font = lru_cache(maxsize=16)(font)
 
 

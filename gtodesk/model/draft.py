@@ -218,12 +218,10 @@ def size_key(draft: Draft, street: str, kind: str, player: int) -> str:
     return own if draft.get(own) is not None else f"{street}.{kind}"
 
 
-def players_differ(draft: Draft) -> bool:
-    return any(
-        draft.get(f"{street}.{player}_{kind}") is not None
-        for street, kind in _SIZE_LISTS
-        for player in PLAYER_KEYS
-    )
+def players_differ(draft: Draft, but: str | None = None) -> bool:
+    """Whether a player has a list of their own, other than under the key `but`."""
+    keys = (f"{street}.{player}_{kind}" for street, kind in _SIZE_LISTS for player in PLAYER_KEYS)
+    return any(draft.has(key) for key in keys if key != but)
 
 
 def split_sizes(draft: Draft) -> dict[str, Any]:
@@ -248,7 +246,7 @@ def preset_of(draft: Draft) -> DraftTable:
     """The sizes and rules. Text that reads two ways is refused, as loading a preset would decide it."""
     preset = {key: draft.get(key) for key in PRESET_KEYS if draft.get(key) is not None}
     if with_percent_signs(preset) != preset:
-        raise InputError(f"Mend the sizes first. {draft.error(*PRESET_KEYS)}")
+        raise InputError(f"Fix the sizes first. {draft.error(*PRESET_KEYS)}")
     return preset
 
 

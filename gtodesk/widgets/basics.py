@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Literal, TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QMargins, QSize, Qt
 from PySide6.QtGui import QAction, QFont, QFontMetrics, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -34,6 +34,7 @@ _Box = TypeVar("_Box", bound=QBoxLayout)
 _Widget = TypeVar("_Widget", bound=QWidget)
 
 _SMALL_TYPE = 11
+_PANEL_MARGINS = QMargins(10, 8, 10, 10)
 _WINDOW_FRAME = QSize(0, 32)  # a title bar, whose height is known only once a window is shown
 
 
@@ -146,7 +147,13 @@ class Panel(QFrame):
         self.header = hbox(self.title, None) if title else hbox()
         self.body = vbox()
         self.setLayout(layout := vbox(self.header, self.body, grow=[self.body]))
-        layout.setContentsMargins(10, 8, 10, 10)
+        self._frame_layout = layout
+        layout.setContentsMargins(_PANEL_MARGINS)
+
+    def set_flat(self, is_flat: bool) -> None:
+        """Without a card of its own, to hold other panels."""
+        set_property(self, "flat", is_flat)
+        self._frame_layout.setContentsMargins(QMargins() if is_flat else _PANEL_MARGINS)
 
 
 class EmptyState(QWidget):

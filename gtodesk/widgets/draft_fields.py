@@ -5,10 +5,10 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QMimeData, QObject, QSignalBlocker, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QSizePolicy, QWidget
 
 from gtodesk.model.draft import TableDraft
-from gtodesk.widgets.basics import named
+from gtodesk.widgets.basics import named, popup_button
 from gtodesk.widgets.style import set_property
 from gtosolver.errors import InputError
 from gtosolver.game import AmountKind, listed_amounts, number_text, prizes_text
@@ -75,6 +75,21 @@ class DraftField(QLineEdit):
             self.setCursorPosition(0)  # A long list would stay scrolled to its end.
 
 
+def advanced_button(fields: list[DraftField]) -> QWidget:
+    panel = QWidget()
+    form = QFormLayout(panel)
+    for field in fields:
+        field.setMinimumWidth(200)
+        form.addRow(field.name, field)
+    return popup_button("Advanced", panel, ", ".join(field.name for field in fields))
+
+
+def first_error(fields: list[DraftField], folded: list[DraftField]) -> str | None:
+    """The first error of several fields, with the name of its field."""
+    field = next((field for field in fields if field.problem), None)
+    return field and f"{field.name}{', under Advanced' * (field in folded)}: {field.problem}"
+
+
 class ListField(QPlainTextEdit):
     """A list of amounts. What is typed goes to the draft at once."""
 
@@ -87,7 +102,7 @@ class ListField(QPlainTextEdit):
         self._draft, self.key, self._kind = draft, f"tournament.{key}", kind
         self._shown: Any = None
         named(self, name, tip)
-        self.setMinimumHeight(60)
+        self.setMinimumHeight(44)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         share_undo(self)
         self.textChanged.connect(self._store)

@@ -60,6 +60,9 @@ def use(widget, chance):
 def choose_in(menu, chance):
     """Any entry of a menu or of its submenus."""
     menu.aboutToShow.emit()
+    if folded := menu.findChildren(QLineEdit):  # the fields under Advanced
+        field = chance.choice(folded)
+        use(field.parentWidget() if isinstance(field.parentWidget(), QAbstractSpinBox) else field, chance)
     entries = [each for each in menu.actions() if each.isEnabled() and each.isVisible() and each.text()]
     entry = chance.choice(entries) if entries else None
     menu.close()

@@ -1,1 +1,1 @@
-"""The Set up page: ranges, board, bet sizes and the betting tree that they make."""
+"""The Spot page: ranges, board, bet sizes and the betting tree that they make."""

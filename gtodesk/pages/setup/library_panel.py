@@ -284,7 +284,7 @@ class RangeLibrary(QWidget):
 
     def save_from(self, editor: RangeEditor) -> None:
         if range_of(editor.draft, editor.player) is None:
-            self.tree.controller.failed.emit(f"Mend the {editor.key.upper()} range first: it cannot be read.")
+            self.tree.controller.failed.emit(f"Fix the {editor.key.upper()} range first: it cannot be read.")
             return
         name = player_name(editor.draft, editor.player)
         self.tree.save(editor.range.text(), f"Save {name}'s range", name)
@@ -422,7 +422,7 @@ class StructureLibrary(_Shelf):
                 raise InputError("Set up a tournament first: this spot is a cash game.")
             if (spot := money_spot(money_inputs(self._draft))) is None:
                 raise InputError(
-                    f"Mend the spot first. {self._draft.error('tournament', 'pot', 'chip') or ''}"
+                    f"Fix the spot first. {self._draft.error('tournament', 'pot', 'chip') or ''}"
                 )
             structure = structure_of(spot)
         except InputError as error:

@@ -1,6 +1,7 @@
-"""The Set up page, and the notice of errors that have no field in sight.
+"""The Spot page, and the notice of errors that have no field in sight.
 
-Ranges and board are on the left; sizes, the tree that they make and its memory on the right.
+Ranges and board are on the left; sizes, the tree that they make and its memory on the right. A small window
+has no room for both, so there each is a tab, in the order of the work.
 """
 
 from collections.abc import Callable
@@ -8,9 +9,9 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QLayout, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLayout, QSplitter, QTabWidget, QWidget
 
 from gtodesk.model.draft import Draft, is_within
 from gtodesk.model.library import range_library, structure_library
@@ -23,7 +24,8 @@ from gtodesk.pages.setup.library_panel import LibraryPanel
 from gtodesk.pages.setup.played_hand import PlayedHandPanel
 from gtodesk.pages.setup.quick_start import QuickStart
 from gtodesk.pages.setup.range_editor import MakeupPanel, RangeEditor, RangeTools
-from gtodesk.pages.setup.spot_forms import BoardPanel, SizesForm, ToyPanel
+from gtodesk.pages.setup.sizes_form import SizesForm
+from gtodesk.pages.setup.spot_forms import BoardPanel, ToyPanel
 from gtodesk.pages.setup.tournament_form import TournamentForm
 from gtodesk.pages.setup.tree_editor import MemoryStrip, TreeEditor
 from gtodesk.widgets.basics import (
@@ -36,7 +38,6 @@ from gtodesk.widgets.basics import (
     scrolled,
     vbox,
 )
-from gtodesk.widgets.draft_fields import DraftField
 from gtodesk.widgets.library_access import LibraryController
 from gtodesk.widgets.lock_list import LocksDialog
 from gtosolver.cards import PLAYERS, RangeComposition
@@ -45,12 +46,13 @@ from gtosolver.game import TOURNAMENT_KEYS, Spot, spot_to_table
 from gtosolver.reports import add_played_hand
 
 _SIDE_WIDTH = 476
-_TOURNAMENT_TAB, _MAKEUP_TAB = 1, 2
+_ROOMY_WINDOW = QSize(1180, 620)
+_LEAST_SIZE = QSize(800, 300)
 _PASTE_HELP = "Open a PokerStars or GGPoker hand history, or another tool's tree, from the clipboard."
 
 _REMOVE_LABELS = {
     "lock": "Remove the locks that do not fit",
-    "model": "Remove the models that do not fit",
+    "model": "Remove the opponents that do not fit",
     "edits": "Remove the edits that do not fit",
     "line": "Clear the line",
     "hero": "Clear the hero",
@@ -71,11 +73,11 @@ class SetupPage(QWidget):
         self.saved_ranges = LibraryController(self, range_library())
         self.saved_structures = LibraryController(self, structure_library())
         self.quick_start = QuickStart(draft, self.saved_ranges)
-        self.title = DraftField(draft, "title", "Title", "The spot's name in tabs, files and pictures.")
         self.paste = button("Paste a hand", workspace.paste_requested.emit, tip=_PASTE_HELP)
         self.editors = tuple(RangeEditor(draft, player) for player in PLAYERS)
         self.tools = tuple(RangeTools(editor, workspace.announce) for editor in self.editors)
         self.toys = tuple(ToyPanel(draft, player) for player in PLAYERS)
+        self._ranges = container(hbox(*self.editors, *self.toys, spacing=8))
         self.board = BoardPanel(draft)
         self.sizes, self.tree = SizesForm(draft), TreeEditor(draft)
         self.review = PlayedHandPanel(draft)
@@ -86,9 +88,10 @@ class SetupPage(QWidget):
         self.memory = MemoryStrip(study)
         self.tabs = QTabWidget()
         self.validation_notice = ValidationNotice(draft, self._shown_keys)
+        self.is_compact = False
         self._lay_out()
         self.quick_start.filled.connect(workspace.announce)
-        self.tabs.currentChanged.connect(self.validation_notice.refresh)
+        self.tabs.currentChanged.connect(self._follow_tab)
         self.validation_notice.models_wanted.connect(lambda: workspace.show_page("exploit"))
         self.validation_notice.tournament_wanted.connect(self._show_tournament)
         self.validation_notice.refresh()
@@ -111,7 +114,13 @@ class SetupPage(QWidget):
         self.saved_ranges.reload()
         self.saved_structures.reload()
 
+    def minimumSizeHint(self) -> QSize:
+        """That of the compact layout, which it could otherwise never shrink into."""
+        return _LEAST_SIZE
+
     def resizeEvent(self, event: QResizeEvent) -> None:
+        room = self.window().size()
+        self._set_compact(room.expandedTo(_ROOMY_WINDOW) != room)
         width = self._splitter.width()
         side = round(width * preferences.recall("setup.side", 0.0)) or max(_SIDE_WIDTH, width // 3)
         self._splitter.setSizes([width - side, side])
@@ -120,49 +129,87 @@ class SetupPage(QWidget):
         preferences.remember("setup.side", self._splitter.sizes()[1] / self._splitter.width())
 
     def _shown_keys(self) -> set[str]:
-        fields = [self.board.field, *self.board.money.values(), *self.sizes.fields.values(), self.review.hero]
-        keys = {key for field in fields if field.isVisibleTo(self) for key in field.sources}
-        if is_tournament(self._draft) and self.tabs.currentIndex() == _TOURNAMENT_TAB:
+        fields = [self.review.hero] * self.review.isVisibleTo(self)
+        if self.board.isVisibleTo(self):
+            fields += [self.board.field, *self.board.answered_for]
+        if self.sizes.isVisibleTo(self):
+            fields += self.sizes.answered_for
+        keys = {key for field in fields for key in field.sources}
+        if is_tournament(self._draft) and self.tournament.isVisibleTo(self):
             keys |= self.tournament.keys
         panels = self.editors if self._draft.get("toy") is None else self.toys
-        return keys | {panel.key for panel in panels}
+        return keys | {panel.key for panel in panels if self._ranges.isVisibleTo(self)}
 
     def _lay_out(self) -> None:
-        self.title.setPlaceholderText("Title")
-        self.title.setFixedWidth(200)
-        top = hbox(self.quick_start, self.title, self.paste, grow=[self.quick_start])
-        ranges = hbox(*self.editors, *self.toys, spacing=8)
-        cards = vbox(ranges, self.board, spacing=8, grow=[ranges])
-        betting = vbox(self.sizes, self.tree, spacing=4, grow=[self.tree])
-        self.tabs.addTab(_tab(betting), "Tree")
-        self.tabs.insertTab(_TOURNAMENT_TAB, _tab(vbox(self.tournament)), "Tournament")
-        self.tabs.addTab(_tab(vbox(self.makeup)), "Equity and make-up")
+        self.first_row = hbox(self.quick_start, self.paste, spacing=10, grow=[self.quick_start])
+        self._cards = vbox(self._ranges, self.board, spacing=8, grow=[self._ranges])
+        self._left = scrolled(container(self._cards))
+        self._sizes_column = vbox(self.sizes, None)
+        self._betting = vbox(self._sizes_column, self.tree, grow=[self.tree])
+        self._tournament_tab = _tab(vbox(self.tournament))
+        self.tabs.addTab(_tab(self._betting), "Bet sizes")
+        self.tabs.addTab(self._tournament_tab, "Tournament")
+        self.tabs.addTab(_tab(vbox(self.makeup)), "Equity")
         self.tabs.addTab(_tab(vbox(self.hand_ranges, self.review, grow=[self.review])), "Review a hand")
         self.tabs.addTab(_tab(vbox(self.library)), "Library")
-        side = Panel()
+        self._own_tabs: list[QWidget] = []
+        side = self._side = Panel()
         side.body.addWidget(self.tabs, 1)
         side.body.addWidget(self.memory)
         side.setMinimumWidth(400)
         splitter = self._splitter = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False)
-        splitter.addWidget(scrolled(container(cards)))
+        splitter.addWidget(self._left)
         splitter.addWidget(side)
         splitter.splitterMoved.connect(self._keep_split)
-        self.setLayout(vbox(top, self.validation_notice, splitter, spacing=8, grow=[splitter]))
-        self.setContentsMargins(10, 8, 10, 8)
+        self.setLayout(vbox(self.first_row, self.validation_notice, splitter, grow=[splitter]))
+        self.setContentsMargins(10, 8, 10, 6)
+
+    def _set_compact(self, is_compact: bool) -> None:
+        if is_compact == self.is_compact:
+            return
+        self.is_compact, is_on_first_tab = is_compact, self.tabs.currentIndex() == 0
+        if is_compact:
+            self._own_tabs = [_tab(vbox(self._ranges)), _tab(vbox(self.board))]
+            for index, title in enumerate(("Ranges", "Board and pot")):
+                self.tabs.insertTab(index, self._own_tabs[index], title)
+            self.tabs.setCornerWidget(self.paste)
+            if is_on_first_tab:
+                self.tabs.setCurrentIndex(0)
+        else:
+            self._cards.addWidget(self._ranges, 1)
+            self._cards.addWidget(self.board)
+            self.tabs.setCornerWidget(None)  # type: ignore[arg-type]
+            self.first_row.addWidget(self.paste)
+            while self._own_tabs:
+                self.tabs.removeTab(len(self._own_tabs) - 1)
+                self._own_tabs.pop().deleteLater()
+        self.paste.show()
+        self._left.setHidden(is_compact)
+        self._side.set_flat(is_compact)
+        self.quick_start.set_compact(is_compact)
+        self.board.set_compact(is_compact)
+        for editor in self.editors:
+            editor.set_compact(is_compact)
+        ways = QBoxLayout.Direction
+        self._betting.setDirection(ways.LeftToRight if is_compact else ways.TopToBottom)
+        self._betting.setStretch(0, int(is_compact))
+        self._betting.setSpacing(16 if is_compact else 6)
+        self._follow_tab()
+
+    def _follow_tab(self) -> None:
+        self.memory.setVisible(not self.is_compact or self.sizes.isVisibleTo(self))
+        self.validation_notice.refresh()
+        self.makeup.catch_up()
 
     def _show_kind_of_game(self) -> None:
-        is_toy = self._draft.get("toy") is not None
+        is_toy, index = self._draft.get("toy") is not None, self.tabs.indexOf(self._tournament_tab)
         for editor, toy in zip(self.editors, self.toys, strict=True):
             editor.setVisible(not is_toy)
             toy.setVisible(is_toy)
-        if not is_tournament(self._draft) and self.tabs.currentIndex() == _TOURNAMENT_TAB:
+        if not is_tournament(self._draft) and self.tabs.currentIndex() == index:
             self._show_tab(self.sizes)
-        if self.tabs.isTabVisible(_TOURNAMENT_TAB) != is_tournament(self._draft):
-            self.tabs.setTabVisible(_TOURNAMENT_TAB, is_tournament(self._draft))
-            # Five tabs fit a laptop's screen only with a shorter title.
-            self.tabs.setTabText(
-                _MAKEUP_TAB, "Equity" if is_tournament(self._draft) else "Equity and make-up"
-            )
+        if self.tabs.isTabVisible(index) != is_tournament(self._draft):
+            self.tabs.setTabVisible(index, is_tournament(self._draft))
 
     def _show_tournament(self) -> None:
         self._show_tab(self.tournament)
@@ -219,9 +266,9 @@ class ValidationNotice(Notice):
             if is_within(field, key) and spot:
                 drop: NoticeAction = (label, partial(draft.set, key, spot_to_table(spot).get(key), label))
                 if key == "lock":
-                    return [("Mend the locks…", lambda: LocksDialog(self, draft).open()), drop]
+                    return [("Fix the locks…", lambda: LocksDialog(self, draft).open()), drop]
                 if key == "model":
-                    return [("Mend the models", self.models_wanted.emit), drop]
+                    return [("Fix the opponents", self.models_wanted.emit), drop]
                 return [*self._refit_line(spot), drop] if key == "line" else [drop]
             if is_within(field, key):
                 return []

@@ -63,7 +63,7 @@ class PlayedHandPanel(QWidget):
         spot = self._draft.fitting_spot
         try:
             if spot is None:
-                raise InputError("Mend the fields marked in red first.")
+                raise InputError("Fix the fields marked in red first.")
             played = add_played_hand(
                 replace(spot, line=self._draft.text("line")), self.line.text(), spot.hero
             ).spot

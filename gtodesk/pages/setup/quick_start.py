@@ -1,4 +1,4 @@
-"""Quick start: a solved game, two seats and a kind of pot fill in the whole Set up page."""
+"""Quick start: a solved game, two seats and a kind of pot fill in the whole Spot page."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -21,9 +21,11 @@ from gtodesk.widgets.basics import (
     hbox,
     lazy_menu,
     lazy_menu_button,
+    plain_tooltip,
 )
 from gtodesk.widgets.controls import DropDown
 from gtodesk.widgets.library_access import LibraryController
+from gtodesk.widgets.style import set_property
 from gtosolver.cards import PLAYER_KEYS
 from gtosolver.io import common_games, shipped_solution
 from gtosolver.preflop import PotType, PreflopSituation, PreflopSolution, make_game
@@ -43,6 +45,7 @@ class QuickStart(QWidget):
         self._opening: Task | None = None
         self._followed: PreflopSituation | None = None
         self._problem, self._fills_when_open, self._is_showing = "", False, False
+        self._is_compact = self._is_pending = False
         self._delay = QTimer(self, singleShot=True, interval=_OPENING_DELAY)
         self._delay.timeout.connect(self._open)
         self._delay.start()
@@ -50,15 +53,16 @@ class QuickStart(QWidget):
         self.seats = (DropDown("First seat", letters=None), DropDown("Second seat", letters=None))
         self.pot_type = DropDown("Kind of pot", letters=13)
         tip = "Use your own ranges in Quick start and for imported hands, at any depth."
-        self.sources = lazy_menu_button("Ranges", self._fill_sources, tip)
+        self.sources = lazy_menu_button("My ranges", self._fill_sources, tip)
         tip = (
             "Fill in ranges, names, pot, stack, rake and sizes from the solved game. The earlier seat opens."
         )
         self.fill = button("Fill in", self._fill, tip=tip)
         self.note = ElidedLabel(role="caption")
         first, second = self.seats
-        parts = (self.game, first, Label("vs", "muted"), second, self.pot_type, self.sources, self.fill)
-        self.setLayout(hbox(Label("Quick start", "heading"), *parts, self.note, grow=[self.note]))
+        parts = (self.game, first, Label("vs", "muted"), second, self.pot_type, self.fill, self.sources)
+        self._heading = Label("Quick start", "heading")
+        self.setLayout(hbox(self._heading, *parts, self.note, grow=[self.note]))
         self.situation = PreflopSituation(
             make_game(players=6, stacks=100), ("BTN", "BB"), PotType.SINGLE_RAISED
         )
@@ -69,6 +73,11 @@ class QuickStart(QWidget):
         controller.changed.connect(lambda: self._show(self.situation))
         draft.changed.connect(self._follow_draft)
 
+    def set_compact(self, is_compact: bool) -> None:
+        self._heading.setHidden(is_compact)
+        self._is_compact = is_compact
+        self._show_note()
+
     @property
     def is_opening(self) -> bool:
         return self._opening is not None or self._delay.isActive()
@@ -77,6 +86,7 @@ class QuickStart(QWidget):
         """Show what the spot is most like. A choice not yet filled in outlasts other edits."""
         situation = situation_of(self._draft)
         if situation and situation != self._followed:
+            self._is_pending = False
             self._show(situation)
         self._followed = situation
 
@@ -88,6 +98,7 @@ class QuickStart(QWidget):
         if seats[0] == seats[1]:
             moved = 0 if changed is self.seats[1] else 1
             seats[moved] = game.seats[(game.seats.index(seats[0]) + 1) % game.players]
+        self._is_pending = True
         pot_type = self.pot_type.value() or self.situation.pot_type
         self._show(PreflopSituation(game, (seats[0], seats[1]), pot_type))
 
@@ -112,6 +123,11 @@ class QuickStart(QWidget):
         for control in (self.pot_type, self.sources, self.fill):
             control.setEnabled(bool(kinds) and not self._problem)
         self._show_note()
+        self._show_pending()
+
+    def _show_pending(self) -> None:
+        """A choice changes nothing until it is filled in, so the button stands out meanwhile."""
+        set_property(self.fill, "role", "primary" if self._is_pending else None)
 
     def _open(self) -> None:
         game = self.situation.game
@@ -145,6 +161,11 @@ class QuickStart(QWidget):
         self.note.setText(
             self._problem or (notes[len(own)] if is_offered else "These two seldom see a flop.")
         )
+        # Where room is short, the reason why Fill in is greyed out stands in for the kind of pot.
+        is_refused = bool(self._problem) or not is_offered
+        self.note.setToolTip(plain_tooltip(self.note.text()))
+        self.note.setVisible(is_refused or not self._is_compact)
+        self.pot_type.setHidden(is_refused and self._is_compact)
 
     def _fill(self) -> None:
         situation, self._fills_when_open = self.situation, self._solution is None
@@ -153,6 +174,7 @@ class QuickStart(QWidget):
                 self._open()
             return
         changes = quick_start_changes(self._draft, situation, self._solution, self._controller.items)
+        self._is_pending = False
         self._draft.update(changes, "Quick start")
         self._show(situation)  # A tournament keeps its own depth, which may be more like another game.
         kept = " They are solved for chips, and the tournament's stacks stay." * is_tournament(self._draft)

@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QCursor, QDropEvent, QGuiApplication, QTextOption
-from PySide6.QtWidgets import QGridLayout, QMenu, QPlainTextEdit, QSlider, QToolButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QMenu, QPlainTextEdit, QSlider, QToolButton, QWidget
 
 from gtodesk.figures.range_grid import combo_count_text
 from gtodesk.figures.tables import TableFigure
@@ -62,6 +62,7 @@ from gtosolver.game import Spot, parse_share
 from gtosolver.reports import Column, ColumnKind, ReportTable, text_column
 
 _WEIGHT_STEP = 5
+_LEAST_GRID_HEIGHT = 156
 _MIRROR_MILLISECONDS = 120  # The grid follows a stroke at once, and the rest of the page this often.
 _GRID_HELP = "Drag to paint at this weight. A drag that starts on a cell of this weight erases."
 _TOP_HELP = "Take the best hands before the flop. The left handle cuts off the very best."
@@ -129,6 +130,15 @@ class RangeEditor(Panel):
         text = hands if isinstance(hands, str) else hands.text()
         self.draft.set(self.key, text, label, gesture=gesture and f"{self.key} {gesture}")
 
+    def set_compact(self, is_compact: bool) -> None:
+        """One row of controls and one line of text, for a panel that is wide and low."""
+        ways = QBoxLayout.Direction
+        self._controls.setDirection(ways.LeftToRight if is_compact else ways.TopToBottom)
+        self._controls.setSpacing(10 if is_compact else 2)
+        self.grid.setMinimumHeight(_LEAST_GRID_HEIGHT)
+        self.weight_slider.setHidden(is_compact)
+        self.text.set_lines(1 if is_compact else 2)
+
     def show_equity(self, equity: float | None) -> None:
         self.equity.setText("Equity –" if equity is None else f"Equity {equity:.1%}")
 
@@ -153,16 +163,11 @@ class RangeEditor(Panel):
             (self.top, "top hands", _TOP_HELP),
         ):
             named(widget, f"{self.key.upper()} {name}", tip)
-        controls = QGridLayout()
-        controls.setHorizontalSpacing(6)
-        controls.setVerticalSpacing(1)
-        weights = (Label("Weight", "caption"), self.weight_slider, self.weight_box, self.suits)
-        for column, control in enumerate(weights):
-            controls.addWidget(control, 0, column)
-        controls.addWidget(Label("Top", "caption"), 1, 0)
-        controls.addWidget(self.top, 1, 1, 1, 2)
-        controls.addWidget(self.top_text, 1, 3)
-        controls.setColumnMinimumWidth(3, 52)
+        self.top_text.setFixedWidth(46)
+        brush = hbox(Label("Weight", "caption"), self.weight_slider, self.weight_box, self.suits)
+        controls = self._controls = vbox(
+            brush, hbox(Label("Top", "caption"), self.top, self.top_text), spacing=2
+        )
         self.body.addLayout(vbox(self.grid, controls, self.text, self.problem, spacing=4, grow=[self.grid]))
 
     def _connect(self) -> None:
@@ -265,8 +270,11 @@ class RangeText(QPlainTextEdit):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setPlaceholderText("Type or paste a range: QQ+, AKs, A5s:0.5")
         self.document().setDocumentMargin(0)
-        self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 10)
+        self.set_lines(2)
         share_undo(self)
+
+    def set_lines(self, count: int) -> None:
+        self.setFixedHeight(count * self.fontMetrics().lineSpacing() + 10)
 
 
 class RangeTools(QObject):
@@ -391,7 +399,7 @@ class RangeTools(QObject):
     def _combine_other(self, verb: str) -> None:
         other = range_of(self._editor.draft, 1 - self._editor.player)
         if other is None:
-            raise InputError("Mend the other range first: it cannot be read.")
+            raise InputError("Fix the other range first: it cannot be read.")
         combine(self._editor, verb, other.range)
 
     def _swap(self) -> None:
@@ -465,7 +473,7 @@ class MakeupPanel(QWidget):
 
     def _measure(self) -> None:
         """Not while the page is hidden, where it would only slow a switch of the flop in Explore."""
-        if (deck := self._deck) and self._editors[0].isVisible():
+        if (deck := self._deck) and (self.isVisible() or self._editors[0].isVisible()):
             self._work.run(lambda _: range_composition(deck), self._show)
 
     def _show(self, makeup: RangeComposition | None) -> None:

@@ -102,7 +102,7 @@ def test_a_damaged_library_does_not_stop_an_import():
 def test_the_callers_lead_stays_out_when_sizes_change(qtbot, page, draft):
     fill_in(qtbot, page.quick_start)
     draft.set("board", "Kd8s3c")
-    enter(qtbot, page.sizes.fields["flop.ip_bet"], "50%")
+    enter(qtbot, page.sizes.fields["flop.bet"], "50%")
     tree = BettingTree(draft.spot)
     assert (len(tree.root.actions), tree.find("x").actions[1].word) == (1, "b2.75")
     choose(page.sizes.options.menu(), "Restore the default sizes")
@@ -134,10 +134,18 @@ def test_a_toy_game_shows_its_hands(page, draft):
 def test_every_control_is_in_sight_on_a_small_screen(qtbot, window):
     page = window.page("setup")
     pick(qtbot, page.board.picker, "2c")
-    for index in range(page.tabs.count()):
+    for size, tabs in (((910, 480), 7), ((1280, 690), 5)):
+        window.resize(*size)
+        qtbot.wait(1)
+        assert (window.size().toTuple(), page.tabs.count()) == (size, tabs)
+        check_every_tab(qtbot, page)
+    assert page.board.isVisible()
+
+
+def check_every_tab(qtbot, page):
+    for index in filter(page.tabs.isTabVisible, range(page.tabs.count())):
         page.tabs.setCurrentIndex(index)
         qtbot.wait(1)
-        assert window.size().toTuple() == (1280, 720)
         for area in filter(QScrollArea.isVisible, page.findChildren(QScrollArea)):
             assert area.verticalScrollBar().maximum() == area.horizontalScrollBar().maximum() == 0
         for control in (*page.findChildren(QAbstractButton), *page.findChildren(QLineEdit)):

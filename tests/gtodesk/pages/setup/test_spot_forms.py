@@ -1,9 +1,11 @@
 import pytest
 from PySide6.QtCore import QLocale
 
-from gtodesk.pages.setup.spot_forms import BoardPanel, SizesForm
+from gtodesk.pages.setup.sizes_form import SizesForm
+from gtodesk.pages.setup.spot_forms import BoardPanel
 from gtosolver.cards.cards import cards_text, parse_cards
 from gtosolver.game.spot_file import spot_text
+from gtosolver.game.tree import BettingTree
 from tests.support.setup_page import choose, enter, pick
 from tests.support.window import click
 
@@ -49,6 +51,7 @@ def test_late_cards_can_be_followed_from_the_flop(qtbot, board, draft):
         ("board", "KsKs2c", "appears twice"),
         ("pot", "5,5", "decimal point"),
         ("stack", "-3", "above 0"),
+        ("chip", "tiny", "Smallest chip, under Advanced: "),
         ("rake.rate", "120%", "under 100%"),
     ],
 )
@@ -89,14 +92,33 @@ def test_players_get_sizes_of_their_own_and_share_them_again(qtbot, sizes, draft
     assert draft.get("river") == {"bet": "50%", "raise": "allin"}
 
 
-def test_no_donk_sizes_differs_from_an_empty_list(qtbot, sizes, draft):
-    assert draft.spot.sizes[1].donk is None
-    sizes.donk.click()
-    assert draft.spot.sizes[1].donk == ()
+def test_a_ticked_box_lets_oop_lead_that_street_and_no_other(qtbot, sizes, draft):
+    draft.update({"stack": 5000, "flop.bet": "50%", "turn.bet": "50%"})
+    lines = {"flop": "", "turn": "x b50 c", "river": "x b50 c x b100 c"}
+
+    def actions(line):
+        node = BettingTree(draft.spot).root
+        for word in line.split():
+            node = node.children[[each.word for each in node.actions].index(word)].past_deals()
+        return [each.word for each in node.actions]
+
+    for street in (*lines, *lines):
+        sizes.leads[street].click()
+        ticks = [box.isChecked() for box in sizes.leads.values()]
+        assert [len(actions(line)) > 1 for line in lines.values()] == ticks
+        assert any(ticks) == (street != "river" or not draft.has("flop.oop_bet"))
+        assert (actions("x"), actions("x x")) == (["x", "b50"], ["x", "b50"])
+        assert sizes.fields["flop.bet"].isVisible()
     enter(qtbot, sizes.fields["turn.donk"], "25%")
-    assert len(draft.spot.sizes[1].donk) == 1
-    sizes.donk.click()
-    assert draft.spot.sizes[1].donk is None
+    assert actions(lines["turn"]) == ["x", "b50"]  # a quarter of 200
+
+
+def test_the_lead_follows_the_first_street_and_says_when_an_all_in_remains(sizes, draft):
+    draft.update({"board": "Ks9h5d4c2s", "stack": 120, "rules.add_all_in": "150%"})
+    assert [box.isEnabled() for box in sizes.leads.values()] == [False, False, True]
+    sizes.leads["river"].click()
+    assert [each.label for each in BettingTree(draft.spot).root.actions] == ["Check", "All-in 120"]
+    assert "still lead all-in" in sizes.problem.text()
 
 
 def test_imported_rules_are_shown_and_can_be_turned_off(sizes, draft):

@@ -3,7 +3,7 @@ import pytest
 from gtodesk.model.preferences import Units, preferences
 from gtodesk.model.study import Study
 from gtodesk.pages.setup.page import ValidationNotice
-from gtodesk.pages.setup.spot_forms import SizesForm
+from gtodesk.pages.setup.sizes_form import SizesForm
 from gtodesk.pages.setup.tree_editor import MemoryStrip, TreeEditor
 from gtosolver.engine import memory
 from gtosolver.game.tree import BettingTree
