@@ -77,9 +77,12 @@ def matrix_answer(analysis: MatrixAnalysis) -> str:
 
 
 def match_answer(match: RepeatedMatch) -> str:
-    game, (_, exploit) = match.game, match.responses[0]
+    game, (kind, exploit) = match.game, match.responses[0]
+    is_only = [name for name, _ in match.responses].count(kind) == 1
     name, earns = _mix(game.names[match.player], exploit.mix), game.payoff_text
-    text = f"The max exploit is {name}, which earns {earns(exploit.payoff)} a round."
+    text = (
+        f"{'The' if is_only else 'One'} max exploit is {name}, which earns {earns(exploit.payoff)} a round."
+    )
     if game.is_zero_sum and (safe := dict(match.responses).get("Best equilibrium")):
         text += f" Without leaving GTO you can earn {earns(safe.payoff)}."
     return text

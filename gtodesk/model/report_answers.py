@@ -16,6 +16,7 @@ STRATEGY = "Strategy"
 LEAST_SHARE = 0.03
 """A group that makes up less of the whole is never named as the extreme: it may be one odd flop."""
 
+_NEVER = "The players never come this way on these flops."
 _PLACES = {
     "Low": "7-high and lower boards",
     CardEffect.COMPLETES_FLUSH.value: "turns that complete a flush",
@@ -43,7 +44,7 @@ def board_answer(report: AggregateReport, groups: ReportTable | None, measure: s
     tables = [report.table(texture) for texture in Texture] if groups is None else [groups]
     first, total = tables[0], float(measured(tables[0], measure)[0])
     if not first.column("Reached")[0] > 0:
-        return "The players never come this way on these flops."
+        return _NEVER
     found = {}
     for table in tables:
         shares = table.column("Weight") * table.column("Reached") / first.column("Reached")[0]
@@ -60,9 +61,9 @@ def board_answer(report: AggregateReport, groups: ReportTable | None, measure: s
 def hands_answer(hands: AveragedHands, labels: Labels) -> str:
     """The play of whoever acts, with its extremes among made hands. For the other, the range's worth."""
     report, rows = hands.report, hands.category_table()
-    if not len(rows):
-        return "The players never come this way on these flops."
     total = report.table(Texture.SUITS)
+    if not total.column("Reached")[0] > 0:
+        return _NEVER
     if hands.player != report.node.player:
         name, ev = labels.player(hands.player), labels.money.text(report.ev[hands.player])
         equity, about = percent(report.equity[hands.player]), "about " * report.is_quick

@@ -47,7 +47,8 @@ class LabPage(QWidget):
             self.matrix.open(game, title, opponent)
         elif isinstance(game, SkillFile):
             self.tabs.setCurrentWidget(self.skill)
-            self.skill.editor.open(game, title)
+            if self.skill.editor.open(game, title):
+                self.skill.results.setCurrentWidget(self.skill.mixes)
         elif isinstance(game, ZeroOne):
             self.tabs.setCurrentWidget(self.zero_one)
             self.zero_one.open(game)

@@ -310,9 +310,9 @@ class WinRatesPanel(SkillPanel):
         own = self.pairings.value()
         pairings = [(other if own is None else own, other) for other in range(len(names))]
         self.curves.set_figure(_win_rate_chart(results.analyses[1], pairings, results.lead))
-        rows = win_rate_table(results.analyses[1].model, results.lead, results.saddles[1])
+        table = win_rate_table(results.analyses[1].model, results.lead, results.saddles[1])
         sentence = skill_answer(names, results.lead, results.saddles[1])
-        self.show_answer(sentence, _CLICK_HINT, f"Win rates at a lead of {results.lead:zg}", rows)
+        self.show_answer(sentence, _CLICK_HINT, f"Win rates at a lead of {results.lead:zg}", table)
 
 
 class ChangePanel(SkillPanel):

@@ -72,7 +72,7 @@ def price_of_action(
 def price_table(prices: Sequence[tuple[str, str, Price]]) -> ReportTable:
     """A row for each line, rule and price."""
     evs, lows, highs = np.reshape([astuple(price.cost) for _, _, price in prices], (-1, 3)).T
-    bound = "The {} that the rule can cost, by the two best responses."
+    bound = "The {} that the rule can cost, by both players' max exploits."
     return ReportTable(
         (
             text_column("Line", [line or "First decision" for line, _, _ in prices]),

@@ -340,7 +340,7 @@ class SweepResult:
     def table(self, player: int) -> ReportTable:
         evs, lows, highs = self.estimates(player)
         accuracy = [point.estimate for point in self.points]
-        bound = "The {} that the game can be worth, by the two best responses."
+        bound = "The {} that the spot can be worth, by both players' max exploits."
         return ReportTable(
             (
                 text_column(self.subject, [self.value_text(point.value) for point in self.points]),
@@ -348,7 +348,7 @@ class SweepResult:
                     "Exploitability",
                     ["Exact" if each.exact else f"{each.exploitability_percent:z.2g}%" for each in accuracy],
                 ),
-                Column(f"{self.spot.names[player]} EV", ColumnKind.MONEY, evs, "Over the whole game."),
+                Column(f"{self.spot.names[player]} EV", ColumnKind.MONEY, evs, "Over the whole spot."),
                 Column("At least", ColumnKind.MONEY, lows, bound.format("least")),
                 Column("At most", ColumnKind.MONEY, highs, bound.format("most")),
                 *(Column(each.name, ColumnKind.SHARE, each.frequencies) for each in self.series),

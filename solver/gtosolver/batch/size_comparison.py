@@ -224,12 +224,12 @@ class Standings:
         loss, min_loss, max_loss = np.hstack([np.empty((3, 0)), *map(_losses, means)])
         unit, count = self.unit, len(self.names)
         numbers = {
-            f"Gives up, {unit}": (loss, "Against the best, per 100 times the spot is played."),
-            "At least": (min_loss, "The least that it can give up, by the best responses."),
-            "At most": (max_loss, "The most that it can give up, by the best responses."),
+            f"Gives up, {unit}": (loss, "The EV loss against the best, per 100 times the spot is played."),
+            "At least": (min_loss, "The least that it can give up, by both players' max exploits."),
+            "At most": (max_loss, "The most that it can give up, by both players' max exploits."),
             f"EV, {unit}": (ev, "What the player wins of the pot with these sizes."),
-            "EV from": (low, "The player's EV against the opponent's best response."),
-            "EV to": (high, "The EV of the player's own best response."),
+            "EV from": (low, "The player's EV against the opponent's max exploit."),
+            "EV to": (high, "The EV of the player's own max exploit."),
         }
         verdicts = [verdict for values in means for verdict in _verdicts(values)]
         if self.is_quick:

@@ -180,9 +180,7 @@ def player_table(game: ZeroOne, outcome: ZeroOneResult) -> ReportTable:
         Column("Bets or calls", ColumnKind.SHARE, np.array(outcome.frequencies)),
         Column("EV", ColumnKind.NUMBER, np.array(outcome.ev), "With these two strategies."),
         Column("Game value", ColumnKind.NUMBER, np.array(game.value), "The EV when both play GTO."),
-        Column(
-            "Guarantee", ColumnKind.NUMBER, np.array(outcome.guarantee), "The EV against a max exploit."
-        ),
+        Column("Guarantee", ColumnKind.NUMBER, np.array(outcome.guarantee), "The EV against a max exploit."),
     )
     return ReportTable(columns)
 

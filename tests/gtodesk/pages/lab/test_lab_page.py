@@ -123,6 +123,8 @@ def test_every_shape_is_drawn_and_exported(qtbot, lab, text):
 def test_the_replies_follow_the_opponents_weights(qtbot, lab):
     against = lab.matrix.against
     lab.matrix.results.setCurrentWidget(against)
+    settle(qtbot, lab)
+    assert against.answer.sentence.text().startswith("One max exploit is Rock, which earns 50%")
     type_cell(qtbot, against.weights, 0, 0, "2")
     settle(qtbot, lab)
     assert cells(against.table)[0] == ["Max exploit", "Paper", "62.5%", "62.5", "0%"]
