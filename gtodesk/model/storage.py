@@ -26,6 +26,7 @@ from gtosolver.io import (
     SessionExtra,
     StoredSolution,
     default_keep,
+    estimate_session_size,
     is_session,
     open_any,
     open_session,
@@ -109,15 +110,48 @@ def default_depth(study: Study) -> SaveDepth:
     return study.depth if study.depth in depths else (usual or depths)[0]
 
 
+def session_without_solve(study: Study, with_preflop: bool = True) -> Session:
+    session = Session(
+        study.contents().inputs, None, study.line, study.notes, tuple(study.attachments.values())
+    )
+    if not with_preflop:
+        return session
+    inputs = {} if study.is_preflop_only and study.solve is None else session.inputs
+    return replace(session, inputs=inputs, preflop=study.preflop.session())
+
+
+def prepare_estimate(study: Study, depth: SaveDepth) -> Callable[[ProgressToken], int]:
+    """The function returned says about how many bytes a save of the study's solve would take."""
+    session, runner = session_without_solve(study), study.solve and study.solve.runner
+    assert runner is not None
+
+    def estimate(progress: ProgressToken) -> int:
+        def size_with(solution: Solution) -> int:
+            progress.check()
+            whole = replace(session, solution=solution)
+            return estimate_session_size(whole, keep=depth.keep, resumable=depth.resumable, progress=progress)
+
+        return runner.submit(size_with).result()
+
+    return estimate
+
+
+def file_size_text(size: int) -> str:
+    """An estimate, to the two digits that it is good for.
+
+    >>> [file_size_text(size) for size in (4_321, 998_000, 2_840_000, 246_000_000, 12_600_000_000)]
+    ['about 4.3 kB', 'about 1 MB', 'about 2.8 MB', 'about 250 MB', 'about 13 GB']
+    """
+    rounded = float(f"{size:.2g}")
+    unit, name = next((each for each in ((1e9, "GB"), (1e6, "MB")) if rounded >= each[0]), (1e3, "kB"))
+    return f"about {rounded / unit:,g} {name}"
+
+
 def prepare_save(
     study: Study, path: AnyPath, depth: SaveDepth, with_preflop: bool = True
 ) -> Callable[[ProgressToken], StudyContents]:
     """Take the study as it is now. The function returned writes it, with progress, and says what it wrote."""
-    contents = study.contents()
-    session = Session(contents.inputs, None, study.line, contents.notes, tuple(study.attachments.values()))
-    if with_preflop:
-        inputs = {} if study.is_preflop_only and study.solve is None else session.inputs
-        session = replace(session, inputs=inputs, preflop=study.preflop.session())
+    contents, session = study.contents(), session_without_solve(study, with_preflop)
     runner = study.solve.runner if study.solve else None
 
     def write(progress: ProgressToken) -> StudyContents:

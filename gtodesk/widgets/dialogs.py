@@ -1,7 +1,7 @@
 """Modal dialogs and file choosers. Call them as `dialogs.ask(...)`, so that tests can answer."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 
 from gtodesk.model.preferences import preferences
 from gtodesk.model.scheduler import error_message
-from gtodesk.widgets.basics import Label, Panel, button, escape_ampersands, hbox, vbox
+from gtodesk.widgets.basics import Label, Panel, button, escape_ampersands, hbox, screen_room, vbox
 from gtodesk.widgets.style import style_window
 
 SAVE_COPY, OVERWRITE = "Save a copy…", "Overwrite"
@@ -100,8 +100,8 @@ def _message_dialog(parent: QWidget | None, title: str, text: str, details: str)
     if not details:
         return QuestionDialog(parent, title, text, ["OK"])
     box = QPlainTextEdit(details, readOnly=True)
-    box.setMinimumHeight(_DETAILS_HEIGHT)
     question = QuestionDialog(parent, title, text, ["OK", "Copy"], box)
+    box.setMinimumHeight(min(_DETAILS_HEIGHT, screen_room(question).height() // 3))
     copy = question.buttons["Copy"]
     copy.clicked.disconnect()  # The dialog stays open.
     copy.clicked.connect(lambda: QGuiApplication.clipboard().setText(details))
@@ -146,14 +146,19 @@ def choose(
     options: Mapping[str, str],
     default: str,
     accept: str = "OK",
+    annotate: Callable[[str, Label], object] = lambda *_: None,
 ) -> str | None:
-    """One of several options, each given by its name and its explanation."""
+    """One of several options, each given by its name and its explanation.
+
+    `annotate` gets each name and a label at its right, which it may fill while the dialog is open.
+    """
     panel = Panel()
     radios = {name: QRadioButton(escape_ampersands(name)) for name in options}
     for name, explanation in options.items():
         note = Label(explanation, "muted", wrap=True)
         note.setContentsMargins(19, 0, 0, 4)
-        panel.body.addLayout(vbox(radios[name], note, spacing=1))
+        panel.body.addLayout(vbox(hbox(radios[name], None, remark := Label(role="heading")), note, spacing=1))
+        annotate(name, remark)
     radios[default].setChecked(True)
     panel.setFocusProxy(radios[default])
     if QuestionDialog(parent, title, text, [accept, "Cancel"], panel).answer() != accept:

@@ -77,11 +77,25 @@ class ExportButton(QPushButton):
 
     def _fill(self, menu: QMenu) -> None:
         figures = self._figures()
-        for figure, view in figures:
-            own = menu if len(figures) == 1 else menu.addMenu(escape_ampersands(figure.title))
-            fill_export_menu(own, self, figure, view)
-        if not figures:
+        if len(figures) == 1:
+            fill_export_menu(menu, self, *figures[0])
+        elif figures:
+            add_figures(menu, self, figures)
+        else:
             menu.addAction("Nothing to export yet").setEnabled(False)
+
+
+def add_figures(menu: QMenu, parent: QWidget, figures: Sequence[tuple[Figure, AnyView | None]]) -> None:
+    """The strategy's picture, which is what is mostly wanted, and then a submenu for each figure."""
+    grids = [(figure, view) for figure, view in figures if isinstance(figure, HandGrid)]
+    if grids:
+        grid, node = grids[0]
+        title = escape_ampersands(grid.title)
+        menu.addAction(f"Save picture of {title}…", lambda: PictureDialog(parent, grid, node).open())
+        menu.addAction(f"Copy picture of {title}", lambda: copy_as_last_time(parent, grid, node))
+        menu.addSeparator()
+    for figure, view in sorted(figures, key=lambda each: not isinstance(each[0], HandGrid)):
+        fill_export_menu(menu.addMenu(escape_ampersands(figure.title)), parent, figure, view)
 
 
 def fill_export_menu(menu: QMenu, parent: QWidget, figure: Figure, view: AnyView | None) -> None:

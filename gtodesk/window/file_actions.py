@@ -15,9 +15,12 @@ from gtodesk.model import storage
 from gtodesk.model.draft import Draft, DraftTable
 from gtodesk.model.library import first_example, with_own_ranges
 from gtodesk.model.preferences import add_recent
+from gtodesk.model.scheduler import error_message
 from gtodesk.model.study import SaveDepth, Study, StudyContents
 from gtodesk.model.workspace import Workspace
+from gtodesk.tasks import Task
 from gtodesk.widgets import dialogs
+from gtodesk.widgets.basics import Label, plain_tooltip
 from gtodesk.widgets.job_bar import ProgressDialog
 from gtosolver import io
 from gtosolver.files import ChangedError, TrackedFile, fingerprint, safe_name, unused_path, write_text
@@ -42,15 +45,15 @@ _OPEN_FILTERS = (
 _BORROWED = {"board": "the board", "oop": "the OOP range", "ip": "the IP range"}
 _RESOLVED = "is solved again when you walk to it, to the saved accuracy"
 _DEPTH_OPTIONS = {
-    storage.FULL_DEPTH: ("Everything", "The largest file, and the only kind that can be solved further."),
+    storage.FULL_DEPTH: ("Everything", "The only kind that can be solved further."),
     SaveDepth("river"): (
         "Every street, to view",
-        "Shows the same numbers in a smaller file. It cannot be solved further.",
+        "Shows the same numbers, but cannot be solved further.",
     ),
-    SaveDepth("turn"): ("Through the turn", f"A small file. A river {_RESOLVED}."),
+    SaveDepth("turn"): ("Through the turn", f"A river {_RESOLVED}."),
     SaveDepth("flop"): (
         "Through the flop",
-        f"A tiny file. A turn {_RESOLVED}, which can take half the solve's time.",
+        f"A turn {_RESOLVED}, which can take half the solve's time.",
     ),
 }
 
@@ -251,7 +254,7 @@ class Saver(QObject):
 
     def _choose_depth(self, study: Study) -> SaveDepth | None:
         depths, default = storage.save_depths(study), storage.default_depth(study)
-        return ask_depth(self._window, depths, default) if len(depths) > 1 else default
+        return ask_depth(self._window, study, depths, default) if len(depths) > 1 else default
 
     def _ask_path(self, study: Study, name: str, depth: SaveDepth, then: AfterSave | None) -> None:
         if path := dialogs.save_path(self._window, "Save", name, f"Sessions (*{SESSION_SUFFIX})"):
@@ -331,10 +334,22 @@ def _file_name(study: Study, suffix: str) -> str:
     return (safe_name(study.title, " ") or "Spot") + suffix
 
 
-def ask_depth(parent: QWidget, depths: Sequence[SaveDepth], default: SaveDepth) -> SaveDepth | None:
+def ask_depth(
+    parent: QWidget, study: Study, depths: Sequence[SaveDepth], default: SaveDepth
+) -> SaveDepth | None:
+    def show_size(name: str, label: Label) -> None:
+        def failed(error: Exception) -> None:
+            label.setText("size unknown")
+            label.setToolTip(plain_tooltip(error_message(error)))
+
+        label.setText("…")
+        estimate = storage.prepare_estimate(study, by_name[name])
+        Task(label, estimate, lambda size: label.setText(storage.file_size_text(size)), failed)
+
+    by_name = {_DEPTH_OPTIONS[depth][0]: depth for depth in depths}
     options = dict(_DEPTH_OPTIONS[depth] for depth in depths)
-    text = "The inputs, your notes and the convergence history are always saved."
+    text = "The spot and your notes are always saved. The sizes are estimates."
     chosen = dialogs.choose(
-        parent, "How much of the solve?", text, options, _DEPTH_OPTIONS[default][0], "Save…"
+        parent, "How much of the solve?", text, options, _DEPTH_OPTIONS[default][0], "Save…", show_size
     )
-    return next((depth for depth in depths if _DEPTH_OPTIONS[depth][0] == chosen), None)
+    return by_name.get(chosen or "")

@@ -18,8 +18,8 @@ from gtodesk.model.workspace import Workspace
 from gtodesk.pages.explore.node_selection import NodeSelection
 from gtodesk.tasks import Task
 from gtodesk.widgets import dialogs
-from gtodesk.widgets.basics import button, captioned, escape_ampersands, hbox, lazy_menu, vbox
-from gtodesk.widgets.exports import PreviewDialog, copy_text, file_stem, fill_export_menu, save_csv
+from gtodesk.widgets.basics import button, captioned, hbox, lazy_menu, vbox
+from gtodesk.widgets.exports import PreviewDialog, add_figures, copy_text, file_stem, save_csv
 from gtodesk.widgets.figure_views import FigureView, TableView
 from gtodesk.widgets.job_bar import JobBar, ProgressDialog
 from gtodesk.widgets.live_chart import LiveChart
@@ -81,11 +81,13 @@ class NodeMenu(QMenu):
         )
 
     def _add_figures(self) -> None:
-        for part in self._page.findChildren(QWidget):
-            if isinstance(part, FigureView | TableView | LiveChart) and part.isVisible() and part.figure:
-                fill_export_menu(
-                    self.addMenu(escape_ampersands(part.figure.title)), self._page, part.figure, part.view
-                )
+        parts = self._page.findChildren(QWidget)
+        shown = [
+            each
+            for each in parts
+            if isinstance(each, FigureView | TableView | LiveChart) and each.isVisible()
+        ]
+        add_figures(self, self._page, [(each.figure, each.view) for each in shown if each.figure])
 
     def _save_combos(self, view: NodeView) -> None:
         player, labels = self._selection.player, Labels.of(view, self._selection.player)

@@ -20,9 +20,9 @@ from gtodesk.model.workspace import Workspace
 from gtodesk.pages.preflop.selection import PreflopSelection
 from gtodesk.tasks import LatestTask
 from gtodesk.widgets import dialogs
-from gtodesk.widgets.basics import button, captioned, escape_ampersands, hbox, lazy_menu
+from gtodesk.widgets.basics import button, captioned, hbox, lazy_menu
 from gtodesk.widgets.controls import DropDown
-from gtodesk.widgets.exports import PreviewDialog, copy_text, file_stem, fill_export_menu
+from gtodesk.widgets.exports import PreviewDialog, add_figures, copy_text, file_stem
 from gtodesk.widgets.figure_views import FigureView, TableView
 from gtodesk.widgets.job_bar import ProgressDialog
 from gtodesk.widgets.library_access import LibraryController
@@ -49,11 +49,13 @@ class PreflopMenu(QMenu):
         if view is None or solution is None:
             self.addAction("Nothing to export yet").setEnabled(False)
             return
-        for part in self._page.findChildren(QWidget):
-            if isinstance(part, FigureView | TableView | LiveChart) and part.isVisible() and part.figure:
-                fill_export_menu(
-                    self.addMenu(escape_ampersands(part.figure.title)), self._page, part.figure, part.view
-                )
+        parts = self._page.findChildren(QWidget)
+        shown = [
+            each
+            for each in parts
+            if isinstance(each, FigureView | TableView | LiveChart) and each.isVisible()
+        ]
+        add_figures(self, self._page, [(each.figure, each.view) for each in shown if each.figure])
         self.addAction(
             "All charts as PDF…", lambda: ChartBookDialog(self._page, self._workspace, solution).open()
         )

@@ -32,6 +32,7 @@ from .session import (
     StoredSolution as StoredSolution,
     check_nothing_lost as check_nothing_lost,
     default_keep as default_keep,
+    estimate_session_size as estimate_session_size,
     is_session as is_session,
     open_session as open_session,
     open_solution as open_solution,

@@ -4,6 +4,7 @@ A session is written a few blocks at a time. Opening one reads only the header a
 block as its nodes are asked for.
 """
 
+import io
 import os
 import sys
 from collections import deque
@@ -11,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
 import numpy as np
 
@@ -64,6 +65,8 @@ _MAX_CHECKPOINT_FRACTION = 0.1  # of the solving time, however large the tree an
 
 _MAX_ITERATIONS = 10**12
 _CACHED_BLOCKS = 16
+_SAMPLED_RUNOUTS = (1, 6, 24)  # by the number of cards dealt
+_INDEX_BYTES_A_BLOCK = 28  # mostly its checksum, which does not compress
 
 _RunoutBlocks = dict[str, list[PackedArray]]
 # Levels of zstandard. A solver's exact state is large and mostly noise: an eighth less takes twice as long.
@@ -317,6 +320,29 @@ def save_session(
     `compact` rounds a preflop strategy to a byte.
     """
     main = _SolutionWriter(session.solution, keep, resumable) if session.solution else None
+    with atomic_write(path) as file:
+        _write_session(session, main, file, keep, compact, progress)
+        if sys.platform == "win32":
+            release_file(path)
+
+
+def estimate_session_size(
+    session: Session, *, keep: str = "river", resumable: bool = True, progress: ProgressToken = NO_PROGRESS
+) -> int:
+    """About the bytes that `save_session` would write. It packs a sample of the runouts, in memory."""
+    main = _SampleWriter(session.solution, keep, resumable) if session.solution else None
+    _write_session(session, main, file := io.BytesIO(), keep, False, progress)
+    return len(file.getbuffer()) + round(main.bytes_left_out if main else 0)
+
+
+def _write_session(
+    session: Session,
+    main: "_SolutionWriter | None",
+    file: BinaryIO,
+    keep: str,
+    compact: bool,
+    progress: ProgressToken,
+) -> None:
     extras = [
         _SolutionWriter(extra.solution, keep, False) if extra.solution else None for extra in session.extras
     ]
@@ -331,13 +357,10 @@ def save_session(
             for extra, entry in zip(session.extras, extras, strict=True)
         ],
     )
-    with atomic_write(path) as file:
-        writer = BlockWriter(file)
-        _write_blocks(writer, [entry for entry in (main, *extras) if entry], progress)
-        index.preflop = _write_preflop(writer, session.preflop, compact) if session.preflop else None
-        writer.finish(index)
-        if sys.platform == "win32":
-            release_file(path)
+    writer = BlockWriter(file)
+    _write_blocks(writer, [entry for entry in (main, *extras) if entry], progress)
+    index.preflop = _write_preflop(writer, session.preflop, compact) if session.preflop else None
+    writer.finish(index)
 
 
 class _SolutionWriter:
@@ -419,6 +442,31 @@ class _SolutionWriter:
         return pack_array(
             ScaledArray(regrets.read_raw(dealt, player), 1 / float(regrets.scale(player))), _FAST_LEVEL
         )
+
+
+class _SampleWriter(_SolutionWriter):
+    """Writes a few runouts of each street, and counts what the others would add."""
+
+    def __init__(self, solution: Solution, keep: str, resumable: bool) -> None:
+        super().__init__(solution, keep, resumable)
+        self.bytes_left_out = 0.0
+        self._others_for_each: dict[int, float] = {}
+
+    def start(self, writer: BlockWriter) -> list[Runout]:
+        runouts, sample = super().start(writer), []
+        for depth, most in enumerate(_SAMPLED_RUNOUTS):
+            if street := [dealt for dealt in runouts if len(dealt) == depth]:
+                count = min(most, len(street))
+                sample += [street[(2 * index + 1) * len(street) // (2 * count)] for index in range(count)]
+                self._others_for_each[depth] = len(street) / count - 1
+        return sample
+
+    def write(self, writer: BlockWriter, dealt: Runout, blocks: _RunoutBlocks) -> None:
+        super().write(writer, dealt, blocks)
+        size = sum(
+            len(each.packed.stored) + _INDEX_BYTES_A_BLOCK for pair in blocks.values() for each in pair
+        )
+        self.bytes_left_out += size * self._others_for_each[len(dealt)]
 
 
 def _write_blocks(writer: BlockWriter, entries: list[_SolutionWriter], progress: ProgressToken) -> None:

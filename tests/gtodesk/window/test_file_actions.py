@@ -8,6 +8,8 @@ from PySide6.QtGui import QDropEvent
 from gtodesk.model import storage
 from gtodesk.model.preferences import recent_paths
 from gtodesk.model.study import SaveDepth
+from gtodesk.widgets import dialogs
+from gtodesk.widgets.basics import Label
 from gtodesk.widgets.dialogs import OVERWRITE, SAVE_COPY
 from gtodesk.widgets.job_bar import ProgressDialog
 from gtodesk.window.file_actions import DISCARD, SAVE
@@ -197,6 +199,22 @@ def test_a_cancelled_save_leaves_the_old_file(qtbot, window, answers, tmp_path):
     wait_for_files(qtbot, window)
     assert path.read_bytes() == old
     assert study.is_modified
+
+
+def test_each_choice_of_a_save_shows_its_size(qtbot, window, answers, monkeypatch, tmp_path):
+    def choose(parent, title, text, options, default, accept, annotate):
+        for name in options:
+            annotate(name, labels.setdefault(name, Label()))
+        qtbot.waitUntil(lambda: all(label.text() != "…" for label in labels.values()))
+        return "Everything"
+
+    study, labels, path = solve(qtbot, window), {}, tmp_path / "a.gto"
+    monkeypatch.setattr(dialogs, "choose", choose)
+    answers.give(path)
+    window.saver.save(study)
+    qtbot.waitUntil(lambda: study.path == path)
+    assert list(labels) == ["Everything", "Every street, to view"]
+    assert labels["Everything"].text() == storage.file_size_text(path.stat().st_size)
 
 
 def test_quitting_asks_about_each_unsaved_tab(qtbot, window, answers, tmp_path):

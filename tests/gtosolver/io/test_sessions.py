@@ -12,7 +12,15 @@ import pytest
 from gtosolver.engine import tables as rounding
 from gtosolver.errors import Cancelled, InputError
 from gtosolver.io import session_blocks
-from gtosolver.io.session import Session, SessionExtra, default_keep, is_session, open_session, save_session
+from gtosolver.io.session import (
+    Session,
+    SessionExtra,
+    default_keep,
+    estimate_session_size,
+    is_session,
+    open_session,
+    save_session,
+)
 from gtosolver.io.session_blocks import ArrayRecord, pack_companded, read_array
 from gtosolver.progress import ProgressToken
 from gtosolver.solution.runner import Runner
@@ -54,6 +62,16 @@ def test_everything_above_the_cut_is_as_it_was_saved(flop, path, keep, depth, re
         view = flop.view(line)
         if view.node.depth <= depth:
             assert_same_view(stored.view(line), view, chips=0.02, share=2e-5)
+
+
+@pytest.mark.parametrize(
+    ("keep", "resumable"), [("flop", False), ("turn", False), ("river", False), ("river", True)]
+)
+def test_the_estimate_of_a_files_size_is_near_the_real_one(flop, path, keep, resumable):
+    session = Session(FLOP, flop, notes={"": "A note"})
+    save_session(session, path, keep=keep, resumable=resumable)
+    estimate = estimate_session_size(session, keep=keep, resumable=resumable)
+    assert estimate == pytest.approx(path.stat().st_size, rel=0 if keep == "flop" else 0.1)
 
 
 def test_a_large_river_is_rounded_to_bytes(flop, path, monkeypatch):

@@ -27,7 +27,7 @@ def opened(explorer, kind, *path):
 
 
 def picture_dialog(explorer):
-    return opened(explorer, PictureDialog, explorer.grid.title, "Save picture")
+    return opened(explorer, PictureDialog, "Save picture of")
 
 
 def save(qtbot, answers, dialog, path):
@@ -86,7 +86,7 @@ def test_the_export_button_offers_what_is_on_show(qtbot, turn):
         export.findChild(QMenu).aboutToShow.emit()
         entries.append(export.menu().actions()[0].text())
         shown.append((turn.grid, turn.view))
-    assert entries == ["Nothing to export yet", "Save picture…", "<b>BB strategy"]
+    assert entries == ["Nothing to export yet", "Save picture…", "Save picture of <b>BB strategy…"]
 
 
 def test_a_sheet_of_chosen_nodes(qtbot, turn, answers, tmp_path):
