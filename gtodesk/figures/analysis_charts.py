@@ -216,8 +216,8 @@ class SweepChart(Chart):
             f"{result.spot.names[self.player]} EV {estimate_text(self.money, estimate)} ({bounds})",
         ]
         for action, frequency in zip(found.actions, found.frequencies, strict=True):
-            lines.append(f"{action.label}: {percent(frequency)}")
-        return "\n".join([*lines, "Click to open it in the explorer."])
+            lines.append(f"{Labels(found.estimate.spot, self.money).action(action)}: {percent(frequency)}")
+        return "\n".join([*lines, "Click to open it in Explore."])
 
     def point_at(self, box: QRectF, point: QPointF) -> int | None:
         distances = [abs(self.place_of(box, each.value, 0).x() - point.x()) for each in self.result.points]
@@ -226,7 +226,7 @@ class SweepChart(Chart):
 
 def sweep_charts(result: SweepResult, player: int, money: MoneyFormat) -> tuple[SweepChart, SweepChart]:
     """The player's EV, and the frequencies at the watched line."""
-    names, where = result.spot.names, f"after {result.line}" if result.line else "at the start"
+    names, where = result.spot.names, Labels(result.spot, money).node(result.node)
     values = np.array([each.value for each in result.points])
     estimates = money.value(result.estimates(player))
     ev = Curve("EV", values, estimates[0], partial(Theme.player, player=player))
@@ -241,7 +241,7 @@ def sweep_charts(result: SweepResult, player: int, money: MoneyFormat) -> tuple[
         x_scale=AxisScale.around(np.array(result.values)).padded(0.03),
         # Rounding noise must not fill the chart.
         y_scale=AxisScale.around(estimates.ravel()).padded(0.08, money.value(money.pot) / 5000),
-        note="Whiskers are the bounds. Filled points may be the best.",
+        note="Whiskers are the margin of error. Filled points may be the best.",
         error_bars=tuple(map(ErrorBar, values, *estimates[1:])),
         dots=tuple(dot if dot.x in best else dot._replace(fill=None) for dot in ev.dots(4)),
         aspect=1.6,
@@ -253,7 +253,7 @@ def sweep_charts(result: SweepResult, player: int, money: MoneyFormat) -> tuple[
     )
     return evs, replace(
         evs,
-        title=f"{names[result.node.player or 0]} frequencies {where} (%)",
+        title=f"{where}: {names[result.node.player or 0]}'s strategy (%)",
         curves=curves,
         y_scale=AxisScale(0, 100),
         note=curves[0].name if len(curves) == 1 else "",
@@ -269,8 +269,8 @@ def estimate_text(money: MoneyFormat, estimate: BoundedEv, unit: bool = False) -
 
 def bounds_caveat(spot: Spot) -> str:
     """A sentence to add, with its space, where best responses do not enclose the game's value."""
-    cause = f" A game {spot.payoffs.circumstance} is not constant-sum"
-    return "" if spot.payoffs.is_constant_sum else f"{cause}, so these bounds are a guide and not a proof."
+    cause = spot.payoffs.circumstance.capitalize()
+    return "" if spot.payoffs.is_constant_sum else f" {cause}, these bounds are a guide and not a proof."
 
 
 def bounds_text(money: MoneyFormat, estimate: BoundedEv) -> str:

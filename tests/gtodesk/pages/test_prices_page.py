@@ -90,7 +90,7 @@ def test_a_tournament_is_priced_in_chips_of_equal_worth(qtbot, window):
     page = open_prices(window, on_bubble())
     ask(qtbot, page, page.buttons[0, False])
     assert page.chart.figure.legend.startswith("OOP's EV loss (chips eq).")
-    assert "in a tournament" in page.answer.remark.text()
+    assert "In a tournament" in page.answer.remark.text()
 
 
 def test_figures_have_no_more_decimals_than_their_bounds_bear():

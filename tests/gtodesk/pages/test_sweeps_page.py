@@ -128,6 +128,7 @@ def test_the_choice_of_player_uses_the_names_in_the_charts(qtbot, sweeps):
     page = sweeps({**RIVER, "names": ["BB", "BTN"]}, SweptInput.STACK, "100, 200")
     assert len(run(qtbot, page).column("BB EV")) == 2
     assert [page.results.player.button(each).text() for each in (0, 1)] == ["BB's EV", "BTN's EV"]
+    assert page.results.frequencies.figure.title == "River, BB first to act: BB's strategy (%)"
     assert fits_a_small_window(qtbot, page.window())
 
 
@@ -151,4 +152,4 @@ def test_a_tournament_is_swept_in_chips_of_equal_worth(qtbot, sweeps):
     page = sweeps(on_bubble(), SweptInput.STACK, "100, 300")
     assert len(run(qtbot, page)) == 2
     assert page.results.evs.figure.title == "OOP EV (chips eq)"
-    assert "A game in a tournament is not constant-sum" in page.results.remark.text()
+    assert "In a tournament, these bounds are a guide" in page.results.remark.text()
