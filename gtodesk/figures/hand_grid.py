@@ -31,7 +31,7 @@ from gtodesk.figures.drawing import (
     split_rows,
     text_width,
 )
-from gtodesk.figures.theme import Theme, mix_colours, text_colour_on
+from gtodesk.figures.theme import Theme, mix_colours, text_colour_on, with_alpha
 from gtodesk.model.labels import NodeLabels, number, percent
 from gtosolver.arrays import Bools, Floats
 from gtosolver.reports import (
@@ -49,6 +49,9 @@ from gtosolver.reports import (
 from gtosolver.solution import NodeView
 
 LEGEND_HEIGHT = 40
+
+Captions = tuple[ColumnKind, Floats]
+"""A number to write in each cell."""
 
 _MIN_SPAN = 0.01  # of a colour scale, as a fraction or in pots
 _MIN_HEIGHT_FOR_CURVES = 300
@@ -125,7 +128,7 @@ class HandGrid:
     player: int
     measure: Measure = Measure.STRATEGY
     action: int | None = None
-    """The action picked in the legend, or whose cost is shown."""
+    """The action whose range is drawn in place of the strategy, or whose cost is shown."""
     height: FillMode = FillMode.NORMALISED
     chosen: Bools | None = None
     """The hands that pass a filter. The others are dimmed."""
@@ -135,6 +138,8 @@ class HandGrid:
     """Hands whose cells get a corner mark, such as the locked ones."""
     limits: tuple[float, float] | None = None
     """The ends of the colour scale, where two grids must share one."""
+    with_evs: bool = False
+    """Whether a strategy's cells also give their EVs."""
 
     @property
     def title(self) -> str:
@@ -146,7 +151,7 @@ class HandGrid:
 
     @cached_property
     def cells(self) -> GridCells:
-        return grid_cells(self.view, self.player, self.height, self.chosen)
+        return grid_cells(self.view, self.player, self.height, self.chosen, self._drawn_action)
 
     @cached_property
     def heatmap(self) -> Heatmap | None:
@@ -156,7 +161,9 @@ class HandGrid:
         cells, curves, legend = self._parts(box)
         own = [mix_colours(theme.empty, theme.muted, 0.45)]  # grey, since every hue stands for an action
         colours = action_colours(self.view.actions, theme) if self._acts else own
-        draw_cells(painter, cells, self._layers, colours, self.labels, theme)
+        if self._drawn_action is not None:
+            colours = [colours[self._drawn_action]] * len(colours)
+        draw_cells(painter, cells, self._layers, colours, self.labels, theme, self._captions)
         self._paint_marks(painter, self.geometry(box), theme)
         if curves is not None:
             self._paint_action_evs(painter, curves, theme)
@@ -170,7 +177,7 @@ class HandGrid:
 
     def describe(self, box: QRectF, point: QPointF) -> str:
         if self.action_at(box, point) is not None:
-            return "Click to see only the hands that take this action."
+            return "Click to draw the range that takes this action, and again to go back."
         cell, groups = self.geometry(box).cell_at(point), self.cells.groups
         if cell is None:
             return ""
@@ -202,20 +209,33 @@ class HandGrid:
         return self.player == self.view.actor
 
     @property
+    def _drawn_action(self) -> int | None:
+        return self.action if self._acts and self.measure is Measure.STRATEGY else None
+
+    @property
+    def _captions(self) -> Captions | None:
+        groups, action = self.cells.groups, self._drawn_action
+        if self.with_evs and self.measure is Measure.STRATEGY:
+            return ColumnKind.MONEY, groups.ev if action is None else groups.action_ev[action]
+        return None if action is None else (ColumnKind.SHARE, groups.strategy[action])
+
+    @property
     def _has_tiles(self) -> bool:
         return self._acts and self.heatmap is None
 
     @property
     def _subject(self) -> str:
         if self.heatmap is None:
-            return "strategy" if self._acts else "range"
+            if self._drawn_action is not None:
+                return f"range for {self.labels.action(self.view.actions[self._drawn_action])}"
+            return ("strategy" if self._acts else "range") + " and EV" * self.with_evs
         if self.measure is Measure.COST:
-            return f"cost of {self.labels.action(self.view.actions[self.action or 0])}"
+            return f"EV loss of {self.labels.action(self.view.actions[self.action or 0])}"
         return {Measure.EV: "EV", Measure.EQUITY: "equity"}.get(self.measure, "equity realisation")
 
     @cached_property
     def _layers(self) -> list[tuple[GridCells, Heatmap | None]]:
-        whole = self.cells if self.chosen is None else grid_cells(self.view, self.player, self.height)
+        whole = self.cells if self.chosen is None else replace(self, chosen=None).cells
         layers = [whole] if self.chosen is None else [whole, self.cells]
         if self.measure is Measure.STRATEGY or (self.measure is Measure.COST and not self._acts):
             return [(cells, None) for cells in layers]
@@ -290,6 +310,7 @@ def draw_cells(
     colours: Sequence[QColor],
     labels: NodeLabels,
     theme: Theme,
+    captions: Captions | None = None,
 ) -> None:
     """Each cell is filled from the bottom, by its heatmap or else by its strategy in `colours`.
 
@@ -303,7 +324,8 @@ def draw_cells(
     for layer, layer_heat in layers[:-1]:
         _fill_cells(painter, boxes, layer, layer_heat, colours, theme, strength=0.2)
     behind = _fill_cells(painter, boxes, cells, heat, colours, theme, strength=1)
-    cell_labels = _CellLabels(painter, cells, heat, behind, labels, theme)
+    captions = (heat.kind, heat.values) if heat else captions
+    cell_labels = _CellLabels(painter, cells, heat, captions, behind, labels, theme)
     if cells.layout.is_grid:
         cell_labels.on_grid(boxes)
     else:
@@ -355,21 +377,31 @@ class _CellLabels:
     painter: QPainter
     cells: GridCells
     heat: Heatmap | None
+    captions: Captions | None
     behind: dict[int, QColor]
     labels: NodeLabels
     theme: Theme
 
     def on_grid(self, boxes: list[QRectF]) -> None:
         width, height = boxes[0].width(), boxes[0].height()
-        two_lines = self.heat is not None and height >= 21 and width >= 25
-        pixels = max(6.0, min(0.33 * width, (0.38 if two_lines else 0.5) * height, 17))
-        align = _TOP_LEFT if width > 24 else CENTRE
+        two_lines = self.captions is not None and height >= 15 and width >= 23
+        pixels = max(7.0 if two_lines else 6.0, min(0.33 * width, (0.38 if two_lines else 0.5) * height, 17))
+        align = _TOP_LEFT if width > 24 or two_lines else CENTRE
         for cell, (box, name) in enumerate(zip(boxes, self.cells.layout.names, strict=True)):
-            inner = box.adjusted(min(3, width / 12), 1, -2, -1) if width > 24 else box.adjusted(-3, 0, 3, 0)
+            inner = (
+                box.adjusted(min(3, width / 12), 1, -2, -1)
+                if align == _TOP_LEFT
+                else box.adjusted(-3, 0, 3, 0)
+            )
             pen, is_filled = self._pen(cell), cell in self.behind
             draw_text(self.painter, inner, name, pen, pixels, align, bold=is_filled)
             if two_lines and is_filled:
                 value = self._value(cell)
+                if self.heat is None:  # A strategy has several colours, and an edge at any height.
+                    size = min(box.width(), text_width(value, pixels - 0.5) + 4), pixels + 2
+                    patch = QRectF(box.right() - size[0], box.bottom() - size[1], *size)
+                    self.painter.fillRect(patch, with_alpha(self.theme.empty, 0.7))
+                    pen = self.theme.text
                 draw_text(self.painter, inner.adjusted(-4, 0, 0, 0), value, pen, pixels - 0.5, _BOTTOM_RIGHT)
 
     def on_strip(self, boxes: list[QRectF]) -> None:
@@ -381,13 +413,16 @@ class _CellLabels:
             box = boxes[cell]
             below = QRectF(box.center().x() - every * pitch / 2, box.bottom(), every * pitch, _NAMES_HEIGHT)
             draw_text(self.painter, below, names[cell], self.theme.muted, 11, CENTRE)
-        for cell in self.behind if self.heat and pitch >= 34 else ():
+        for cell in self.behind if self.captions and pitch >= 34 else ():
             foot = split_rows(boxes[cell], -22)[1]
             draw_text(self.painter, foot, self._value(cell), self._pen(cell), 12, CENTRE)
 
     def _value(self, cell: int) -> str:
-        assert self.heat is not None
-        return self.labels.brief(self.heat.kind, self.heat.values[cell])
+        assert self.captions is not None
+        kind, values = self.captions
+        if self.heat is None and kind is ColumnKind.SHARE:
+            return percent(values[cell], decimals=0)
+        return self.labels.brief(kind, values[cell])
 
     def _pen(self, cell: int) -> QColor:
         if cell not in self.behind:
@@ -412,7 +447,10 @@ def draw_action_tiles(
         pen, frequency = text_colour_on(fill), percent(view.frequencies[index])
         fill_rounded(painter, tile, fill)
         upper, lower = split_rows(tile.adjusted(7, 3, -6, -3), 15)
-        draw_text(painter, upper, labels.action(view.actions[index]), pen, 12 if tile.width() > 90 else 10)
+        name = labels.action(view.actions[index])
+        name = name if text_width(name, 11) <= upper.width() else labels.short_action(view.actions[index])
+        pixels = next((size for size in (12, 11) if text_width(name, size) <= upper.width()), 10)
+        draw_text(painter, upper, name, pen, pixels)
         draw_text(painter, lower, frequency, pen, 15 if tile.width() > 70 else 11, bold=True)
         count = f"{combos[index]:.1f} {'combos' if labels.has_cards else 'hands'}"
         if combos[index] >= 0 and text_width(count, 11) + text_width(frequency, 15, True) + 8 < lower.width():

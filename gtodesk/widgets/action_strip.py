@@ -31,9 +31,11 @@ from gtodesk.widgets.style import current_theme
 from gtosolver import preflop
 from gtosolver.game import Action
 
-STRIP_HEIGHT = 92
+LOW_PAGE = 520
+"""A page that is lower than this has a strip of two rows, and folds away what it can."""
 _SCROLL_BAR = 10
-_STEP_HEADER_HEIGHT, _ACTION_HEIGHT, _ACTIONS_PER_COLUMN, _STEP_GAP = 21, 17, 4, 5
+_STEP_HEADER_HEIGHT, _ACTION_HEIGHT, _STEP_GAP = 21, 17, 5
+_ROWS, _COMPACT_ROWS = 4, 2
 _CARD_WIDTH, _CARD_HEIGHT = 25, 34
 
 
@@ -61,15 +63,14 @@ class Step:
     stakes: Sequence[str] = ()
     marks: Collection[NodeMark] = ()
 
-    @property
-    def width(self) -> float:
+    def width(self, rows: int) -> float:
         if self.is_brief:
             return max(math.ceil(text_width(self.labels[self.choice or 0], 12, True)) + 16, 52)
         if not self.actions:
             texts = max((text_width(text, 11) for text in self.stakes), default=0)
             return max(texts + 14, 80, len(self.cards) * (_CARD_WIDTH + 2) + 12)
         widest = max(text_width(label, 12, True) for label in self.labels)
-        return math.ceil(len(self.actions) / _ACTIONS_PER_COLUMN) * math.ceil(widest + 62) + 6
+        return math.ceil(len(self.actions) / rows) * math.ceil(widest + 62) + 6
 
 
 def preflop_step(view: "preflop.PreflopView", number: int) -> Step:
@@ -105,10 +106,16 @@ class ClickTarget:
 class StepBox:
     step: Step
     rect: QRectF
+    rows: int
+
+    @property
+    def is_compact(self) -> bool:
+        return self.rows == _COMPACT_ROWS
 
     @property
     def card_rect(self) -> QRectF:
-        return QRectF(self.rect.center().x() - _CARD_WIDTH / 2, self.rect.y() + 24, _CARD_WIDTH, _CARD_HEIGHT)
+        top = self.rect.y() + (20 if self.is_compact else 24)
+        return QRectF(self.rect.center().x() - _CARD_WIDTH / 2, top, _CARD_WIDTH, _CARD_HEIGHT)
 
     def targets(self) -> Iterator[ClickTarget]:
         """The parts of the box, and last the box itself."""
@@ -122,8 +129,8 @@ class StepBox:
             yield ClickTarget(card.adjusted(-side, 0, side, 0), step.number, is_flop=True)
         count = 0 if step.is_brief else len(step.actions)
         for action in range(count):
-            column, row = divmod(action, _ACTIONS_PER_COLUMN)
-            width = (self.rect.width() - 6) / math.ceil(count / _ACTIONS_PER_COLUMN)
+            column, row = divmod(action, self.rows)
+            width = (self.rect.width() - 6) / math.ceil(count / self.rows)
             x, y = 3 + column * width, _STEP_HEADER_HEIGHT + row * _ACTION_HEIGHT
             rect = QRectF(x, y, width, _ACTION_HEIGHT).translated(self.rect.topLeft())
             yield ClickTarget(rect, step.number, action)
@@ -139,19 +146,23 @@ class StepsView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.boxes: list[StepBox] = []
-        self.current = 0
+        self.current, self.rows = 0, _ROWS
         self._hovered: ClickTarget | None = None
         self.setMouseTracking(True)
         self.setAccessibleName("The line")
+
+    @property
+    def box_height(self) -> int:
+        return _STEP_HEADER_HEIGHT + self.rows * _ACTION_HEIGHT + 3
 
     def show_steps(self, steps: Sequence[Step], current: int) -> None:
         """The steps are numbered one after another."""
         before, x = (self.current, [box.rect for box in self.boxes]), 0.0
         self.boxes, self.current = [], current
         for step in steps:
-            self.boxes.append(StepBox(step, QRectF(x, 0, step.width, STRIP_HEIGHT)))
+            self.boxes.append(StepBox(step, QRectF(x, 0, step.width(self.rows), self.box_height), self.rows))
             x = self.boxes[-1].rect.right() + _STEP_GAP
-        self.resize(round(max(0, x - _STEP_GAP)), STRIP_HEIGHT)
+        self.resize(round(max(0, x - _STEP_GAP)), self.box_height)
         self.update()
         if before != (current, [box.rect for box in self.boxes]):
             self._hovered = None
@@ -220,8 +231,14 @@ class ActionStrip(QScrollArea, Generic[_Steps]):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFixedHeight(STRIP_HEIGHT + _SCROLL_BAR)
+        self.setFixedHeight(steps.box_height + _SCROLL_BAR)
         steps.moved.connect(self._reveal)
+
+    def set_compact(self, is_compact: bool) -> None:
+        steps = self.steps
+        steps.rows = _COMPACT_ROWS if is_compact else _ROWS
+        steps.show_steps([box.step for box in steps.boxes], steps.current)
+        self.setFixedHeight(steps.box_height + _SCROLL_BAR)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         bar, delta = self.horizontalScrollBar(), event.angleDelta()
@@ -274,7 +291,7 @@ class _StepPainter:
                 self._draw_arrow(target, upward=max(target.cycle) > 0)
             elif target.is_flop and target == self.hovered:
                 outline(self.painter, target.rect.adjusted(-2, -2, 2, 2), self.theme.accent, 1.5, 5)
-        for row, text in enumerate(step.stakes):
+        for row, text in enumerate(() if box.is_compact else step.stakes):
             line = QRectF(rect.x(), rect.bottom() - 31 + 13 * row, rect.width(), 13)
             draw_text(self.painter, line, text, self.theme.muted if row else self.theme.text, 11, CENTRE)
 
@@ -285,7 +302,7 @@ class _StepPainter:
             self.painter, pill, mix_colours(theme.panel, action_colours(step.actions, theme)[choice], 0.3)
         )
         draw_text(self.painter, pill, step.labels[choice], theme.text, 12, CENTRE, bold=True)
-        if step.frequencies:
+        if step.frequencies and not box.is_compact:
             below = QRectF(box.rect.x(), box.rect.bottom() - 31, box.rect.width(), 13)
             draw_text(self.painter, below, percent(step.frequencies[choice]), theme.muted, 11, CENTRE)
 

@@ -87,6 +87,8 @@ class Explorer:
     def rows(self, panel):
         """A panel's table as it reads on screen: {first cell: {heading: text}}."""
         table = panel.table
+        if self.page.side.tabs.indexOf(panel) >= 0:
+            self.page.side.tabs.setCurrentWidget(panel)
         self.qtbot.waitUntil(lambda: table.figure is not None and not panel.is_behind, timeout=20_000)
         names = [column.name for column in table.rows.columns]
         rows = [

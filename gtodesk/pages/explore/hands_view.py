@@ -1,60 +1,62 @@
-"""The Hands view: the strategy grid and, beside it, filters, combo and category tables and notes."""
+"""The Hands view: the strategy grid and, beside it, the answer, its reasons, tables, filters and notes."""
 
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QToolButton, QWidget
 
 from gtodesk.figures.drawing import draw_suit
 from gtodesk.figures.hand_grid import HandGrid
+from gtodesk.figures.reasons import ReasonsFigure
 from gtodesk.figures.tables import TableFigure
 from gtodesk.model.labels import Labels
+from gtodesk.model.node_answers import answer_at, situation_text
 from gtodesk.model.workspace import Workspace
 from gtodesk.pages.explore.node_locking import LocksPanel
 from gtodesk.pages.explore.node_selection import LivePanel, NodeSelection
 from gtodesk.pages.explore.review_view import HandReviewPanel
+from gtodesk.widgets.answer import AnswerView
 from gtodesk.widgets.basics import (
     Label,
     button,
+    container,
     hbox,
     named,
     plain_tooltip,
     tabbed,
     vbox,
 )
-from gtodesk.widgets.controls import DropDown, Segmented, SpanSlider
-from gtodesk.widgets.figure_views import HandGridView, TableView
+from gtodesk.widgets.controls import SpanSlider
+from gtodesk.widgets.figure_views import FigureView, HandGridView, TableView
+from gtodesk.widgets.grid_choices import PerActionList
 from gtodesk.widgets.style import current_theme
 from gtosolver.errors import InputError
 from gtosolver.game import locate
 from gtosolver.reports import (
     CATEGORIES,
+    KICKERS,
     SUIT_NAMES,
-    TAKES_ACTION,
     HandFilter,
-    PerAction,
+    ReportTable,
     category_table,
     hand_table,
     hero_of,
 )
 from gtosolver.solution import NodeView
 
-_TOOL_HEIGHT = 150
-_PER_ACTION = {
-    PerAction.FREQUENCY: ("%", "Show how often each action is played"),
-    PerAction.EV: ("EV", "Show each action's EV"),
-    PerAction.COST: ("Cost", "Show what each action loses against the best one"),
-}
+_TOOL_HEIGHT = 100
 
 
 class GridPanel(LivePanel):
-    """The strategy grid. A click pins a cell, or filters by an action of the legend."""
+    """The strategy grid. A click pins a cell, or draws the range of an action in the legend."""
 
     def __init__(self, selection: NodeSelection) -> None:
         super().__init__(selection)
         self.hands = HandGridView()
+        self.hands.setMinimumSize(240, 170)
         self.hands.hovered.connect(selection.hover)
         self.hands.cell_picked.connect(self._pin)
         self.hands.action_picked.connect(self._filter_by_action)
@@ -75,27 +77,27 @@ class GridPanel(LivePanel):
 
 
 class SidePanel(QWidget):
-    """The filters, and the tabs beside the grid."""
+    """The answer, the tabs and the filters beside the grid."""
 
     def __init__(self, selection: NodeSelection, workspace: Workspace) -> None:
         super().__init__()
         self._selection = selection
+        self.answer, self.reasons = AnswerPanel(selection), ReasonsPanel(selection)
         self.filters = FilterBar(selection)
         self.combos, self.categories = ComboPanel(selection), CategoryPanel(selection)
         self.review, self.notes = HandReviewPanel(selection, workspace), NotesPanel(selection)
         self.locks = LocksPanel(selection, workspace)
         # It takes the charts' room while on show, so the page need not keep its full height free.
         self.locks.setMinimumHeight(_TOOL_HEIGHT)
-        tables = {"Combos": self.combos, "Categories": self.categories}
+        tables = {"Why": self.reasons, "Combos": self.combos, "Categories": self.categories}
         tools = {"Locks": self.locks, "Review": self.review, "Notes": self.notes}
         self.tabs = tabbed({**tables, **tools}, flat=False)
-        self.per_action = Segmented([(name, shown) for shown, (name, _) in _PER_ACTION.items()])
-        for shown, (_, tip) in _PER_ACTION.items():
-            self.per_action.button(shown).setToolTip(tip)
-        self.per_action.changed.connect(lambda shown: selection.choose(per_action=shown))
-        self.tabs.setCornerWidget(self.per_action)
+        self.per_action = PerActionList()
+        self.per_action.activated.connect(lambda: selection.choose(per_action=self.per_action.value()))
         self.tabs.currentChanged.connect(self._follow)
-        self.setLayout(vbox(self.filters, self.tabs, spacing=4))
+        self.lower = container(vbox(self.tabs, hbox(self.filters, self.per_action), spacing=3))
+        self.setLayout(vbox(self.answer, self.lower, spacing=2, grow=[self.lower]))
+        self._pinned: str | None = None
         selection.changed.connect(self._follow)
         selection.study.solve_replaced.connect(self._show_tabs_for_spot)
         self._show_tabs_for_spot()
@@ -109,17 +111,50 @@ class SidePanel(QWidget):
         title = f"Categories ({ticked})" if ticked else "Categories"
         if self.tabs.tabText(index := self.tabs.indexOf(self.categories)) != title:
             self.tabs.setTabText(index, title)
+        pinned, self._pinned = self._pinned, self._selection.options.pinned
+        if self._pinned not in (None, pinned) and self.tabs.currentWidget() is self.reasons:
+            self.tabs.setCurrentWidget(self.combos)
         self.per_action.set_value(self._selection.options.per_action)
-        self.per_action.setEnabled(self.tabs.currentWidget() in (self.combos, self.categories))
+        self.per_action.setVisible(self.tabs.currentWidget() in (self.combos, self.categories))
 
     def _show_tabs_for_spot(self) -> None:
         if (solve := self._selection.study.solve) is None:
             return
         for panel in (self.categories, self.review):
             self.tabs.setTabVisible(self.tabs.indexOf(panel), solve.spot.deck.has_cards)
-        self.tabs.setTabText(0, "Combos" if solve.spot.deck.has_cards else "Hands")
+        self.tabs.setTabText(
+            self.tabs.indexOf(self.combos), "Combos" if solve.spot.deck.has_cards else "Hands"
+        )
         if solve.spot.hero and solve.spot.line:
             self.tabs.setCurrentWidget(self.review)
+
+
+class AnswerPanel(LivePanel):
+    def __init__(self, selection: NodeSelection) -> None:
+        super().__init__(selection)
+        self.text = AnswerView()
+        self.setLayout(vbox(self.text))
+
+    def refresh(self, view: NodeView) -> None:
+        player, labels = self.selection.player, Labels.of(view, self.selection.player)
+        answer = answer_at(view, labels, player, self.selection.options.filter.action)
+        self.text.show_answer(situation_text(view, labels), answer)
+
+
+class ReasonsPanel(LivePanel):
+    DELAY_MILLISECONDS = 25
+
+    def __init__(self, selection: NodeSelection) -> None:
+        super().__init__(selection)
+        self.chart = FigureView()
+        self.chart.setMinimumHeight(_TOOL_HEIGHT)
+        self.setLayout(vbox(self.chart))
+        self.setContentsMargins(0, 4, 0, 0)
+
+    def refresh(self, view: NodeView) -> None:
+        self.chart.set_figure(
+            ReasonsFigure(view, Labels.of(view), self.selection.options.filter.action), view
+        )
 
 
 class FilterBar(LivePanel):
@@ -127,18 +162,15 @@ class FilterBar(LivePanel):
         super().__init__(selection)
         self.suits = [_SuitButton(suit) for suit in range(4)]
         self.equity = named(SpanSlider(), "Equity filter", "Only hands whose equity lies between the handles")
-        self._equity_text, self.action = Label(role="caption"), DropDown("Action filter")
+        self._equity_text = Label(role="caption")
         self.clear = button("Clear", self.clear_all, "quiet")
         for suit, each in enumerate(self.suits):
             each.clicked.connect(partial(self._toggle_suit, suit))
-        self.equity.setMinimumWidth(60)
+        self.equity.setMinimumWidth(50)
         self.equity.moved.connect(self._filter_by_equity)
         self._equity_text.setFixedWidth(88)
-        self.action.setFixedWidth(112)
-        self.action.setToolTip(f"Only hands that take this action at least {TAKES_ACTION:.0%} of the time")
-        self.action.activated.connect(self._filter_by_action)
         suits = hbox(*self.suits[::-1], spacing=2)
-        self.setLayout(hbox(suits, self._equity_text, self.equity, self.action, self.clear))
+        self.setLayout(hbox(suits, self._equity_text, self.equity, self.clear))
 
     def clear_all(self) -> None:
         self.selection.choose(filter=HandFilter(), pinned=None)
@@ -152,9 +184,6 @@ class FilterBar(LivePanel):
         low, high = (100 * end for end in wanted.equity)
         self.equity.set_span(low, high)
         self._equity_text.setText(f"Equity {low:.0f}–{high:.0f}%")
-        actions = [(labels.action(action), index) for index, action in enumerate(view.actions)]
-        self.action.show_choice([("Any action", None), *actions], wanted.action)
-        self.action.setEnabled(self.selection.player == view.actor)
         names = [*sorted(category.value for category in wanted.categories), *filter(None, [options.pinned])]
         self.clear.setEnabled(wanted != HandFilter() or bool(names))
         self.clear.setToolTip(plain_tooltip("\n".join(["Clear the filters and the pin (Esc)", *names])))
@@ -164,10 +193,6 @@ class FilterBar(LivePanel):
 
     def _filter_by_equity(self, low: float, high: float) -> None:
         self.selection.filter_by(equity=(low / 100, high / 100))
-
-    def _filter_by_action(self, index: int) -> None:
-        if self.selection.view is not None and index <= len(self.selection.view.actions):
-            self.selection.filter_by(action=index - 1 if index else None)
 
 
 class _SuitButton(QToolButton):
@@ -210,6 +235,12 @@ class ComboPanel(_TablePanel):
         self.table.set_figure(TableFigure(f"{labels.player(selection.player)} combos", rows, labels), view)
 
 
+class _CategoryFigure(TableFigure):
+    def table(self) -> ReportTable:
+        """A spreadsheet gets each hand once, under the names that commands use."""
+        return self.rows.take(np.flatnonzero(~np.isin(self.rows.column("Category"), list(KICKERS))))
+
+
 class CategoryPanel(_TablePanel):
     """A click on a category adds it to the filter, or takes it out."""
 
@@ -223,17 +254,17 @@ class CategoryPanel(_TablePanel):
         wanted = selection.options.filter
         others = replace(wanted, categories=frozenset()).select(view, selection.player)
         rows = category_table(
-            view, selection.player, [selection.options.per_action], others, wanted.categories
+            view, selection.player, [selection.options.per_action], others, wanted.categories, by_kicker=True
         )
         self._names = rows.column("Category").tolist()
         self.table.ticked = {category.value for category in wanted.categories}
         self.table.set_figure(
-            TableFigure(f"{labels.player(selection.player)} categories", rows, labels), view
+            _CategoryFigure(f"{labels.player(selection.player)} categories", rows, labels), view
         )
 
     def _toggle(self, row: int) -> None:
         self.selection.filter_by(
-            categories=self.selection.options.filter.categories ^ {CATEGORIES[self._names[row]]}
+            categories=self.selection.options.filter.categories ^ {(CATEGORIES | KICKERS)[self._names[row]]}
         )
 
 
@@ -264,11 +295,18 @@ class NotesPanel(QWidget):
             self.editor.setPlainText(note)
         self.list.clear()
         for line, text in sorted(self._study.notes.items()):
-            gone = "" if self._exists(line) else " (not in this tree)"
-            item = QListWidgetItem(f"{line or 'Start'}{gone}:  {' '.join(text.split())}", self.list)
+            item = QListWidgetItem(f"{self._place(line)}:  {' '.join(text.split())}", self.list)
+            item.setToolTip(plain_tooltip(line))
             item.setData(Qt.ItemDataRole.UserRole, line)
         for part in (self._caption, self.list):
             part.setVisible(bool(self._study.notes))
+
+    def _place(self, line: str) -> str:
+        if (solve := self._study.solve) is None or not self._exists(line):
+            return f"{line or 'Start'} (not in this tree)"
+        position = locate(solve.tree, line)
+        cards = map(solve.spot.deck.card_name, position.dealt if position.board else ())
+        return Labels.for_spot(solve.spot).node(position.node, " ".join(cards))
 
     def _exists(self, line: str) -> bool:
         try:

@@ -1,15 +1,17 @@
-"""Walking the game tree: the steps of the action strip, and the outline of the whole tree.
+"""Walking the game tree: the table, the steps of the action strip, and the outline of the whole tree.
 
 The outline's branches are built as they are opened.
 """
 
 from dataclasses import replace
 
-from PySide6.QtCore import QRectF, QSize, Signal
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QKeyEvent,
+    QMouseEvent,
     QPainter,
+    QPaintEvent,
     QShowEvent,
 )
 from PySide6.QtWidgets import (
@@ -17,45 +19,123 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
     QTreeWidget,
     QTreeWidgetItem,
+    QWidget,
 )
 
 from gtodesk.figures.drawing import (
+    CENTRE,
     MARK_SIZE,
     action_colours,
+    draw_card,
     draw_cards_or_text,
     draw_marks,
     draw_text,
     fill_rounded,
+    outline,
+    split_columns,
+    split_rows,
     text_width,
 )
 from gtodesk.model.draft import FLOP_CARDS
-from gtodesk.model.labels import Labels, percent
+from gtodesk.model.labels import Labels
 from gtodesk.model.preferences import preferences
-from gtodesk.pages.explore.node_selection import NodeSelection
+from gtodesk.pages.explore.node_selection import NodeSelection, ReportRequester
 from gtodesk.widgets.action_strip import ClickTarget, Step, StepsView, preflop_step
+from gtodesk.widgets.basics import plain_tooltip
 from gtodesk.widgets.figure_views import ItemIndex
 from gtodesk.widgets.style import current_theme
+from gtosolver.arrays import Floats
 from gtosolver.cards import PLAYER_KEYS, PLAYERS
 from gtosolver.game import ActionKind, NodeKind, Position
-from gtosolver.reports import STREET_NAMES
+from gtosolver.reports import STREET_NAMES, frequencies_at
+from gtosolver.solution import StrategyOrigin
 
+_TABLE_WIDTH, _LOW_TABLE = 184, 70
 _ROW_HEIGHT = 21
-_ROW_WIDTH = 110
+_ROW_WIDTH = 130
 _WIDEST_NAME = 40
 
 
+class TableBox(QWidget):
+    """The board, the pot and the stacks at the current node. A click on a flop asks for another."""
+
+    flop_clicked = Signal()
+
+    def __init__(self, selection: NodeSelection) -> None:
+        super().__init__()
+        self._navigator, self._study = selection.navigator, selection.study
+        self.board: tuple[int, ...] = ()
+        self.pot, self.stacks = "", list[tuple[str, str]]()
+        self._is_flop = False
+        self.setFixedWidth(_TABLE_WIDTH)
+        selection.navigator.changed.connect(self._follow)
+        preferences.changed.connect(self._follow)
+        self._follow()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, box = current_theme(), QRectF(self.rect())
+        is_low = box.height() < _LOW_TABLE
+        with QPainter(self) as painter:
+            fill_rounded(painter, box, theme.panel, 7)
+            outline(painter, box, theme.border, 1, 7)
+            inner = box.adjusted(8, 4 if is_low else 8, -8, -2 if is_low else -5)
+            cards, rest = split_rows(inner, 24 if is_low else 40, gap=1 if is_low else 4)
+            if not self.board:
+                draw_text(painter, cards, "Toy game", theme.muted, 12, CENTRE)
+            for index, rect in enumerate(split_columns(cards, 5, gap=3) if self.board else ()):
+                draw_card(painter, rect, self.board[index] if index < len(self.board) else None, theme)
+            pot, stacks = split_rows(rest, rest.height() / 2)
+            draw_text(painter, pot, self.pot, theme.text, 12 if is_low else 13, CENTRE, bold=True)
+            for player, ((name, stack), rect) in enumerate(
+                zip(self.stacks, split_columns(stacks, 2, 6), strict=False)
+            ):
+                room = max(0.0, rect.width() - text_width(stack, 11) - 3)
+                width = min(room, text_width(name, 11, True))
+                left = rect.adjusted((room - width) / 2, 0, 0, 0)
+                draw_text(
+                    painter,
+                    left.adjusted(0, 0, width - left.width(), 0),
+                    name,
+                    theme.player(player),
+                    11,
+                    bold=True,
+                )
+                draw_text(painter, left.adjusted(width + 3, 0, 0, 0), stack, theme.text, 11)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._is_flop and event.button() == Qt.MouseButton.LeftButton:
+            self.flop_clicked.emit()
+
+    def _follow(self) -> None:
+        if self._study.solve is None or not self._navigator.path:
+            return
+        position, labels = self._navigator.position, Labels.for_spot(self._study.solve.spot)
+        self.board, self.pot = position.board, f"Pot {labels.chips(position.node.contested_pot)}"
+        self.stacks = [(labels.player(p), labels.chips(position.node.behind(p))) for p in PLAYERS]
+        self._is_flop = len(self._navigator.path[0].board) == FLOP_CARDS
+        text = f"{self.pot}. Stacks: {', '.join(map(' '.join, self.stacks))}."
+        self.setAccessibleName(text)
+        self.setToolTip(plain_tooltip(text + "\nClick for another flop (O)" * self._is_flop))
+        self.setCursor(Qt.CursorShape.PointingHandCursor if self._is_flop else Qt.CursorShape.ArrowCursor)
+        self.update()
+
+
 class SpotSteps(StepsView):
-    """Step -1 is the starting board. Before it come the preflop actions that led to the spot, if known."""
+    """The preflop actions that led to the spot, if known, are the steps below 0."""
 
     sizes_requested = Signal(object)  # with the position
-    flop_clicked = Signal()
     preflop_clicked = Signal(str)  # with the preflop line
 
     def __init__(self, selection: NodeSelection) -> None:
         super().__init__()
         self._selection, self._navigator, self._study = selection, selection.navigator, selection.study
         self._frequencies: dict[str, list[float]] = {}
-        self._source: tuple[bool, int] | None = None
+        self._source: object = None
+        self._fresh: set[str] = set()  # the lines whose frequencies are the source's
+        self._requester = ReportRequester(self, selection.study)
+        self._requester.ready.connect(self._take_earlier)
+        self._requester.due.connect(self._ask_for_earlier)
+        self._requester.failed.connect(selection.failed)
         self._lead_up: list[tuple[Step, str]] = []
         self.picked.connect(self._obey)
         selection.navigator.changed.connect(self._lay_out)
@@ -76,11 +156,11 @@ class SpotSteps(StepsView):
             self.sizes_requested.emit(position)
 
     def describe(self, target: ClickTarget) -> str:
-        if target.step < -1:
+        if target.step < 0:
             return "Go back to this preflop decision"
-        position = self._navigator.path[max(0, target.step)]
-        if target.is_flop:
-            return "Another flop (O)"
+        position = self._navigator.path[target.step]
+        if position.node.is_forced:
+            return "The only action here, so it is passed through. Right-click to add a size."
         if target.cycle is not None:
             return "Another rank ( [ and ] )" if target.cycle[0] else "Another suit ( , and . )"
         if target.action is not None:
@@ -88,15 +168,11 @@ class SpotSteps(StepsView):
         node, chips = position.node, self._labels().chips
         bets = f"without the uncalled {chips(node.uncalled)}" if node.uncalled else "bets included"
         pot = f"Pot {chips(node.contested_pot)}, {bets}."
-        if node.to_call and node.actions and self._selection.view is not None:
-            pot += f" A call needs {percent(node.equity_needed)} equity, if it ends the betting."
         return "\n".join([pot, *filter(None, [self._study.notes.get(position.line)])])
 
     def _obey(self, target: ClickTarget) -> None:
-        if target.step < -1:
-            self.preflop_clicked.emit(self._lead_up[target.step + 1][1])
-        elif target.is_flop:
-            self.flop_clicked.emit()
+        if target.step < 0:
+            self.preflop_clicked.emit(self._lead_up[target.step][1])
         elif target.action is not None:
             self._navigator.take(target.action, target.step)
         elif target.cycle is not None:
@@ -109,7 +185,7 @@ class SpotSteps(StepsView):
         return Labels.for_spot(self._study.solve.spot)
 
     def _find_lead_up(self) -> None:
-        """Seats that only folded are left out, so that the board stays in sight."""
+        """Seats that only folded are left out."""
         study, self._lead_up = self._study, []
         if study.solve and (view := study.preflop.lead_up(study.draft, study.solve.spot)):
             for index, (_, state, actions, taken) in enumerate(view.position.steps):
@@ -121,18 +197,18 @@ class SpotSteps(StepsView):
     def _lay_out(self) -> None:
         path, steps = self._navigator.path, list[Step]()
         if path and self._study.solve:
-            labels, choices = self._labels(), [None, *(step.choice for step in path[-1].steps), None]
-            first = -1 - len(self._lead_up)
+            labels, choices = self._labels(), [*(step.choice for step in path[-1].steps), None]
+            first = -len(self._lead_up)
             steps = [replace(step, number=number) for number, (step, _) in enumerate(self._lead_up, first)]
-            steps += [self._step(number, choice, labels) for number, choice in enumerate(choices, -1)]
+            steps += [self._step(number, choice, labels) for number, choice in enumerate(choices)]
         self.show_steps(steps, self._navigator.step)
         self.setAccessibleDescription(self._navigator.position.line if path else "")
 
     def _step(self, number: int, choice: int | None, labels: Labels) -> Step:
-        position = self._navigator.path[max(0, number)]
+        position = self._navigator.path[number]
         node, deck = position.node, position.deck
-        marks = self._selection.marks_at(position) if number >= 0 else []
-        if number >= 0 and node.actions and node.player is not None:
+        marks = self._selection.marks_at(position)
+        if node.actions and node.player is not None:
             return Step(
                 number,
                 labels.player(node.player),
@@ -141,13 +217,11 @@ class SpotSteps(StepsView):
                 actions=node.actions,
                 labels=[labels.action(action) for action in node.actions],
                 choice=choice,
-                frequencies=self._frequencies.get(position.line),
+                frequencies=None if node.is_forced else self._frequencies.get(position.line),
+                is_brief=node.is_forced,
                 marks=marks,
             )
         step = Step(number, "End", stakes=_pot_and_stack_text(position, labels), marks=marks)
-        if number < 0:
-            is_flop = len(deck.board) == FLOP_CARDS
-            return replace(step, title=STREET_NAMES[node.street], cards=deck.board, is_flop=is_flop)
         if node.kind is NodeKind.DEAL:
             cards, can_cycle = (choice,) * deck.has_cards, deck.has_cards and choice is not None
             return replace(step, title=STREET_NAMES[node.street + 1], cards=cards, can_cycle=can_cycle)
@@ -156,13 +230,40 @@ class SpotSteps(StepsView):
         )
 
     def _take_frequencies(self) -> None:
-        """Those of other nodes stay for as long as the solve stands still."""
+        """While a solve runs, those of other nodes stay until newer ones have been read."""
         view = self._selection.view
-        if view is None or (view.is_quick, view.iteration) != self._source:
-            self._frequencies = {}
-        if view is not None:
-            self._source = view.is_quick, view.iteration
-            self._frequencies[view.line] = view.frequencies.tolist()
+        if view is None:
+            self._frequencies, self._source = {}, None
+        else:
+            source = view.is_quick, view.iteration, view.origin is StrategyOrigin.SOLVING
+            if source != self._source:
+                on_path = {position.line for position in self._navigator.path}
+                self._frequencies = {
+                    line: each for line, each in self._frequencies.items() if line in on_path
+                }
+                self._source, self._fresh = source, set()
+            if view.origin is not StrategyOrigin.PENDING:
+                self._frequencies[view.line] = view.frequencies.tolist()
+                self._fresh.add(view.line)
+            self._ask_for_earlier()
+        self._lay_out()
+
+    def _ask_for_earlier(self) -> None:
+        """Only once the current node has its EVs, which must not wait for this."""
+        view, path = self._selection.view, self._navigator.path
+        wanted = [each.line for each in path if len(each.node.actions) > 1 and each.line not in self._fresh]
+        if wanted and view is not None and view.has_values and self.isVisible():
+            source = self._source
+            self._requester.request(
+                "", (view.line, path[-1].line), lambda solution, _: (source, frequencies_at(solution, wanted))
+            )
+
+    def _take_earlier(self, report: tuple[object, dict[str, Floats]]) -> None:
+        source, found = report
+        self._frequencies |= {line: each.tolist() for line, each in found.items() if line not in self._fresh}
+        if source == self._source:
+            self._fresh |= set(found)
+        self._ask_for_earlier()
         self._lay_out()
 
 
@@ -177,10 +278,12 @@ def _pot_and_stack_text(position: Position, labels: Labels) -> tuple[str, ...]:
 
 
 class NodeItem(QTreeWidgetItem):
-    def __init__(self, position: Position) -> None:
-        super().__init__([position.line or "Start"])
-        self.position = position
-        if not position.node.is_terminal:
+    """It is named after the step to `entry`, and stands for the first node from there that has a choice."""
+
+    def __init__(self, entry: Position, level: int) -> None:
+        super().__init__([entry.line or "Start"])
+        self.entry, self.position, self.level = entry, entry.past_forced(), level
+        if not self.position.node.is_terminal:
             self.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
 
 
@@ -204,10 +307,10 @@ class GameTreeView(QTreeWidget):
         selection.navigator.changed.connect(self._follow)
         selection.marks_changed.connect(self.viewport().update)
         preferences.changed.connect(self._repaint)
-        self._follow()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
+        self._follow()
         self._reveal()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -223,10 +326,10 @@ class GameTreeView(QTreeWidget):
         position = branch.position
         if branch.childCount():
             return
-        children = [NodeItem(position.child(code)) for code in position.next_codes]
+        children = [NodeItem(position.child(code), branch.level + 1) for code in position.next_codes]
         self.branches |= {child.position.line: child for child in children}
         branch.addChildren(list(children))
-        width = self._width_for(len(position.steps) + 2)
+        width = self._width_for(branch.level + 2)
         self.header().setMinimumSectionSize(max(self.header().minimumSectionSize(), width))
 
     def _width_for(self, levels: int) -> int:
@@ -239,9 +342,12 @@ class GameTreeView(QTreeWidget):
 
     def _follow(self) -> None:
         """Open the way to the current node, and close what was opened only for the last one."""
+        if not self.isVisible():
+            return
         way = self._selection.navigator.path[: self._selection.navigator.step + 1]
         self._is_following = True
-        if not way or "" not in self.branches or self.branches[""].position.node is not way[0].node:
+        root = self.topLevelItem(0)
+        if not way or not isinstance(root, NodeItem) or root.entry.node is not way[0].node:
             self._reset_roots(way[:1])
         current = self.currentItem()
         if way and not (isinstance(current, NodeItem) and current.position.line == way[-1].line):
@@ -250,7 +356,7 @@ class GameTreeView(QTreeWidget):
 
     def _reset_roots(self, roots: list[Position]) -> None:
         self.clear()
-        self.branches, self._opened = {root.line: NodeItem(root) for root in roots}, []
+        self.branches, self._opened = {root.past_forced().line: NodeItem(root, 0) for root in roots}, []
         self.addTopLevelItems(list(self.branches.values()))
 
     def _open(self, way: list[Position]) -> None:
@@ -258,13 +364,14 @@ class GameTreeView(QTreeWidget):
         for branch in self._opened:
             branch.setExpanded(branch.position.line in lines)
         self._opened = [branch for branch in self._opened if branch.isExpanded()]
+        branch = next(iter(self.branches.values()))
         for line in lines:
-            branch = self.branches[line]
+            branch = self.branches.get(line, branch)
             self._grow(branch)
             if not branch.isExpanded():
                 branch.setExpanded(True)
                 self._opened.append(branch)
-        self.header().setMinimumSectionSize(self._width_for(len(way) + 1))
+        self.header().setMinimumSectionSize(self._width_for(branch.level + 2))
         self.header().resizeSection(0, 0)
         self.setCurrentItem(branch)
         self._reveal()
@@ -273,9 +380,7 @@ class GameTreeView(QTreeWidget):
         if isinstance(branch := self.currentItem(), NodeItem):
             self.updateGeometries()
             self.scrollToItem(branch, QTreeWidget.ScrollHint.PositionAtCenter)
-            self.horizontalScrollBar().setValue(
-                self._width_for(len(branch.position.steps) + 2) - self.viewport().width()
-            )
+            self.horizontalScrollBar().setValue(self._width_for(branch.level + 2) - self.viewport().width())
 
 
 class _NodeDelegate(QAbstractItemDelegate):
@@ -290,10 +395,10 @@ class _NodeDelegate(QAbstractItemDelegate):
         solve, branch, theme = self._selection.study.solve, self._tree.itemFromIndex(index), current_theme()
         if solve is None or not isinstance(branch, NodeItem):
             return
-        position, rect = branch.position, QRectF(option.rect)
+        position, rect = branch.entry, QRectF(option.rect)
         if branch is self._tree.currentItem():
             painter.fillRect(rect, theme.accent_soft)
-        marks = self._selection.marks_at(position)
+        marks = self._selection.marks_at(branch.position)
         rect.setRight(min(rect.right(), self._tree.viewport().width()) - 3)
         draw_marks(painter, rect, marks, theme)
         rect.adjust(4, 0, -MARK_SIZE * len(marks), 0)
@@ -311,7 +416,9 @@ class _NodeDelegate(QAbstractItemDelegate):
         if max(text_width(each, 11) for each in labels.spot.names) > _WIDEST_NAME:
             name = PLAYER_KEYS[node.player or 0].upper()
         label, rect = labels.action(node.actions[choice]), rect.adjusted(13, 0, 0, 0)
-        if (width := text_width(name, 11) + 5) + text_width(label) <= rect.width():
+        if (width := text_width(name, 11) + 5) + text_width(label) > rect.width():
+            label = labels.short_action(node.actions[choice])
+        if width + text_width(label) <= rect.width():
             draw_text(painter, rect, name, theme.muted, 11)
             rect.adjust(width, 0, 0, 0)
         draw_text(painter, rect, label, theme.text)

@@ -43,6 +43,7 @@ class ViewOptions:
     player: int | None = None
     """None follows the player to act."""
     measure: Measure = Measure.STRATEGY
+    with_evs: bool = False
     costed_action: int = 0
     fill: FillMode = FillMode.NORMALISED
     per_action: PerAction = PerAction.FREQUENCY
@@ -134,8 +135,13 @@ class NodeSelection(QObject):
         if self.reviewed:
             seat, hand = self.reviewed
             hero = hand if seat == self.player and range_holds(view, seat, hand) else None
-        style = (options.measure, action, options.fill, self.filtered(), options.pinned or hero)
-        return self.restyle_grid(HandGrid(view, Labels.of(view, self.player), self.player, *style))
+        wanted = options.filter
+        if options.measure is Measure.STRATEGY:  # The grid weighs each hand by the action itself.
+            wanted = replace(wanted, action=None)
+        chosen = wanted.select(view, self.player)
+        style = (options.measure, action, options.fill, chosen, options.pinned or hero)
+        grid = HandGrid(view, Labels.of(view, self.player), self.player, *style, with_evs=options.with_evs)
+        return self.restyle_grid(grid)
 
     def set_mark(self, mark: NodeMark, applies: Callable[[Position], bool]) -> None:
         self._marks[mark] = applies
@@ -177,7 +183,10 @@ class NodeSelection(QObject):
 
 
 class LineNavigator:
-    """Moves along the study's line. `path` runs from the root to its furthest point, given a solve."""
+    """Moves along the study's line. `path` runs from the root to its furthest point, given a solve.
+
+    It never rests on a node with one action, unless the user has a note there.
+    """
 
     def __init__(self, study: Study) -> None:
         self.changed = Event()
@@ -199,14 +208,14 @@ class LineNavigator:
         self.go_to_line(self.path[min(max(step, 0), len(self.path) - 1)].line)
 
     def move(self, steps: int) -> None:
-        """Along the path, passing over deals that offer no choice."""
+        """Along the path, passing over what offers no choice."""
         step = self.step + steps
-        while 0 < step < len(self.path) - 1 and len(self.path[step].next_cards) == 1:
+        while 0 < step < len(self.path) - 1 and len(self.path[step].next_codes) == 1:
             step += steps
         self.go_to_step(step)
 
     def take(self, action: int, step: int | None = None) -> None:
-        """Take an action here or at an earlier step, and deal any card that leaves no choice."""
+        """Take an action here or at an earlier step, and go on through whatever leaves no choice."""
         assert self._study.solve is not None
         position = self.position if step is None else self.path[step]
         position = position.child(position.node.actions[action].word)
@@ -239,14 +248,15 @@ class LineNavigator:
         ahead, self.path = self.path[-1].line if self.path else "", []
         if solve is not None:
             self._lay_path(solve.spot.line or ahead)
+        is_on_played_line = solve is not None and self._study.line == solve.spot.line
         self._follow_study()
-        if solve is not None and solve.spot.hero and self._study.line == solve.spot.line:
+        if solve is not None and solve.spot.hero and is_on_played_line:
             self._go_to_last_hero_decision(solve.spot)
 
     def _go_to_last_hero_decision(self, spot: Spot) -> None:
         """Nobody acts at the end of a played hand, so open on the hero's last decision."""
         seats = seats_holding(spot, spot.hero) if spot.hero_player is None else (spot.hero_player,)
-        decisions = [each for each in self.path if each.node.actions and each.node.player in seats]
+        decisions = [each for each in self.path if len(each.node.actions) > 1 and each.node.player in seats]
         if decisions and not self.position.node.actions:
             self.go_to_line(decisions[-1].line)
 
@@ -255,11 +265,19 @@ class LineNavigator:
             if self._study.line not in [position.line for position in self.path]:
                 self._lay_path(self._study.line)
             self.step = min(len(self._study.line.split()), len(self.path) - 1)
+            here, line = self.position, self._study.line
+            if here.node.is_forced and here.line == line and line not in self._study.notes:
+                choices = (each for each in self.path[self.step :] if len(each.next_codes) != 1)
+                self.go_to_line(next(choices, self.path[-1]).line)
+                return
         self.changed.emit()
 
     def _lay_path(self, line: str) -> None:
-        assert self._study.solve is not None
-        self.path = positions_along(self._study.solve.tree, line)
+        solve = self._study.solve
+        assert solve is not None
+        self.path = positions_along(solve.tree, line)
+        if self.path[-1].node.is_forced:
+            self.path = positions_along(solve.tree, self.path[-1].past_forced(solve.spot.runout).line)
 
 
 class ViewFeed(QObject):
@@ -365,7 +383,10 @@ class ReportRequester(QObject):
         return self._running.job if self._running else None
 
     def request(self, kind: str, key: Hashable, work: Callable[[Solution, ProgressToken], object]) -> None:
-        """`key` says what the report is about. `report` is None until one about it has arrived."""
+        """`key` says what the report is about. `report` is None until one about it has arrived.
+
+        Without a `kind` it is a mere look-up, and is not listed as a job.
+        """
         solve = self._study.solve
         if key != self._key:
             self.forget()
@@ -385,7 +406,7 @@ class ReportRequester(QObject):
             lambda progress: runner.submit(lambda solution: work(solution, progress)).result(),
             partial(self._deliver, time.monotonic()),
             self._fail,
-            job=Job(solve.scheduler, kind, self._study.title, text="Reading the solution"),
+            job=Job(solve.scheduler, kind, self._study.title, text="Reading the solution") if kind else None,
         )
         self._running.cancelled.connect(self._follow_cancel)
 

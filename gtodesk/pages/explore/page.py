@@ -25,7 +25,7 @@ from gtodesk.model.study import SolveStatus, Study
 from gtodesk.model.workspace import Workspace
 from gtodesk.pages.explore.compare_view import ComparePanel
 from gtodesk.pages.explore.hands_view import GridPanel, SidePanel
-from gtodesk.pages.explore.navigation import GameTreeView, SpotSteps
+from gtodesk.pages.explore.navigation import GameTreeView, SpotSteps, TableBox
 from gtodesk.pages.explore.node_menu import NodeMenu
 from gtodesk.pages.explore.node_selection import NodeSelection
 from gtodesk.pages.explore.report_views import (
@@ -37,7 +37,7 @@ from gtodesk.pages.explore.report_views import (
 from gtodesk.pages.explore.sizes_dialog import SizesDialog
 from gtodesk.pages.explore.tournament_bar import TournamentBar
 from gtodesk.tasks import DeferredRedraw
-from gtodesk.widgets.action_strip import ActionStrip
+from gtodesk.widgets.action_strip import LOW_PAGE, ActionStrip
 from gtodesk.widgets.basics import (
     ElidedLabel,
     EmptyState,
@@ -56,6 +56,7 @@ from gtodesk.widgets.basics import (
 )
 from gtodesk.widgets.controls import Segmented
 from gtodesk.widgets.flop_picker import pick_flop
+from gtodesk.widgets.grid_choices import GRID_KEYS, GridChoice, GridList
 from gtosolver.cards import IP, OOP, PLAYERS
 from gtosolver.game import NodeKind, Position
 from gtosolver.reports import COLUMN_HELP, FillMode, PerAction, Remark, remarks
@@ -69,26 +70,17 @@ class ViewMode(enum.Enum):
     COMPARE = "Compare"
 
 
-_SOLVE_HERE = "Open this street as a new spot, with the ranges that reach it, to try other sizes (Ctrl+D)"
-
-_SIZES = "Add or remove a size here, or enter the bet that was really made (Z, or right-click a step)"
-
 _FILL_NAMES = {
-    FillMode.NORMALISED: "Fill by reach, scaled to the fullest cell",
-    FillMode.ABSOLUTE: "Fill by reach",
+    FillMode.NORMALISED: "Fill cells by weight, scaled to the fullest",
+    FillMode.ABSOLUTE: "Fill cells by weight",
     FillMode.FULL: "Fill whole cells",
 }
 
-_MEASURE_KEYS = {
-    Measure.STRATEGY: "S",
-    Measure.EV: "E",
-    Measure.EQUITY: "Q",
-    Measure.REALISATION: "R",
-    Measure.COST: "M",
-}
+_GRID_KEYS = {**GRID_KEYS, "R": ("EQR", GridChoice(Measure.REALISATION))}
 _Shortcut = tuple[str, str, Callable[[], object]]
 
-_TWO_LINES = 28
+_EV_LOSS = "EV loss: what an action loses with each hand, against that hand's best action."
+_TWO_LINES, _ANSWER_ALONE, _ANY_HEIGHT = 28, 82, 100_000
 
 _NOT_SOLVED = (
     "Nothing is solved yet",
@@ -100,7 +92,7 @@ _SET_ASIDE = ("These inputs are not solved yet", "Press Solve, or Undo to go bac
 _WAITING_TEXTS = {
     SolveStatus.QUEUED: ("Waiting in the queue", "This spot starts when the jobs before it end."),
     SolveStatus.PREPARING: ("Getting ready", "The first strategy will show in a moment."),
-    SolveStatus.FAILED: ("The solve failed", "Your inputs are kept on the Set up page."),
+    SolveStatus.FAILED: ("The solve failed", "Your inputs are kept on the Spot page."),
 }
 
 
@@ -117,7 +109,7 @@ class ExplorePage(QWidget):
     def __init__(self, workspace: Workspace, study: Study) -> None:
         super().__init__()
         selection = self.selection = NodeSelection(self, study)
-        self.strip = ActionStrip(SpotSteps(selection))
+        self.table, self.strip = TableBox(selection), ActionStrip(SpotSteps(selection))
         self.toolbar, self.problem = Toolbar(selection), Notice()
         self.notice = NodeNotice(selection, self.toolbar.stamp)
         self.tree, self.grid = GameTreeView(selection), GridPanel(selection)
@@ -127,8 +119,9 @@ class ExplorePage(QWidget):
         self.menu, self.waiting = NodeMenu(self, selection, workspace), WaitingMessage(workspace, study)
         self.tournament = TournamentBar(selection, workspace)
         self.export_button = menu_button("Export", self.menu)
-        self.solve_here_button = button("Solve from here", self.menu.solve_from_here, tip=_SOLVE_HERE)
-        self.sizes_button = button("Sizes…", self.edit_sizes, tip=_SIZES)
+        self.more = lazy_menu(QMenu(self), self._list_more)
+        self.more_button = menu_button("More", self.more, tip="Change sizes, lock this node, solve from here")
+        self._is_compact = self._was_solving = False
         self._workspace = workspace
         self._mode = ViewMode.HANDS
         self._bodies = QStackedWidget()
@@ -139,7 +132,7 @@ class ExplorePage(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.toolbar.mode.changed.connect(self.set_mode)
         self.strip.steps.sizes_requested.connect(self.edit_sizes_at)
-        self.strip.steps.flop_clicked.connect(partial(pick_flop, self, workspace, study))
+        self.table.flop_clicked.connect(partial(pick_flop, self, workspace, study))
         self.strip.steps.preflop_clicked.connect(self._show_preflop)
         self.side.locks.paint_on(self.grid.hands)
         self.side.locks.compared.connect(self._compare_with_before)
@@ -149,6 +142,8 @@ class ExplorePage(QWidget):
         selection.failed.connect(self._show_error)
         study.hand_requested.connect(self._show_hands)
         study.progressed.connect(self._fit_charts)
+        self.toolbar.charts.toggled.connect(self._fit_charts)
+        self.grid.hands.cell_picked.connect(self._make_way_for_tabs)
         _add_shortcuts(self)
 
     @property
@@ -167,6 +162,7 @@ class ExplorePage(QWidget):
     def write_note(self) -> None:
         self.set_mode(ViewMode.HANDS)
         self.side.tabs.setCurrentWidget(self.side.notes)
+        self._make_way_for_tabs()
         self.side.notes.editor.setFocus()
 
     def edit_locks(self) -> None:
@@ -183,6 +179,10 @@ class ExplorePage(QWidget):
             self._workspace.announce(problem)
         else:
             SizesDialog(self, self._workspace, study, position).open()
+
+    def solve_from_here(self) -> None:
+        if self._can_solve_from_here:
+            self.menu.solve_from_here()
 
     def let_go(self) -> None:
         """Clear the filters and the pin, and give the arrow keys back to the line."""
@@ -201,24 +201,60 @@ class ExplorePage(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self.selection.feed.set_active(False)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if (is_compact := self.height() < LOW_PAGE) != self._is_compact:
+            self._is_compact = is_compact
+            self.strip.set_compact(is_compact)
+            self.side.answer.text.set_compact(is_compact)
+            self.table.setFixedHeight(self.strip.steps.box_height)
+            self._fit_charts()
+
+    @property
+    def _can_solve_from_here(self) -> bool:
+        start = self.selection.navigator.street_start()
+        return start.deck.has_cards and start.node.kind is NodeKind.DECISION
+
+    def _list_more(self, menu: QMenu) -> None:
+        if self.selection.view is None:
+            return
+        menu.addAction("Node lock…\tK", self.edit_locks)
+        menu.addAction("Change the sizes here…\tZ", self.edit_sizes)
+        menu.addAction("Solve from here\tCtrl+D", self.solve_from_here).setEnabled(self._can_solve_from_here)
+        menu.addSeparator()
+        for fill, name in _FILL_NAMES.items():
+            action = menu.addAction(name, partial(self._choose_fill, fill))
+            action.setCheckable(True)
+            action.setChecked(fill is self.selection.options.fill)
+
+    def _choose_fill(self, fill: FillMode) -> None:
+        self.selection.choose(fill=fill)
+
     def _arrange(self) -> QWidget:
         tree = framed(self.tree, margin=5)
         charts = self._charts_frame = framed(self.charts)
-        _remember_toggle(self.toolbar.tree, tree, "explorer.tree")
-        _remember_toggle(self.toolbar.charts, charts, "explorer.charts")
+        for toggle, key in ((self.toolbar.tree, "explorer.tree"), (self.toolbar.charts, "explorer.charts")):
+            toggle.setChecked(preferences.recall(key, False))
+            toggle.clicked.connect(partial(_remember_toggle, toggle, key))
+        tree.setHidden(not self.toolbar.tree.isChecked())
+        self.toolbar.tree.toggled.connect(tree.setVisible)
+        charts.hide()
         self.side.tabs.currentChanged.connect(self._fit_charts)
+        self._side_frame = framed(self.side)
         beside = _remembered_splitter(
-            "explorer.side", {framed(self.side): 700, charts: 300}, Qt.Orientation.Vertical
+            "explorer.side", {self._side_frame: 720, charts: 280}, Qt.Orientation.Vertical
         )
-        self._bodies.addWidget(_remembered_splitter("explorer.hands", {framed(self.grid): 480, beside: 520}))
+        self._bodies.addWidget(
+            _remembered_splitter("explorer.grid", {framed(self.grid, 6): 570, beside: 430})
+        )
         for body in (self.ranges, self.runouts, self.blockers, self.compare):
             self._bodies.addWidget(framed(body, margin=10))
-        buttons = vbox(self.sizes_button, self.solve_here_button, self.export_button, None, spacing=3)
-        top = hbox(self.strip, buttons, spacing=8)
+        self.table.setFixedHeight(self.strip.steps.box_height)
+        buttons = vbox(self.more_button, self.export_button, None, spacing=3)
+        top = hbox(vbox(self.table, None, spacing=0), self.strip, buttons, spacing=8)
         parts = _remembered_splitter("explorer.body", {tree: 155, self._bodies: 845})
-        below = vbox(self.toolbar, self.tournament, self.problem, parts, grow=[parts])
+        below = vbox(self.toolbar, self.tournament, self.problem, parts, spacing=4, grow=[parts])
         content = container(vbox(top, below, spacing=0, grow=[below]))
-        content.setContentsMargins(10, 8, 10, 8)
+        content.setContentsMargins(10, 6, 10, 6)
         return content
 
     def _follow(self) -> None:
@@ -239,10 +275,6 @@ class ExplorePage(QWidget):
         if view is not None:
             is_deal = view.node.kind is NodeKind.DEAL
             self.toolbar.mode.button(ViewMode.HANDS).setEnabled(not is_deal or not view.spot.deck.has_cards)
-            self.solve_here_button.setVisible(view.spot.deck.has_cards)
-            self.solve_here_button.setEnabled(
-                self.selection.navigator.street_start().node.kind is NodeKind.DECISION
-            )
 
     def _show_error(self, text: str) -> None:
         self.problem.show_message(text, "error")
@@ -262,13 +294,26 @@ class ExplorePage(QWidget):
         self.compare.set_before(chips, ("In chips", "Tournament"))
         self.set_mode(ViewMode.COMPARE)
 
-    def _fit_charts(self) -> None:
-        """Some tabs need the charts' height. Fixed play, or a quick solve alone, has nothing to chart."""
-        solve = self.selection.study.solve
+    def _fit_charts(self, *_: object) -> None:
+        """They show while a solve runs. Some tabs need their height, and fixed play has nothing to chart."""
+        solve, toggle, side = self.selection.study.solve, self.toolbar.charts, self.side
+        is_solving = solve is not None and solve.is_under_way
+        if is_solving != self._was_solving:
+            self._was_solving = is_solving
+            toggle.setChecked(is_solving or preferences.recall("explorer.charts", False))
         is_fixed = solve is not None and solve.has_strategy and not solve.iteration and not solve.is_working
-        is_tall = self.side.tabs.currentWidget() in (self.side.locks, self.side.review)
-        self.toolbar.charts.setEnabled(self.mode is ViewMode.HANDS and not is_fixed)
-        self._charts_frame.setVisible(self.toolbar.charts.isChecked() and not is_tall and not is_fixed)
+        is_tall = side.tabs.currentWidget() in (side.locks, side.review)
+        toggle.setEnabled(self.mode is ViewMode.HANDS and not is_fixed and not is_tall)
+        has_charts = toggle.isChecked() and not is_tall and not is_fixed
+        side.lower.setHidden(self._is_compact and has_charts)
+        side.answer.setHidden(self._is_compact and is_tall)
+        self._side_frame.setMaximumHeight(_ANSWER_ALONE if side.lower.isHidden() else _ANY_HEIGHT)
+        self._charts_frame.setVisible(has_charts)
+
+    def _make_way_for_tabs(self) -> None:
+        """In a low page the charts stand in the place of the tabs."""
+        if self._is_compact:
+            self.toolbar.charts.setChecked(False)
 
     def _has_keys(self) -> bool:
         """Whether the keyboard is in the view on screen, from where Qt would pass it to any other part."""
@@ -288,80 +333,57 @@ def _remembered_splitter(
     return result
 
 
-def _remember_toggle(toggle: QAbstractButton, part: QWidget, key: str) -> None:
-    """Let a button show and hide a part, and remember which."""
-    toggle.setChecked(preferences.recall(key, True))
-    if not toggle.isChecked():
-        part.hide()
-    toggle.toggled.connect(part.setVisible)
-    toggle.toggled.connect(partial(preferences.remember, key))
+def _remember_toggle(toggle: QAbstractButton, key: str, *_: object) -> None:
+    preferences.remember(key, toggle.isChecked())
 
 
 class Toolbar(QWidget):
     def __init__(self, selection: NodeSelection) -> None:
         super().__init__()
-        self._selection = selection
+        self._selection, self._mode = selection, ViewMode.HANDS
         self.tree = _toggle_button("Tree", "Show or hide the game tree (T)")
-        self.charts = _toggle_button("Charts", "Show or hide the charts of the solve (G)")
+        self.charts = _toggle_button("Charts", "Show or hide how the solve converges (G)")
         self.mode = Segmented([(mode.value, mode) for mode in ViewMode])
-        self.measure = Segmented([(measure.value, measure) for measure in Measure])
-        self.player = Segmented([("Auto", None), ("OOP", OOP), ("IP", IP)])
-        self.costs, self.fills = QMenu(self), lazy_menu(QMenu(self), self._list_fills)
-        self._fill_button = menu_button("Fill", self.fills, "quiet")
-        for measure in Measure:
-            meaning = COLUMN_HELP.get(
-                measure.value, "What one action loses with each hand, against its best action."
-            )
-            self.measure.button(measure).setToolTip(plain_tooltip(meaning))
+        self.measure = GridList()
+        self.player = Segmented([("To act", None), ("OOP", OOP), ("IP", IP)])
+        meanings = (f"{name}: {COLUMN_HELP[name]}" for name in ("EV", "Equity", "EQR"))
+        self.measure.setToolTip(plain_tooltip("\n".join([*meanings, _EV_LOSS])))
         self.player.button(None).setToolTip("Show the player to act")
-        self.measure.changed.connect(self.choose_measure)
+        self.measure.activated.connect(lambda: self.choose(self.measure.value()))
         self.player.changed.connect(lambda player: selection.choose(player=player))
         self.stamp = ElidedLabel(role="caption")
         self.stamp.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.stamp.setToolTip("EVs take a pass over the tree, so a running solve renews them less often.")
-        right = (self.measure, self.player, self._fill_button, self.charts)
-        self.setLayout(hbox(self.tree, self.mode, self.stamp, *right, grow=[self.stamp]))
+        right = (self.measure, self.player, self.tree, self.charts)
+        self.setLayout(hbox(self.mode, self.stamp, *right, spacing=4, grow=[self.stamp]))
         selection.changed.connect(self._follow)
 
-    def choose_measure(self, measure: Measure) -> None:
-        view = self._selection.view
-        if measure is not Measure.COST:
-            self._selection.choose(measure=measure)
-        elif view is not None and view.actions:
-            self.costs.clear()
-            for index, action in enumerate(view.actions):
-                self.costs.addAction(
-                    f"Cost of {Labels.of(view).action(action)}", partial(self._show_cost, index)
-                )
-            below = self.measure.button(measure)
-            self.costs.popup(below.mapToGlobal(below.rect().bottomLeft()))
-        self._follow()
+    def choose(self, choice: GridChoice) -> None:
+        if self.measure.isEnabled():
+            whose = {"player": None} if choice.measure is Measure.COST else {}
+            self._selection.choose(**choice._asdict(), **whose)
+
+    def show_next_loss(self) -> None:
+        options, view = self._selection.options, self._selection.view
+        if view is not None and view.actions and self._mode is ViewMode.HANDS:
+            action = (options.costed_action + 1) % len(view.actions) if options.measure is Measure.COST else 0
+            self.choose(GridChoice(Measure.COST, costed_action=action))
 
     def show_mode(self, mode: ViewMode) -> None:
         """Offer only what the view on screen can follow."""
-        for part in (self._fill_button, self.charts):
-            part.setEnabled(mode is ViewMode.HANDS)
+        self._mode, options, view = mode, self._selection.options, self._selection.view
         self.measure.setEnabled(mode is not ViewMode.BLOCKERS)
         self.player.setEnabled(mode not in (ViewMode.BLOCKERS, ViewMode.RANGES))
-        view = self._selection.view
-        self.measure.button(Measure.COST).setEnabled(mode is ViewMode.HANDS and bool(view and view.actions))
-
-    def _show_cost(self, action: int) -> None:
-        if self._selection.view is not None and action < len(self._selection.view.actions):
-            self._selection.choose(measure=Measure.COST, costed_action=action, player=None)
-
-    def _list_fills(self, menu: QMenu) -> None:
-        for fill, name in _FILL_NAMES.items():
-            action = menu.addAction(name, partial(self._choose_fill, fill))
-            action.setCheckable(True)
-            action.setChecked(fill is self._selection.options.fill)
-
-    def _choose_fill(self, fill: FillMode) -> None:
-        self._selection.choose(fill=fill)
+        choices = [each for each in _GRID_KEYS.values() if mode is ViewMode.HANDS or not each[1].with_evs]
+        if view is not None and mode is ViewMode.HANDS:
+            for index, name in enumerate(map(Labels.of(view).short_action, view.actions)):
+                choices.append((f"EV loss: {name}", GridChoice(Measure.COST, costed_action=index)))
+        self.measure.show_choice(
+            choices, GridChoice(options.measure, options.with_evs, options.costed_action)
+        )
 
     def _follow(self) -> None:
         options, view = self._selection.options, self._selection.view
-        self.measure.set_value(options.measure)
         self.player.set_value(options.player)
         if view is not None:
             is_old = view.values_iteration not in (None, view.iteration)
@@ -422,7 +444,7 @@ class WaitingMessage(EmptyState):
     def __init__(self, workspace: Workspace, study: Study) -> None:
         super().__init__()
         self._workspace, self._study = workspace, study
-        self._to_setup = button("Go to Set up", lambda: workspace.show_page("setup"))
+        self._to_setup = button("Go to the spot", lambda: workspace.show_page("setup"))
         self.buttons.addWidget(self._to_setup)
         study.solve_replaced.connect(self._describe)
         study.progressed.connect(self._describe)
@@ -483,15 +505,17 @@ def _navigation_shortcuts(selection: NodeSelection) -> Iterator[_Shortcut]:
 
 def _view_shortcuts(page: ExplorePage) -> Iterator[_Shortcut]:
     selection, toolbar = page.selection, page.toolbar
-    for measure, key in _MEASURE_KEYS.items():
-        yield key, f"Show: {measure.value}", toolbar.measure.button(measure).click
+    for key, (name, choice) in _GRID_KEYS.items():
+        yield key, f"Show: {name}", partial(toolbar.choose, choice)
+    yield "M", "Show: each action's EV loss in turn", toolbar.show_next_loss
+    yield "D", "Draw each action's range in turn", partial(_draw_next_range, selection)
     for number, mode in enumerate(ViewMode, 1):
         yield f"Alt+{number}", f"View: {mode.value}", partial(page.set_mode, mode)
     yield "P", "Show the other player, or the one to act", partial(_swap_player, selection)
-    yield "A", "Tables: each action's frequency, EV or cost", partial(_next_per_action, selection)
+    yield "A", "Tables: each action's frequency, EV or EV loss", partial(_next_per_action, selection)
     yield "L", "Next tab beside the grid", page.side.next_tab
     yield "H", "Move over the hands with the arrow keys", page.grid.hands.setFocus
-    yield "O", "Switch to another flop", page.strip.steps.flop_clicked.emit
+    yield "O", "Switch to another flop", page.table.flop_clicked.emit
     yield "N", "Write a note", page.write_note
     yield "K", "Lock hands", page.edit_locks
     yield "Z", "Change the sizes here", page.edit_sizes
@@ -499,7 +523,7 @@ def _view_shortcuts(page: ExplorePage) -> Iterator[_Shortcut]:
     yield "G", "Show or hide the charts", toolbar.charts.click
     yield "Esc", "Clear the filters and the pin", page.let_go
     yield "Ctrl+E", "Export", page.export_button.showMenu
-    yield "Ctrl+D", "Solve from here", page.solve_here_button.click
+    yield "Ctrl+D", "Solve from here", page.solve_from_here
 
 
 def _take_action(selection: NodeSelection, action: int) -> None:
@@ -524,6 +548,8 @@ def _step_forward(selection: NodeSelection) -> None:
 
 def _swap_action(selection: NodeSelection, by: int) -> None:
     steps = selection.navigator.position.steps
+    while steps and steps[-1].node.is_forced:
+        steps = steps[:-1]
     if steps and steps[-1].node.actions:
         selection.navigator.take((steps[-1].choice + by) % len(steps[-1].node.actions), len(steps) - 1)
     else:
@@ -532,6 +558,12 @@ def _swap_action(selection: NodeSelection, by: int) -> None:
 
 def _swap_player(selection: NodeSelection) -> None:
     selection.choose(player=1 - selection.player if selection.options.player is None else None)
+
+
+def _draw_next_range(selection: NodeSelection) -> None:
+    assert selection.view is not None
+    order = [*range(len(selection.view.actions)), None]
+    selection.filter_by(action=order[(order.index(selection.options.filter.action) + 1) % len(order)])
 
 
 def _next_per_action(selection: NodeSelection) -> None:

@@ -38,7 +38,7 @@ from gtosolver.reports import (
 )
 from gtosolver.solution import NodeView, StrategyOrigin
 
-_NOT_SHOWN = "The exact solve, which is not on show yet. The strategy above is the quick one."
+_NOT_SHOWN = "The exact solve, which is not on show yet. The strategy on show is the quick one."
 
 
 class RangesPanel(LivePanel):
@@ -107,7 +107,9 @@ class RunoutsPanel(ReportPanel):
         self._to_resolve: LineAroundDeal | None = None
         self.progress = JobProgress()
         self.progress.hide()
-        self.picker.setFixedHeight(4 * 28)
+        self.picker.setMinimumHeight(4 * 20)
+        self.picker.setMaximumHeight(4 * 28)
+        self.chart.setMinimumHeight(80)
         self.picker.card_clicked.connect(self._deal)
         self.chart.clicked.connect(self._deal_at)
         self.table.row_picked.connect(self._deal_row)
@@ -115,12 +117,14 @@ class RunoutsPanel(ReportPanel):
         self.requester.cancelled.connect(partial(self._resolve, None))
         self.requester.failed.connect(self.progress.hide)
         heading = hbox(self._heading, None, self._status)
-        left = vbox(heading, self.picker, self.notice, self.progress, self.chart, spacing=8)
+        left = vbox(heading, self.picker, self.notice, self.progress, self.chart, spacing=6)
+        left.setStretchFactor(self.picker, 2)
+        left.setStretchFactor(self.chart, 3)
         above = hbox(self.whose, Label("Group by", "muted"), self.grouping, grow=[self.whose])
         self.arrange(left, vbox(above, self.table), [5400, 4600])
 
     def refresh(self, view: NodeView) -> None:
-        deal = last_deal(view.position) if view.spot.deck.has_cards else None
+        deal = last_deal(view.position, past_forced=True) if view.spot.deck.has_cards else None
         if deal is None:
             self.explain(
                 "No card has been dealt yet", "Follow a line to the end of a street to compare its runouts."
@@ -129,10 +133,12 @@ class RunoutsPanel(ReportPanel):
         self.show_parts()
         board, is_due = view.position.board, view.node.kind is NodeKind.DEAL
         self.picker.set_cards(() if is_due else board[-1:], board if is_due else board[:-1])
-        street, after = STREET_NAMES[view.node.street + is_due].lower(), " ".join(deal.after)
-        self._heading.setText(
-            f"Choose the {street}" if is_due else f"Each {street}{after and ', then '}{after}"
-        )
+        street, labels = STREET_NAMES[view.node.street + is_due], Labels.of(view)
+        if is_due:
+            after = labels.node(view.node.past_forced()).removeprefix(street) if deal.after else ""
+            self._heading.setText(f"Choose the {street.lower()}{after}")
+        else:
+            self._heading.setText(labels.node(view.node))
         resolve = deal == self._to_resolve
         self.requester.request(
             "Runouts",
@@ -300,7 +306,7 @@ class ConvergencePanel(LivePanel):
         percents = 100 * np.array(list(trace.values())).reshape(len(trace), len(view.actions))
         return tuple(
             Curve(
-                labels.action(action),
+                labels.short_action(action),
                 np.array(list(trace), float),
                 percents[:, index],
                 partial(action_colour, view.actions, index),

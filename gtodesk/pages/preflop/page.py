@@ -4,12 +4,12 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from gtodesk.figures.hand_grid import Measure
 from gtodesk.figures.tables import TableFigure
 from gtodesk.model.labels import PreflopLabels, short_number
+from gtodesk.model.node_answers import answer_at
 from gtodesk.model.preflop_study import PreflopWork
 from gtodesk.model.preflop_texts import limit_text
 from gtodesk.model.study import Study
@@ -20,7 +20,8 @@ from gtodesk.pages.preflop.locks_panel import LocksPanel
 from gtodesk.pages.preflop.results import ComparePanel, ResultsPanel
 from gtodesk.pages.preflop.selection import PreflopSelection, PreflopSteps
 from gtodesk.tasks import DeferredRedraw
-from gtodesk.widgets.action_strip import ActionStrip
+from gtodesk.widgets.action_strip import LOW_PAGE, ActionStrip
+from gtodesk.widgets.answer import AnswerView
 from gtodesk.widgets.basics import (
     ElidedLabel,
     EmptyState,
@@ -37,18 +38,17 @@ from gtodesk.widgets.basics import (
     tabbed,
     vbox,
 )
-from gtodesk.widgets.controls import DropDown, Segmented
+from gtodesk.widgets.controls import DropDown
 from gtodesk.widgets.figure_views import HandGridView, TableView
 from gtodesk.widgets.flop_picker import FlopPicker
+from gtodesk.widgets.grid_choices import GRID_KEYS, GridChoice, GridList, PerActionList
 from gtosolver.cards import CELL_NAMES, CELL_OF_COMBO
 from gtosolver.errors import InputError
 from gtosolver.preflop import PreflopView, why_no_spot
-from gtosolver.reports import PerAction, hand_table, hands_named, remarks
+from gtosolver.reports import hand_table, hands_named, remarks
 
 FIRST_GAME = {"preflop": {"players": 6, "stacks": 100}}
 
-_MEASURES = {Measure.STRATEGY: "S", Measure.EV: "E", Measure.EQUITY: "Q"}
-_PER_ACTION = (("%", PerAction.FREQUENCY), ("EV", PerAction.EV), ("Cost", PerAction.COST))
 _TABLE_MILLISECONDS = 25
 
 
@@ -63,12 +63,15 @@ class PreflopPage(QWidget):
         self.grid, self.hands, self.waiting = HandGridView(), TableView(), EmptyState()
         self.form, self.locks = GameForm(self._part.draft), LocksPanel(selection)
         self.results, self.compare = ResultsPanel(selection), ComparePanel(selection, workspace, study)
+        self.answer = AnswerView()
+        self._answered = container(vbox(self.answer, self.hands, spacing=3))
+        self._answered.setContentsMargins(0, 4, 0, 0)
         self.tabs = tabbed(
-            {"Hands": self.hands, "Game": self.form, "Locks": self.locks, "Results": self.results}, False
+            {"Hands": self._answered, "Game": self.form, "Locks": self.locks, "Results": self.results}, False
         )
         self.notice, self.remark = Notice(), ElidedLabel(role="caption")
-        self.measure = Segmented([(measure.value, measure) for measure in _MEASURES])
-        self.per_action, self.seat = Segmented(_PER_ACTION), DropDown("Whose hands", letters=9)
+        self.measure = GridList()
+        self.per_action, self.seat = PerActionList(), DropDown("Whose hands", letters=9)
         self.compare_button = button(
             "What locks changed", self._follow, "quiet", "Against the game without them."
         )
@@ -76,7 +79,7 @@ class PreflopPage(QWidget):
             "Pick a flop…", self.pick_flop, tip="Go on to this line's postflop spot (O)"
         )
         self.restart_button = button(
-            "Start over", partial(self.strip.steps.go_to, 0), tip="The first seat (Home)"
+            "Start over", partial(self.strip.steps.go_to, 0), "quiet", tip="The first seat (Home)"
         )
         self.menu = PreflopMenu(self, selection, workspace)
         self.export_button = menu_button("Export", self.menu)
@@ -118,25 +121,35 @@ class PreflopPage(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self.selection.set_active(False)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.strip.set_compact(self.height() < LOW_PAGE)
+        self.answer.set_compact(self.height() < LOW_PAGE)
+
     def _arrange(self) -> None:
         self.compare_button.setCheckable(True)
-        self.per_action.setToolTip("For each action: how often it is played, its EV, or what it loses")
-        self.measure.button(Measure.EQUITY).setToolTip("All-in, against the opponent with the largest bet")
+        self.measure.setToolTip("Equity is all-in, against the opponent with the largest bet")
+        self.grid.setMinimumSize(240, 170)
         self.tabs.setCornerWidget(self.per_action)
         self.remark.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._grid_or_waiting = stacked(self.waiting, self.grid)
         # The notice is below, where its coming and going moves no field.
         side = container(vbox(self.tabs, self.notice, grow=[self.tabs]))
-        parts = splitter({framed(self._grid_or_waiting): 4800, framed(side): 5200})
+        parts = splitter({framed(self._grid_or_waiting, 6): 5400, framed(side): 4600})
         self._bodies = stacked(parts, framed(self.compare, margin=10))
-        buttons = vbox(self.restart_button, self.flop_button, self.export_button, None, spacing=3)
+        buttons = vbox(self.flop_button, self.export_button, None, spacing=3)
         tools = hbox(
-            self.picker, self.remark, self.compare_button, self.measure, self.seat, grow=[self.remark]
+            self.picker,
+            self.restart_button,
+            self.remark,
+            self.compare_button,
+            self.measure,
+            self.seat,
+            grow=[self.remark],
         )
         self.setLayout(
             vbox(tools, hbox(self.strip, buttons, spacing=8), self._bodies, spacing=4, grow=[self._bodies])
         )
-        self.setContentsMargins(10, 8, 10, 8)
+        self.setContentsMargins(10, 6, 10, 6)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def _connect(self) -> None:
@@ -145,9 +158,9 @@ class PreflopPage(QWidget):
         self._part.changed.connect(self._follow_work)
         self._part.hand_requested.connect(self._show_hand)
         self.strip.steps.flop_clicked.connect(self.pick_flop)
-        self.measure.changed.connect(lambda measure: selection.choose(measure=measure))
+        self.measure.activated.connect(lambda: self._choose_grid(self.measure.value()))
         self.seat.activated.connect(lambda: selection.choose(chosen_seat=self.seat.value()))
-        self.per_action.changed.connect(self._follow)
+        self.per_action.activated.connect(self._follow)
         self.tabs.currentChanged.connect(self._follow)
         self.locks.hands.textChanged.connect(self._follow)
         self.grid.cell_picked.connect(self._pin)
@@ -158,14 +171,18 @@ class PreflopPage(QWidget):
         self.form.announced.connect(self._workspace.announce)
 
     def _add_shortcuts(self) -> None:
-        for measure, key in _MEASURES.items():
-            add_shortcut(self, f"Show: {measure.value}", key, self.measure.button(measure).click)
+        for key, (name, choice) in GRID_KEYS.items():
+            add_shortcut(self, f"Show: {name}", key, partial(self._choose_grid, choice))
         for key, text, letters in (("F", "Fold", "f"), ("C", "Check or call", "xc"), ("B", "Raise", "ra")):
             add_shortcut(self, text, key, partial(self._take_first, letters))
         add_shortcut(self, "Pick a flop", "O", self.flop_button.click)
         add_shortcut(self, "Lock hands", "K", partial(self.tabs.setCurrentWidget, self.locks))
         add_shortcut(self, "Clear the filter and the pin", "Esc", self._let_go)
         add_shortcut(self, "Export", "Ctrl+E", self.export_button.showMenu)
+
+    def _choose_grid(self, choice: GridChoice) -> None:
+        self.measure.set_value(choice)
+        self.selection.choose(measure=choice.measure, with_evs=choice.with_evs)
 
     def _let_go(self) -> None:
         self.selection.choose(action=None, pinned=None)
@@ -189,7 +206,8 @@ class PreflopPage(QWidget):
         self.compare_button.setChecked(has_locks and self.compare_button.isChecked())
         self._bodies.setCurrentIndex(self.compare_button.isChecked())
         self._grid_or_waiting.setCurrentIndex(view is not None)
-        self.per_action.setEnabled(self.tabs.currentWidget() is self.hands)
+        self.per_action.setVisible(self.tabs.currentWidget() is self._answered)
+        self.answer.setVisible(view is not None)
         self.flop_button.setEnabled(view is not None and not why_no_spot(view.game, view.position))
         for part in (self.measure, self.seat, self.restart_button):
             part.setEnabled(view is not None)
@@ -203,11 +221,13 @@ class PreflopPage(QWidget):
         if self.grid.is_brush and (picked := self.locks.picked):
             grid = replace(grid, chosen=picked.weights > 0)
         self.grid.set_figure(grid, view)
+        answer = answer_at(view, grid.labels, selection.seat, selection.action)
+        self.answer.show_answer(f"Preflop, pot {short_number(view.pot)} bb", answer)
         self._fill_table.ask(_TABLE_MILLISECONDS)
 
     def _show_hands(self) -> None:
         selection = self.selection
-        if (view := selection.view) is not None and self.tabs.currentWidget() is self.hands:
+        if (view := selection.view) is not None and self.tabs.currentWidget() is self._answered:
             seat, labels = selection.seat, PreflopLabels.of(view)
             chosen = hands_named(view, seat, selection.pinned) if selection.pinned else selection.filtered()
             rows = hand_table(view, seat, chosen, [self.per_action.value()])

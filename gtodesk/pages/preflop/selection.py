@@ -27,7 +27,7 @@ class PreflopSelection(QObject):
         super().__init__(owner)
         self.part, self._scheduler = part, scheduler
         self.view: PreflopView | None = None
-        self.measure = Measure.STRATEGY
+        self.measure, self.with_evs = Measure.STRATEGY, False
         self.chosen_seat: int | None = None
         self.action: int | None = None  # whose hands alone are shown
         self.pinned: str | None = None
@@ -68,7 +68,8 @@ class PreflopSelection(QObject):
     def hand_grid(self, view: PreflopView) -> HandGrid:
         grid = HandGrid(view, PreflopLabels.of(view), self.seat, self.measure, self.action)
         marked = view.locked if self.seat == view.actor else None
-        return replace(grid, chosen=self.filtered(), highlight=self.pinned, marked=marked)
+        chosen = None if self.measure is Measure.STRATEGY else self.filtered()
+        return replace(grid, chosen=chosen, highlight=self.pinned, marked=marked, with_evs=self.with_evs)
 
     def _follow(self) -> None:
         solution, line = self.part.solution, self.part.line

@@ -20,6 +20,7 @@ from .hand_review import (
 )
 from .node_report import (
     CATEGORIES as CATEGORIES,
+    KICKERS as KICKERS,
     TAKES_ACTION as TAKES_ACTION,
     AnyView as AnyView,
     BlockerReport as BlockerReport,
@@ -28,6 +29,7 @@ from .node_report import (
     GridCells as GridCells,
     GroupStats as GroupStats,
     HandFilter as HandFilter,
+    Kicker as Kicker,
     PerAction as PerAction,
     Remark as Remark,
     blocker_report as blocker_report,
@@ -56,6 +58,17 @@ from .preflop_report import (
     ChartLine as ChartLine,
     chart_lines as chart_lines,
     seat_table as seat_table,
+)
+from .reasons import (
+    EQUITY_BUCKETS as EQUITY_BUCKETS,
+    VALUE_EQUITY as VALUE_EQUITY,
+    BetPrice as BetPrice,
+    Play as Play,
+    bet_price as bet_price,
+    equity_buckets as equity_buckets,
+    frequencies_at as frequencies_at,
+    kinds_of_hands as kinds_of_hands,
+    plays as plays,
 )
 from .runouts import (
     SUIT_NAMES as SUIT_NAMES,

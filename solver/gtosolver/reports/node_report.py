@@ -46,6 +46,18 @@ if TYPE_CHECKING:
 AnyView: TypeAlias = Union[NodeView, "PreflopView"]
 """What grids and hand tables are made from. Both have `ranges`, `actor`, `actions`, a strategy and EVs."""
 
+
+class Kicker(enum.Enum):
+    """The parts of top pair. They are not among the `CATEGORIES`, whose names files and commands use."""
+
+    TOP = "Top pair: top kicker"
+    GOOD = "Top pair: good kicker"
+    WEAK = "Top pair: weak kicker"
+
+
+KICKERS = {each.value: each for each in Kicker}
+_GOOD_KICKERS = 3  # the ranks below the best one
+
 Category = MadeHand | Draw
 CATEGORIES: dict[str, Category] = {each.value: each for kind in (MadeHand, Draw) for each in kind}
 
@@ -53,6 +65,7 @@ TAKES_ACTION = 0.05
 """A hand counts as taking an action from here on. Less is mostly left over from early iterations."""
 
 ANY_EQUITY = (0.0, 1.0)
+_RESIDUE = 0.005  # a frequency that would read as 0%
 
 
 @dataclass(frozen=True, eq=False)
@@ -213,21 +226,28 @@ class GridCells:
 
 
 def grid_cells(
-    view: AnyView, player: int, mode: FillMode = FillMode.NORMALISED, chosen: Bools | None = None
+    view: AnyView,
+    player: int,
+    mode: FillMode = FillMode.NORMALISED,
+    chosen: Bools | None = None,
+    action: int | None = None,
 ) -> GridCells:
-    """The cells of the whole range, or of the chosen hands on the same scale."""
+    """The cells of the range or of its part that takes `action`, or of the chosen hands on that scale."""
     layout, hands = CellLayout.at(view, player), view.ranges[player]
     shown = hands.present if chosen is None else hands.present & chosen
     capacity = np.ones(len(layout.names))
     if layout.is_grid:
         capacity = np.bincount(CELL_OF_COMBO, unblocked(board_of(view))).astype(float)
-    whole = layout.sums(hands.reach * hands.present)
+    reach = hands.reach
+    if action is not None:
+        reach = reach * np.where(view.strategy[action] >= _RESIDUE, view.strategy[action], 0)
+    whole = layout.sums(reach * hands.present)
     scale = {
         FillMode.ABSOLUTE: capacity,
         FillMode.NORMALISED: capacity * np.nan_to_num(ratio(whole, capacity)).max(),
-        FillMode.FULL: whole,
+        FillMode.FULL: layout.sums(hands.reach * hands.present),
     }[mode]
-    fill = np.nan_to_num(ratio(layout.sums(hands.reach * shown), scale))
+    fill = np.nan_to_num(ratio(layout.sums(reach * shown), scale))
     return GridCells(layout, group_hands(view, player, layout.names, layout.members & shown), fill)
 
 
@@ -387,27 +407,45 @@ def category_members(view: NodeView, player: int) -> Bools:
     return categories_on(view.position.board)[:, deck.combo_indices(player)]
 
 
+def _members_with_kickers(view: NodeView, player: int) -> dict[Category | Kicker, Bools]:
+    """A kicker's place is counted among the ranks that are not on the board."""
+    is_free = ~np.isin(np.arange(13), np.array(view.position.board, int) >> 2)
+    place = np.where(is_free, np.cumsum(is_free[::-1])[::-1] - 1, 13)
+    best = place[np.clip(view.ranges[player].cards >> 2, 0, 12)].min(axis=1)
+    parts = (best == 0, (best > 0) & (best <= _GOOD_KICKERS), best > _GOOD_KICKERS)
+    found: dict[Category | Kicker, Bools] = {}
+    for category, members in zip(CATEGORIES.values(), category_members(view, player), strict=True):
+        found[category] = members
+        if category is MadeHand.TOP_PAIR:
+            found |= {kicker: members & part for kicker, part in zip(Kicker, parts, strict=True)}
+    return found
+
+
 def category_table(
     view: NodeView,
     player: int,
     per_action: Collection[PerAction] = tuple(PerAction),
     chosen: Bools | None = None,
-    listed: Collection[Category] = (),
+    listed: Collection[Category | Kicker] = (),
+    by_kicker: bool = False,
 ) -> ReportTable:
     """The made hands and then the draws that the range holds. The shares of either kind sum to the range.
 
     With `chosen`, the numbers are those of the chosen hands, and shares are still of the whole range.
-    The `listed` categories get a row even if the range has no such hand.
+    The `listed` categories get a row even if the range has no such hand. `by_kicker` adds top pair's parts.
     """
-    members = category_members(view, player)
-    held = np.asarray((members & view.ranges[player].present).any(axis=1))
-    if view.node.street == RIVER:
-        held &= [isinstance(category, MadeHand) for category in CATEGORIES.values()]
-    held |= [category in listed for category in CATEGORIES.values()]
-    groups = group_hands(view, player, tuple(CATEGORIES), members if chosen is None else members & chosen)
-    table = group_table(view, "Category", groups, per_action).take(np.flatnonzero(held))
-    is_draw = np.array([isinstance(CATEGORIES[name], Draw) for name in table.column("Category")], bool)
-    return replace(table, sections=is_draw.astype(np.int64))
+    found = _members_with_kickers(view, player)
+    kinds = [each for each in found if by_kicker or not isinstance(each, Kicker)]
+    members, is_draw = (
+        np.array([found[each] for each in kinds]),
+        np.array([isinstance(each, Draw) for each in kinds]),
+    )
+    held = (members & view.ranges[player].present).any(axis=1) & ~(is_draw & (view.node.street == RIVER))
+    rows = np.flatnonzero(held | [each in listed for each in kinds])
+    names = tuple(each.value for each in kinds)
+    groups = group_hands(view, player, names, members if chosen is None else members & chosen)
+    table = group_table(view, "Category", groups, per_action).take(rows)
+    return replace(table, sections=is_draw[rows].astype(np.int64))
 
 
 @dataclass(frozen=True, slots=True)
@@ -417,7 +455,7 @@ class HandFilter:
     It must be one of the made hands, have one of the draws, and hold a card of one of the suits.
     """
 
-    categories: frozenset[Category] = frozenset()
+    categories: frozenset[Category | Kicker] = frozenset()
     suits: frozenset[int] = frozenset()
     equity: tuple[float, float] = ANY_EQUITY
     action: int | None = None
@@ -427,10 +465,10 @@ class HandFilter:
         """The hands that pass, or None if no part of the filter applies."""
         hands = view.ranges[player]
         tests = []
-        for kind in (MadeHand, Draw):
-            wanted = [each in self.categories and isinstance(each, kind) for each in CATEGORIES.values()]
-            if any(wanted):
-                tests.append(category_members(view, player)[wanted].any(axis=0))
+        members = _members_with_kickers(view, player) if self.categories else {}
+        for is_draw in (False, True):
+            if wanted := [members[each] for each in self.categories if isinstance(each, Draw) == is_draw]:
+                tests.append(np.any(wanted, axis=0))
         if self.suits:
             tests.append(np.isin(hands.cards & 3, list(self.suits)).any(axis=1))
         if self.equity != ANY_EQUITY:

@@ -37,11 +37,16 @@ class LineAroundDeal:
         return " ".join((*self.before, card_name(card), *self.after))
 
 
-def last_deal(position: Position) -> LineAroundDeal | None:
-    """The deal at this position, or else the latest one on the way here."""
+def last_deal(position: Position, past_forced: bool = False) -> LineAroundDeal | None:
+    """The deal at this position, or else the latest one on the way here.
+
+    With `past_forced`, a deal here is followed to its street's first real decision, if that has one.
+    """
     words = tuple(position.line.split())
     if position.node.kind is NodeKind.DEAL:
-        return LineAroundDeal(words, ())
+        first = position.node.past_forced()
+        goes_on = past_forced and first.actions and first.depth == position.node.depth + 1
+        return LineAroundDeal(words, first.words[len(position.node.words) :] if goes_on else ())
     deals = [index for index, step in enumerate(position.steps) if step.node.kind is NodeKind.DEAL]
     return LineAroundDeal(words[: deals[-1]], words[deals[-1] + 1 :]) if deals else None
 

@@ -253,7 +253,7 @@ class TestTheFrame:
 
 def picker_of(qtbot, explorer):
     steps = explorer.page.strip.steps
-    explorer.click(steps, steps.boxes[0].card_rect.center().toPoint())
+    explorer.click(explorer.page.table, explorer.page.table.rect().center())
     picker = next(each for each in explorer.page.findChildren(FlopPicker) if each.isVisible())
     qtbot.waitUntil(lambda: bool(picker.listed))
     return picker

@@ -23,7 +23,8 @@ from tests.support.window import PATIENCE, centre_of_hand, click
 HAND = {**TURN, "line": "x x Ts x b50 c", "hero": "AsAh"}
 # Each view, with the number of figures that it adds to those before it.
 VIEWS = [
-    (ViewMode.HANDS, "combos", 5),
+    (ViewMode.HANDS, "reasons", 5),
+    (ViewMode.HANDS, "combos", 1),
     (ViewMode.HANDS, "categories", 1),
     (ViewMode.HANDS, "review", 1),
     (ViewMode.RANGES, "combos", 1),
@@ -68,6 +69,8 @@ def test_every_view_exports_as_a_picture_and_as_csv(qtbot, workspace, answers, t
         qtbot.waitUntil(lambda: study.solve.iteration > 0, timeout=PATIENCE)
     page, titles = page_of(qtbot, workspace, study), set()
     study.set_line("x x Ts x b50")
+    assert page.toolbar.charts.isChecked() == is_running
+    page.toolbar.charts.setChecked(True)
     for mode, tab, count in VIEWS:
         page.set_mode(mode)
         page.side.tabs.setCurrentWidget(getattr(page.side, tab))
@@ -122,5 +125,5 @@ def test_the_layout_is_remembered(turn, qtbot, workspace):
     preferences.save()
     preferences.load()
     again = Explorer(qtbot, page_of(qtbot, workspace, turn.study), turn.study).page
-    assert not again.tree.isVisible()
+    assert again.tree.isVisible()
     assert again.grid.width() == pytest.approx(turn.page.grid.width(), abs=3)

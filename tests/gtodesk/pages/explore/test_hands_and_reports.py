@@ -67,16 +67,14 @@ def test_heatmaps_show_either_players_figures(turn):
         )
     turn.go("b50")
     turn.press("M")
-    turn.page.toolbar.costs.actions()[0].trigger()
-    turn.page.toolbar.costs.close()
-    assert turn.grid.title == "BTN cost of Fold"
+    assert turn.grid.title == "BTN EV loss of Fold"
     turn.go("b50 f")
     assert turn.grid.measure is Measure.STRATEGY
 
 
 def test_filters_dim_the_grid_and_narrow_the_table(turn, qtbot):
     side, grid = turn.page.side, turn.page.grid.hands
-    turn.press("L")
+    turn.press("L", "L")
     assert turn.rows(side.categories)["Set"]["Combos"] == "3.00"
     turn.click_row(side.categories.table, "Set")
     click(qtbot, side.filters.suits[3])
@@ -93,6 +91,9 @@ def test_filters_dim_the_grid_and_narrow_the_table(turn, qtbot):
     assert turn.grid.chosen is None
     turn.click(grid, QPoint(grid.width() - 20, grid.height() - 20))
     assert (turn.page.selection.selected() == (turn.view.strategy[0] >= 0.05)).all()
+    assert (turn.grid.title, turn.grid.chosen) == ("BTN range for Fold", None)
+    turn.press("D", "D", "D", "V")
+    assert turn.grid.title == "BTN strategy and EV"
 
 
 def within_accuracy(explorer, ev):
@@ -208,6 +209,8 @@ def test_charts_and_views_follow_a_running_solve(qtbot, window):
     click(qtbot, window.run_bar.stop_button)
     history = wait_for_end(qtbot, study).history
     explorer = Explorer(qtbot, window, study)
+    assert not charts.isVisible()
+    explorer.press("G")
     # The last iteration may be shown twice: as it ran, and then refined.
     qtbot.waitUntil(lambda: explorer.view.origin is StrategyOrigin.SOLVED, timeout=20_000)
     view = explorer.settle()

@@ -6,8 +6,9 @@ from gtodesk.model.study import Study
 from gtodesk.pages.explore.page import ExplorePage, ViewMode
 from gtodesk.widgets.basics import Label
 from gtosolver.cards.cards import parse_cards
+from tests.support.explorer import Explorer, page_of
 from tests.support.solved import FLOP, RIVER, TOY, TURN
-from tests.support.window import centre_of_card, centre_of_hand, click
+from tests.support.window import centre_of_card, centre_of_hand, click, view_of, wait_for_end
 
 
 def card(name):
@@ -49,6 +50,8 @@ def test_the_keyboard_walks_the_tree(turn):
 
 def test_the_tree_opens_branches_and_follows_the_line(turn, qtbot):
     tree = turn.page.tree
+    assert not tree.isVisible()
+    click(qtbot, turn.page.toolbar.tree)
     turn.go("x x")
     assert tree.currentItem() is tree.branches["x x"]
     assert tree.branches["x x"].childCount() == 48
@@ -57,6 +60,51 @@ def test_the_tree_opens_branches_and_follows_the_line(turn, qtbot):
     assert turn.press("Right", "Down", "Down") == "x x Ad b50"
     click(qtbot, turn.page.toolbar.tree)
     assert not tree.isVisible()
+
+
+NO_LEADS = {**TURN, "river": {"bet": "50%", "donk": ""}}
+
+
+def test_a_node_with_one_action_is_passed_through_in_every_way(explore, qtbot):
+    explorer = explore(NO_LEADS)
+    page, navigator = explorer.page, explorer.page.selection.navigator
+    explorer.go("x b50 c")
+    qtbot.waitUntil(lambda: page.runouts.chart.figure is not None)
+    assert page.runouts.chart.figure.report.actor == 1
+    navigator.deal(card("2d"), 3)
+    assert explorer.settle().line == "x b50 c 2d x"
+    assert (page.table.board[-1], page.table.pot) == (card("2d"), "Pot 200")
+    assert page.table.stacks == [("OOP", "250"), ("IP", "250")]
+    assert explorer.press("Left") == "x b50 c"
+    assert explorer.press("Right", "Up") == "x b50 c 3d x"
+    assert explorer.click_step(4) == "x b50 c 3d x"
+    assert explorer.go("x b50 c As").line == "x b50 c As x"
+    click(qtbot, page.toolbar.tree)
+    assert page.tree.currentItem().entry.line == "x b50 c As"
+    assert "x b50 c As" not in page.tree.branches
+    explorer.study.set_note("x b50 c Ad", "An old note stays within reach.")
+    assert explorer.go("x b50 c Ad").line == "x b50 c Ad"
+
+
+def test_a_solve_opens_on_a_real_decision_with_the_earlier_frequencies(qtbot, workspace):
+    study = workspace.add(Study(Draft({**NO_LEADS, "line": "x b50 c 2d"})))
+    workspace.solve(study)
+    wait_for_end(qtbot, study)
+    explorer = Explorer(qtbot, page_of(qtbot, workspace, study), study)
+    assert study.line == "x b50 c 2d x"
+
+    def shows_its_own():
+        boxes = explorer.page.strip.steps.boxes[:3]
+        wanted = [view_of(study, line).frequencies for line in ("", "x", "x b50")]
+        return all(
+            box.step.frequencies == pytest.approx(list(each)) for box, each in zip(boxes, wanted, strict=True)
+        )
+
+    qtbot.waitUntil(shows_its_own)
+    study.draft.set("oop", "88,76s")
+    workspace.solve(study)
+    wait_for_end(qtbot, study)
+    qtbot.waitUntil(shows_its_own)
 
 
 def test_a_named_runout_is_dealt_by_itself_and_can_be_changed(explore):
@@ -111,14 +159,16 @@ def test_notes_belong_to_their_node(turn, qtbot):
 def test_every_view_fits_a_small_screen_at_any_node(explore):
     sizes = {"bet": "20%, 33%, 50%, 75%, 125%, allin"}
     explorer = explore({**TURN, "oop": "AA,76s", "ip": "99", "turn": sizes, "names": ["W" * 60, "M" * 60]})
+    for height in (500, 400):
+        explorer.page.resize(840, height)
     for line in ("", "b20 f", "x x", "a300 c 2d"):
         explorer.go(line)
         for mode in ViewMode:
             explorer.page.set_mode(mode)
             explorer.page.grab()
             least = explorer.page.minimumSizeHint()
-            assert least.width() <= 1100
-            assert least.height() <= 520
+            assert least.width() <= 840
+            assert least.height() <= 400
 
 
 def test_the_page_says_what_it_is_waiting_for(qtbot, workspace):

@@ -13,7 +13,6 @@ from gtosolver.solution.solution import solve
 from gtosolver.solution.view import StrategyOrigin
 from tests.support.explorer import Explorer
 from tests.support.solved import TURN, spot_of
-from tests.support.window import click
 
 
 @pytest.mark.quick
@@ -39,7 +38,7 @@ def test_a_node_leaves_as_csv_json_and_range_text(turn, qtbot, answers, tmp_path
 def test_solve_from_here_opens_the_street_with_the_ranges_that_reach_it(turn, qtbot, workspace):
     start = turn.go("b50 c 2d")
     turn.go("b50 c 2d x")
-    click(qtbot, turn.page.solve_here_button)
+    turn.press("Ctrl+D")
     qtbot.waitUntil(lambda: workspace.current is not turn.study)
     spot, reach = workspace.current.draft.spot, start.ranges[1].reach
     assert (cards_text(spot.deck.board), spot.money(spot.pot), spot.money(spot.stack)) == (

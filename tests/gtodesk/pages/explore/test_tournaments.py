@@ -29,7 +29,7 @@ def test_evs_are_money_at_each_players_rate_or_marked_as_of_equal_worth(bubble):
             Units.POT: f"{ev * chip_worth(player) / pot:.1%}",
             Units.MONEY: f"${ev * chip_worth(player):.3f}",
         }
-        assert labels.action(view.actions[-1]) == "Eff. all-in 300"
+        assert labels.action(view.actions[-1]) == "Eff. all-in (30 bb)"
 
 
 def test_both_ranges_share_one_scale_of_money(bubble):

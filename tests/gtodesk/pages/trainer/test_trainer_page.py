@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QScrollArea
 
 from gtodesk.model import storage
+from gtodesk.model.labels import Labels
 from gtodesk.model.preferences import Units, preferences
 from gtodesk.pages.explore.page import ViewMode
 from gtosolver.batch import reports_folder
@@ -92,7 +93,7 @@ def test_whole_hands_are_played_by_keyboard_and_recorded(user, files, tmp_path):
                 user.press("Space")
                 continue
             assert [tile.label for tile in play.bar.buttons if tile.isVisible()] == [
-                a.label for a in view.actions
+                Labels.of(view).action(a) for a in view.actions
             ]
             user.press("C" if len(made) % 2 else "2")
             made.append(verdict := play.grade_card.graded[1])
