@@ -145,6 +145,7 @@ class ExplorePage(QWidget):
         self.toolbar.charts.toggled.connect(self._fit_charts)
         self.grid.hands.cell_picked.connect(self._make_way_for_tabs)
         _add_shortcuts(self)
+        self._fit_charts()
 
     @property
     def mode(self) -> ViewMode:

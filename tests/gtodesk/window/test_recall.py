@@ -252,7 +252,6 @@ class TestTheFrame:
 
 
 def picker_of(qtbot, explorer):
-    steps = explorer.page.strip.steps
     explorer.click(explorer.page.table, explorer.page.table.rect().center())
     picker = next(each for each in explorer.page.findChildren(FlopPicker) if each.isVisible())
     qtbot.waitUntil(lambda: bool(picker.listed))

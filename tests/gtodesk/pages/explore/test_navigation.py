@@ -168,7 +168,7 @@ def test_every_view_fits_a_small_screen_at_any_node(explore):
             explorer.page.grab()
             least = explorer.page.minimumSizeHint()
             assert least.width() <= 840
-            assert least.height() <= 400
+            assert least.height() <= 400, (line, mode)
 
 
 def test_the_page_says_what_it_is_waiting_for(qtbot, workspace):

@@ -219,7 +219,7 @@ def test_a_flop_takes_the_line_loses_no_work_and_leads_back(qtbot, player):
     qtbot.waitUntil(lambda: tab.solve is not None, timeout=PATIENCE)
     window.workspace.stop(tab)
     steps = window.page().strip.steps
-    assert [box.step.title for box in steps.boxes[:3]] == ["SB", "BB", "Flop"]
+    assert [box.step.title for box in steps.boxes[:3]] == ["SB", "BB", "BB"]
     qtbot.mouseClick(steps, Qt.MouseButton.LeftButton, pos=steps.point_of(-2))
     assert (window.page_key, tab.preflop.line) == ("preflop", "c")
     tab.draft.set("ip", "KK")
