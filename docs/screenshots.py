@@ -105,7 +105,6 @@ def tournament(window: MainWindow) -> None:
 
 def explore(window: MainWindow) -> None:
     study = replace_tab(window, Draft(SINGLE_RAISED))
-    study.set_line("x")  # the chart of frequencies follows the node that is watched
     window.run_bar.solve_button.click()
     while study.solve is None or study.solve.is_under_way:
         wait(0.2)

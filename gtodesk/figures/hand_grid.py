@@ -397,7 +397,9 @@ class _CellLabels:
             draw_text(self.painter, inner, name, pen, pixels, align, bold=is_filled)
             if two_lines and is_filled:
                 value = self._value(cell)
-                if self.heat is None:  # A strategy has several colours, and an edge at any height.
+                if (
+                    self.heat is None and 0.15 < self.cells.fill[cell] <= 0.9
+                ):  # The pen may not suit the fill.
                     size = min(box.width(), text_width(value, pixels - 0.5) + 4), pixels + 2
                     patch = QRectF(box.right() - size[0], box.bottom() - size[1], *size)
                     self.painter.fillRect(patch, with_alpha(self.theme.empty, 0.7))

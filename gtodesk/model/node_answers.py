@@ -36,10 +36,11 @@ def whole_percent(fraction: float) -> str:
 def answer_at(view: AnyView, labels: NodeLabels, player: int, action: int | None = None) -> Answer:
     """About that player's range or, if it is their turn, the part of it that takes `action`."""
     name, hands, kinds = labels.player(player), view.ranges[player], kinds_of_hands(view, player)
-    names = [_spoken(each) if labels.has_cards else each for each in kinds.names]
+    names = [_spoken(each) if labels.has_cards else f"“{each}”" for each in kinds.names]
     if player != view.actor:
         ev = labels.value(ColumnKind.MONEY, hands.total_ev)
         headline = f"{name} has {whole_percent(hands.total_equity)} equity, and an EV of {ev}"
+        headline = headline if math.isfinite(hands.total_equity) else f"{name}'s range"
         return Answer(headline.replace(f", and an EV of {DASH}", ""), _made_of(names, kinds.share))
     if not np.isfinite(view.frequencies).all():
         return Answer(f"{name} to act", [])
@@ -50,11 +51,11 @@ def answer_at(view: AnyView, labels: NodeLabels, player: int, action: int | None
         return Answer(headline, _made_of(names, kinds.share * kinds.strategy[action]) * bool(is_taken))
     made = [play for play in plays(view, kinds) if play.frequency >= _NOTICEABLE]
     if len(made) == 1:
-        return Answer(f"{name} {made[0].kind.value}s the whole range", _sizes(view, labels, made))
-    parts = [f"{play.kind.value}s {whole_percent(play.frequency)}" for play in made]
+        return Answer(f"{name} {_verb(view, labels, made[0])} the whole range", _sizes(view, labels, made))
+    parts = [f"{_verb(view, labels, play)} {whole_percent(play.frequency)}" for play in made]
     spoken = dict(zip(kinds.names, names, strict=True))
     lines = [
-        f"{play.kind.value.capitalize()}s "
+        f"{_verb(view, labels, play).capitalize()} "
         + (
             ", ".join(f"{spoken[kind]} {whole_percent(often)}" for kind, often in play.typical)
             or "all kinds alike"
@@ -62,6 +63,11 @@ def answer_at(view: AnyView, labels: NodeLabels, player: int, action: int | None
         for play in made
     ]
     return Answer(f"{name} {', '.join(parts[:-1])} and {parts[-1]}", lines + _sizes(view, labels, made))
+
+
+def _verb(view: AnyView, labels: NodeLabels, play: Play) -> str:
+    """A call before the flop may be a limp."""
+    return f"{play.kind.value}s" if play.kind in WAGER_KINDS else labels.does(view.actions[play.actions[0]])
 
 
 def _spoken(kind: str) -> str:

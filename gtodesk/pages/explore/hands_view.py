@@ -47,7 +47,7 @@ from gtosolver.reports import (
 )
 from gtosolver.solution import NodeView
 
-_TOOL_HEIGHT = 100
+_TOOL_HEIGHT, _TABS_WIDTH = 100, 385
 
 
 class GridPanel(LivePanel):
@@ -92,6 +92,7 @@ class SidePanel(QWidget):
         tables = {"Why": self.reasons, "Combos": self.combos, "Categories": self.categories}
         tools = {"Locks": self.locks, "Review": self.review, "Notes": self.notes}
         self.tabs = tabbed({**tables, **tools}, flat=False)
+        self.tabs.setMinimumWidth(_TABS_WIDTH)
         self.per_action = PerActionList()
         self.per_action.activated.connect(lambda: selection.choose(per_action=self.per_action.value()))
         self.tabs.currentChanged.connect(self._follow)

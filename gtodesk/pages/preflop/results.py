@@ -48,7 +48,7 @@ class ResultsPanel(QWidget):
             TableFigure("Each seat's result", seat_table(solution, unlocked), labels), start
         )
         self.table.setMaximumHeight(HEADING_HEIGHT + ROW_HEIGHT * game.players + 4)
-        self.table.setMinimumHeight(HEADING_HEIGHT + ROW_HEIGHT * min(game.players, 6) + 4)
+        self.table.setMinimumHeight(HEADING_HEIGHT + ROW_HEIGHT * min(game.players, 3) + 4)
         self.chart.set_figure(preflop_convergence_chart(solution.history), start)
         unit = f"In big blinds{' of equal worth' * bool(game.tournament)} a hand."
         model = " Flops are valued by a model: EVs are estimates, and gains hold in that model."

@@ -115,19 +115,28 @@ class PreflopSteps(StepsView):
 
     def go_to(self, step: int) -> None:
         if self._end is not None:
-            self._part.set_line(" ".join(self._end.line.split()[: max(step, 0)]))
+            while 0 < step < self.current and len(self.box_of(step).step.actions) == 1:
+                step -= 1
+            self._go_on_from(self._end.line.split()[: max(step, 0)])
 
     def take(self, action: int, step: int | None = None) -> None:
         if self._end is None:
             return
         step = self.current if step is None else step
         if action < len(actions := self.box_of(step).step.actions):
-            self._part.set_line(" ".join([*self._end.line.split()[:step], actions[action].word]))
+            self._go_on_from([*self._end.line.split()[:step], actions[action].word])
 
     def describe(self, target: ClickTarget) -> str:
         if self._end is None or self.box_of(target.step).step.actions:
             return "The seats before this one fold." * (target.step > len(self._words))
         return why_no_spot(self._end.game, self._end.position) or "Pick a flop (O)"
+
+    def _go_on_from(self, words: list[str]) -> None:
+        """A seat with one action is passed through."""
+        solution = self._part.solution
+        while solution and len(actions := solution.tree.locate(" ".join(words)).actions) == 1:
+            words = [*words, actions[0].word]
+        self._part.set_line(" ".join(words))
 
     def _obey(self, target: ClickTarget) -> None:
         self.go_to(target.step) if target.action is None else self.take(target.action, target.step)

@@ -88,7 +88,7 @@ def test_the_price_allows_for_prizes():
 def test_a_toy_game_names_its_hands():
     toy = {"pot": 10, "stack": 10, "toy": {"streets": 1, "oop": 5, "ip": 4}, "river": TOY["river"]}
     with gto.solve(spot_of(toy), 0.01) as solution:
-        assert said(solution.view("a10")).lines[0].endswith("4 100%")
+        assert said(solution.view("a10")).lines[0].endswith("“4” 100%")
 
 
 def test_top_pair_splits_by_kicker_and_keeps_its_name():

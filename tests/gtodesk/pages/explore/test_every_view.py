@@ -78,7 +78,7 @@ def test_every_view_exports_as_a_picture_and_as_csv(qtbot, workspace, answers, t
         for title in pictured(page.menu) - titles:
             texts, rows = export_both(qtbot, answers, page, title, tmp_path)
             assert any(text.startswith(title) for text in texts)
-            assert len(rows) > 1, title
+            assert len(rows) > 1 or title == "Hands that changed", title  # none do between equal solves
             assert {len(row) for row in rows} == {len(rows[0])}
             assert not {"nan", "inf"} & {cell for row in rows for cell in row}
             titles.add(title)

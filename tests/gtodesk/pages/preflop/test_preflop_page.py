@@ -220,7 +220,7 @@ def test_a_flop_takes_the_line_loses_no_work_and_leads_back(qtbot, player):
     window.workspace.stop(tab)
     steps = window.page().strip.steps
     assert [box.step.title for box in steps.boxes[:3]] == ["SB", "BB", "BB"]
-    qtbot.mouseClick(steps, Qt.MouseButton.LeftButton, pos=steps.point_of(-2))
+    qtbot.mouseClick(steps, Qt.MouseButton.LeftButton, pos=steps.point_of(-1))
     assert (window.page_key, tab.preflop.line) == ("preflop", "c")
     tab.draft.set("ip", "KK")
     assert tab.preflop.lead_up(tab.draft, tab.draft.spot) is None
