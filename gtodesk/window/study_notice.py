@@ -32,7 +32,7 @@ class StudyNotice(Notice):
         elif study.is_locking and shows_results and solve.spot.differs_only_in_locks(study.draft.spot):
             # It is there before the first stroke too, or it would move the grid from under the pointer.
             text = (
-                "The node locks are not solved yet."
+                "The inputs have changed: the node locks are not solved yet."
                 if study.is_stale
                 else "EVs follow new node locks once you re-solve."
             )

@@ -124,6 +124,8 @@ class ComparePanel(LivePanel):
             self.headline.say(change_text(comparison) or "Side by side")
             return
         self.headline.say(lock_headline(self.effect, comparison), _GAIN_TIP)
+        if self.selection.study.is_stale:  # The solve of the latest locks is still to come.
+            return
         opened_at, self._opened_at = self._opened_at, None
         if opened_at == self.selection.study.line:
             self._go_to_most_changed()

@@ -217,6 +217,8 @@ def test_locks_are_compared_with_a_quick_solve_by_name(qtbot, window, takeover):
 
     qtbot.waitUntil(is_compared, timeout=PATIENCE)
     assert view_of(study).frequencies[0] == pytest.approx(1)
+    qtbot.waitUntil(lambda: page.compare.effect is not None, timeout=PATIENCE)
+    assert (page.compare.effect.hero, page.compare.effect.is_estimate) == (1, True)
 
 
 def test_a_drill_goes_on_from_the_quick_solve_to_the_exact_one(qtbot, window, takeover):
