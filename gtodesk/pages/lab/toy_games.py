@@ -130,7 +130,7 @@ class ZeroOneTab(QWidget):
         self.lock_caller = button("Lock and solve", partial(self._solve, lock_caller=True), tip=_LOCK_TIP)
         seats = hbox(self.bettor, self.caller, spacing=16, grow=[self.bettor, self.caller])
         tables = vbox(self.bettor.table, self.caller.table, None)
-        self.answer = AnswerView({CHART: container(seats), TABLE: container(tables)})
+        self.answer = AnswerView({CHART: container(seats), TABLE: scrolled(container(tables))})
         for seat, lock in ((self.bettor, self.lock_bettor), (self.caller, self.lock_caller)):
             seat.header.addWidget(lock)
             seat.strip.moved.connect(partial(self._choose, seat))
