@@ -27,7 +27,7 @@ from harness import (
 from PySide6.QtWidgets import QApplication
 from window import click_onward, is_solving
 
-from gtodesk.model.study import Solve
+from gtodesk.model.solve import Solve
 from gtodesk.pages.explore.page import ViewMode
 from gtodesk.widgets import dialogs
 from gtodesk.window.main_window import MainWindow

@@ -167,13 +167,14 @@ def free_closed_tabs(window: MainWindow) -> None:
 
 
 def _get_ready(window: MainWindow) -> None:
-    """After the first paint, do what would otherwise delay the first solve."""
+    """After the first paint, reopen the kept tabs, and do what would delay the first solve."""
 
     def go_on(_: object) -> None:
         window.pages.prebuild(explore)
         task = warm_up(window, window.workspace)
         task.ended.connect(gc.freeze)  # later collections then skip the libraries
 
+    window.recovery.reopen_tabs()
     explore = next(entry for entry in PAGES if entry.key == "explore")
     _preload_qt_classes(window, lambda: Task(window, lambda _: explore.load(), go_on))
 

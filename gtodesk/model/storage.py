@@ -48,6 +48,7 @@ _VIEW_ONLY_DEPTHS = (SaveDepth("river"), SaveDepth("turn"), SaveDepth("flop"))
 
 INPUTS_SUFFIX, CHECKPOINT_SUFFIX, GAME_SUFFIX = ".inputs", ".checkpoint", ".game"
 PREFLOP_SUFFIX = ".preflop"
+_NAME_EXTRA = "name"
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,8 @@ def study_of_session(workspace: Workspace, session: Session, name: str = "") -> 
     study.fingerprint = session.fingerprint if isinstance(session, OpenedSession) else ""
     study.preflop.open(session.preflop)
     study.attachments = {extra.name: extra for extra in session.extras}
+    if (given := study.attachments.pop(_NAME_EXTRA, None)) and isinstance(given.data, str):
+        study.rename(given.data)
     if (solution := session.solution) is not None:
         study.set_solve(workspace.adopt(solution))
         if solution.quick:
@@ -110,10 +113,13 @@ def default_depth(study: Study) -> SaveDepth:
     return study.depth if study.depth in depths else (usual or depths)[0]
 
 
+def _extras(study: Study) -> tuple[SessionExtra, ...]:
+    names = [SessionExtra(_NAME_EXTRA, study.given_name)] if study.given_name else []
+    return (*study.attachments.values(), *names)
+
+
 def session_without_solve(study: Study, with_preflop: bool = True) -> Session:
-    session = Session(
-        study.contents().inputs, None, study.line, study.notes, tuple(study.attachments.values())
-    )
+    session = Session(study.contents().inputs, None, study.line, study.notes, _extras(study))
     if not with_preflop:
         return session
     inputs = {} if study.is_preflop_only and study.solve is None else session.inputs
@@ -198,7 +204,7 @@ def inputs_session(study: Study, has_checkpoint: bool) -> Session:
     )
     inputs, extras = (
         {} if study.is_preflop_only else study.contents().inputs,
-        (SessionExtra("origin", origin),),
+        (SessionExtra("origin", origin), *(extra for extra in _extras(study) if extra.solution is None)),
     )
     game = replace(whole, solution=None) if (whole := study.preflop.session()) else None
     return Session(inputs, None, study.line, study.notes, extras, game)
@@ -216,8 +222,9 @@ def recover_study(inputs_path: Path) -> RecoveredStudy:
         solved = open_session(source) if source else Session({})
     except InputError as error:
         problem = f"The inputs of “{title}” are back, but not its solve. {error}"
-        return RecoveredStudy(replace(typed, extras=()), title, None, problem=problem)
-    whole = replace(typed, solution=solved.solution, extras=solved.extras)
+        return RecoveredStudy(replace(typed, extras=typed.extras[1:]), title, None, problem=problem)
+    older = (extra for extra in solved.extras if extra.name != _NAME_EXTRA)
+    whole = replace(typed, solution=solved.solution, extras=(*older, *typed.extras[1:]))
     return RecoveredStudy(whole, title, path, origin.checkpoint, fingerprint=origin.fingerprint)
 
 

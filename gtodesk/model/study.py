@@ -1,42 +1,23 @@
-"""The study: one tab, with its draft, the solve made from it, and the user's line and notes.
-
-A `Solve` queues its `Runner` with the scheduler, and brings the runner's progress and node views over to the
-thread that owns the model.
-"""
+"""The study: one tab, with its draft, the solve made from it, and the user's line and notes."""
 
 import dataclasses
-import enum
 import itertools
-from collections.abc import Callable, Mapping
-from concurrent.futures import Future
+from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from gtodesk.model.draft import Draft
 from gtodesk.model.events import Event
-from gtodesk.model.keeping import Keeping
-from gtodesk.model.planning import SolvePlan
 from gtodesk.model.preflop_study import PreflopContents, PreflopStudy
-from gtodesk.model.scheduler import SOLVE_JOB, Callback, Job, JobState, Scheduler, error_message
+from gtodesk.model.solve import Solve, SolveStatus as SolveStatus
 from gtosolver import io
-from gtosolver.engine import Accuracy, SolveGoal, SolveState, estimate_memory, quick_memory
-from gtosolver.game import BettingTree, Spot, positions_along
+from gtosolver.game import Spot, positions_along
 from gtosolver.io import SessionExtra
-from gtosolver.progress import ProgressToken
-from gtosolver.solution import (
-    TAKEOVER_EXPLOITABILITY,
-    NodeView,
-    Runner,
-    RunnerProgress,
-    Solution,
-    StrategyOrigin,
-)
 
-OnView = Callable[[NodeView], object]
+MAX_NAME_LENGTH = 40
 
-_solve_numbers = itertools.count()
+_study_numbers = itertools.count()
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -49,6 +30,7 @@ class StudyContents:
     solve_number: int | None  # None without a strategy
     iteration: int  # 0 for a quick solve
     preflop: PreflopContents
+    given_name: str
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -60,346 +42,6 @@ class SaveDepth:
     is_quick: bool = False
 
 
-class SolveStatus(enum.Enum):
-    QUEUED = enum.auto()
-    PREPARING = enum.auto()
-    RUNNING = enum.auto()
-    PAUSED = enum.auto()
-    DONE = enum.auto()
-    FAILED = enum.auto()
-
-
-_STATUS_OF_STATE = {
-    SolveState.PREPARING: SolveStatus.PREPARING,
-    SolveState.SOLVING: SolveStatus.RUNNING,
-    SolveState.PAUSED: SolveStatus.PAUSED,
-    SolveState.FAILED: SolveStatus.FAILED,
-}
-
-
-class Solve:
-    """A runner, as the model sees it. Its spot never changes: other inputs make another `Solve`.
-
-    While it `is_quick`, views and jobs get the quick solve, and its progress is that of the exact one behind.
-    """
-
-    def __init__(self, source: Spot | Solution, scheduler: Scheduler) -> None:
-        self.progressed = Event()
-        self.taken_over = Event()  # by the exact solve, from the quick one
-        self.number = next(_solve_numbers)
-        self.scheduler = scheduler
-        self.spot = source if isinstance(source, Spot) else source.spot
-        self.tree = BettingTree(source) if isinstance(source, Spot) else source.tree
-        self.is_fixed = not isinstance(source, Spot) and not source.is_equilibrium
-        """An exploit, an opponent model or a worst case, which solving the spot would not bring back."""
-        self.is_recalled = False  # from the store, and not solved further since
-        self.keeping: Keeping | None = None  # of the strategy on show, in the store
-        self.runner: Runner | None = None
-        self.progress = RunnerProgress()
-        self.goal, self.plan = SolveGoal(), SolvePlan()
-        self.error = ""
-        self.job: Job | None = None  # while it is under way
-        self.is_halting = False  # asked to pause or stop, which waits for the end of the iteration
-        self.is_line_given_up = False  # the user has cancelled the re-solve of the line on show
-        self._is_quick_due = False  # until the job's quick solve has ended
-        self._post = scheduler.post
-        self._watched: list[tuple[str, OnView]] = []
-        self._origin: StrategyOrigin | None = None  # of the live line's last view
-        self._resolving: Job | None = None
-        self._viewing_others: list[Job] = []  # one for each watched line but the live one
-        self._closed = False
-        if not isinstance(source, Spot):
-            self._make_runner(source)
-
-    @property
-    def status(self) -> SolveStatus:
-        if self.is_queued:
-            return SolveStatus.QUEUED
-        return _STATUS_OF_STATE.get(self.progress.state, SolveStatus.DONE)
-
-    @property
-    def is_queued(self) -> bool:
-        return self.job is not None and self.job.state is JobState.WAITING
-
-    @property
-    def is_working(self) -> bool:
-        return self.status in (SolveStatus.PREPARING, SolveStatus.RUNNING)
-
-    @property
-    def is_under_way(self) -> bool:
-        return self.status not in (SolveStatus.DONE, SolveStatus.FAILED)
-
-    @property
-    def iteration(self) -> int:
-        return self.progress.iteration
-
-    @property
-    def is_quick(self) -> bool:
-        return self.progress.quick is not None
-
-    @property
-    def is_solving_quickly(self) -> bool:
-        return self._is_quick_due and self.is_working
-
-    @property
-    def shown_iteration(self) -> int:
-        return 0 if self.is_quick else self.iteration
-
-    @property
-    def is_shown_changing(self) -> bool:
-        """Whether the strategy on show is being iterated."""
-        return self.is_working and not self.is_quick
-
-    @property
-    def holds_tables(self) -> bool:
-        return self.runner is not None and self.runner.holds_tables
-
-    @property
-    def history(self) -> tuple[Accuracy, ...]:
-        return self.progress.history
-
-    @property
-    def has_strategy(self) -> bool:
-        """Whether there is anything to show, to save or to lose."""
-        return self.iteration > 0 or self.is_quick or (self.runner is not None and not self.runner.can_solve)
-
-    @property
-    def can_continue(self) -> bool:
-        is_intact = self.is_quick or self.status is not SolveStatus.FAILED
-        return self.runner is not None and self.runner.can_solve and is_intact
-
-    @property
-    def fraction_done(self) -> float | None:
-        """From 0 to 1, or None while there is no telling."""
-        progress = self.progress
-        if self.status in (SolveStatus.QUEUED, SolveStatus.PREPARING):
-            return (progress.quick_fraction or None) if self.status is SolveStatus.PREPARING else 0.0
-        if not self.is_under_way:
-            return float(self.has_strategy and progress.state in (SolveState.FINISHED, SolveState.IDLE))
-        if not progress.seconds or progress.seconds_left is None:
-            return 0.0
-        return progress.seconds / (progress.seconds + progress.seconds_left)
-
-    def enqueue(self, goal: SolveGoal, title: str, on_cancel: Callback, plan: SolvePlan) -> None:
-        """A quick solve answers a click, so it is a short job. The exact one then joins the queue."""
-        self.goal, self.error = goal, ""
-        if self.job is not None:
-            self.job.resume()
-            return
-        self.plan, self._is_quick_due = plan, plan.is_quick_first and not self.has_strategy
-        is_short = self._is_quick_due and not (plan.must_wait or self.scheduler.is_compiling)
-        size = quick_memory if self._is_quick_due and plan.shortfall else estimate_memory
-        job = self.job = Job(
-            self.scheduler,
-            SOLVE_JOB,
-            title,
-            is_long=not is_short,
-            can_pause=not self._is_quick_due,
-            memory=None if self.holds_tables else partial(size, self.spot),
-        )
-        job.changed.connect(self.progressed.emit)
-        job.submit(self._start, on_cancel, self.pause)
-
-    def pause(self) -> None:
-        if self.runner is not None:
-            self.runner.pause()
-        self._halt()
-
-    def stop(self) -> None:
-        if self.runner is not None:
-            self.runner.stop()
-        self._is_quick_due = False
-        if self.is_queued:
-            self._end_job()
-        self._halt()
-
-    def rest(self) -> None:
-        """Stop, and keep only the strategy on show."""
-        if self.job is not None:
-            self.job.cancel()
-        if self.runner is not None and self.is_quick:
-            self.runner.drop_unshown()
-
-    def dismiss_error(self) -> None:
-        self.error = ""
-        self.progressed.emit()
-
-    def watch(self, line: str, on_view: OnView) -> Callback:
-        """Send views of `line` until the result is called. Of several lines, the newest stays live."""
-
-        def unwatch() -> None:
-            was_live = self._watched[-1] == (line, on_view)
-            self._watched.remove((line, on_view))
-            self.rewatch() if was_live else self._view_other_lines()
-
-        self._watched.append((line, on_view))
-        self.rewatch()
-        return unwatch
-
-    def rewatch(self) -> None:
-        self._drop_resolve(is_given_up=False)
-        if self.runner is not None:
-            self.runner.watch(self._live_line)
-            self._view_other_lines()
-
-    def close(self) -> None:
-        """Abort, and free the solver on another thread, which may take a moment."""
-        runner, self.runner, self._closed = self.runner, None, True
-        if runner is not None:
-            runner.watch(None)
-            self.scheduler.free(partial(_close_once_kept, runner, self.keeping))
-        self._end_job()
-        self._drop_resolve(is_given_up=False)
-        self._view_other_lines()
-
-    @property
-    def _live_line(self) -> str | None:
-        return self._watched[-1][0] if self._watched else None
-
-    def _start(self) -> None:
-        """Leave the queue, and go on from a pause or set out for the goal."""
-        runner = self.runner or self._make_runner(self.spot)
-        runner.threads = self.scheduler.threads
-        if self.keeping and not self.keeping.is_quick:
-            self.keeping.give_up()
-            self.keeping = None
-        if self._is_quick_due:
-            runner.solve_quickly()
-        elif self.progress.state is SolveState.PAUSED:
-            runner.resume()
-        else:
-            runner.solve(self.goal.target, self.goal.iterations)
-        if not self.is_quick:  # whose line is not outdated, and may be halfway through a solve
-            self.rewatch()
-        self._follow(replace(self.progress, state=SolveState.PREPARING))  # until the runner reports
-
-    def _end_job(self) -> None:
-        job, self.job = self.job, None
-        if job is not None:
-            job.end()
-
-    def _halt(self) -> None:
-        self.is_halting = self.is_working
-        self.progressed.emit()
-
-    def _make_runner(self, source: Spot | Solution) -> Runner:
-        self.runner = Runner(
-            source,
-            threads=self.scheduler.threads,
-            low_priority=True,
-            quick_first=True,
-            on_progress=lambda progress: self._post(lambda: self._follow(progress)),
-            on_view=self._post_view,
-            on_error=lambda error: self._post(lambda: self._fail(error)),
-        )
-        self.progress = self.runner.progress
-        return self.runner
-
-    def _follow(self, progress: RunnerProgress) -> None:
-        if self._closed:
-            return
-        was_working, had_strategy, was_quick = self.is_working, self.has_strategy, self.is_quick
-        self.progress = progress
-        if has_halted := was_working and not self.is_working:
-            self.is_halting = False
-        self._keep_if_finished(was_quick)
-        if was_quick and not self.is_quick:
-            self.rewatch()
-            self.taken_over.emit()
-        elif had_strategy != self.has_strategy or (has_halted and not self.is_quick):
-            self._view_other_lines()
-        self._follow_resolve()
-        if self.job is None or self.is_queued:
-            self.progressed.emit()
-        elif self.is_working:
-            self.job.report(self.fraction_done, self._step_text)
-        elif self.status is SolveStatus.PAUSED:
-            self.job.set_paused()
-        elif self._is_quick_due and self.has_strategy and not self.plan.shortfall:
-            self._is_quick_due, self.job.can_pause, self.job.fraction = False, True, None
-            self.job.make_long()
-        else:
-            self._end_job()
-
-    def _keep_if_finished(self, was_quick: bool) -> None:
-        """A solve that was cut short counts too, once it is better than a quick one."""
-        if was_quick and not self.is_quick:
-            self.keeping, self.is_recalled = None, False
-        accuracy, enough = self.progress.accuracy, max(self.goal.target, TAKEOVER_EXPLOITABILITY)
-        is_good = accuracy is not None and accuracy.exploitability_percent <= enough
-        is_exact_due = is_good and self.progress.state in (SolveState.FINISHED, SolveState.STOPPED)
-        if self.runner and not (self.keeping or self.is_recalled) and (self.is_quick or is_exact_due):
-            self.keeping = Keeping(self.runner, self.is_quick)
-
-    @property
-    def _step_text(self) -> str:
-        if self._is_quick_due:
-            return "Solving quickly"
-        return f"Solving to {self.goal.target:g}%" if self.status is SolveStatus.RUNNING else "Preparing"
-
-    def _follow_resolve(self) -> None:
-        """The runner re-solves a left-out street or a rare line by itself. This shows that as a job."""
-        is_at_rest = self.is_quick or self.status in (SolveStatus.PAUSED, SolveStatus.DONE)
-        if is_at_rest and self.runner and self._origin in (StrategyOrigin.PENDING, StrategyOrigin.SOLVING):
-            if self._resolving is None:
-                line = self._live_line or ""
-                self._resolving = Job(self.scheduler, "Re-solve", line, text="Solving the line")
-                self._resolving.submit(lambda: None, self._give_up_line)
-        elif self._resolving is not None:
-            job, self._resolving = self._resolving, None
-            job.end()
-
-    def _give_up_line(self) -> None:
-        assert self.runner is not None
-        self.runner.watch(None)
-        self._drop_resolve(is_given_up=True)
-
-    def _drop_resolve(self, is_given_up: bool) -> None:
-        self._origin = None
-        self._follow_resolve()
-        if is_given_up != self.is_line_given_up:
-            self.is_line_given_up = is_given_up
-            self.progressed.emit()
-
-    def _fail(self, error: Exception) -> None:
-        self._drop_resolve(is_given_up=False)
-        self.error = error_message(error)
-        self.progressed.emit()
-
-    def _view_other_lines(self) -> None:
-        for job in self._viewing_others:
-            job.cancel()
-        # Asked for a view before it has a strategy, the runner would make a solver outside the queue.
-        lines = {line for line, _ in self._watched if line != self._live_line and self.has_strategy}
-        self._viewing_others = [self._view_once(self.runner, line) for line in lines] if self.runner else []
-
-    def _view_once(self, runner: Runner, line: str) -> Job:
-        """It is a job because the line may need a re-solve."""
-
-        def finish(future: Future[NodeView]) -> None:
-            self._post(job.end)
-            if not future.cancelled() and future.exception() is None:
-                self._post_view(future.result())
-
-        job, progress = Job(self.scheduler, "Re-solve", line, text="Solving the line"), ProgressToken()
-        job.submit(lambda: None, progress.cancel)
-        runner.submit(lambda solution: solution.view(line, progress=progress)).add_done_callback(finish)
-        return job
-
-    def _post_view(self, view: NodeView) -> None:
-        self._post(lambda: self._deliver(view))
-
-    def _deliver(self, view: NodeView) -> None:
-        if view.is_quick != self.is_quick:  # It crossed the takeover, after which views are asked for anew.
-            return
-        if view.line == self._live_line and not self.is_line_given_up:
-            self._origin = view.origin
-            self._follow_resolve()
-        for line, on_view in tuple(self._watched):
-            if line == view.line and (line, on_view) in self._watched:
-                on_view(view)
-
-
 @dataclasses.dataclass(frozen=True, eq=False, slots=True)
 class EarlierSolve:
     """A solve that was set aside, with how its study stood then."""
@@ -409,12 +51,6 @@ class EarlierSolve:
     stored_depth: SaveDepth | None
     shown_with: tuple[Spot, ...]
     """Inputs other than its own under which it was on show, such as with locks that were not solved yet."""
-
-
-def _close_once_kept(runner: Runner, keeping: Keeping | None) -> None:
-    if keeping:
-        keeping.wait()
-    runner.close()
 
 
 class Study:
@@ -438,7 +74,9 @@ class Study:
         self.preflop = PreflopStudy()
         self.preflop.changed.connect(self.changed.emit)
         self.is_example = False  # Its spot was put there for want of another.
-        self.name = name
+        self.number = next(_study_numbers)
+        self.name = name  # after where it came from
+        self.given_name = ""  # by the user
         self.path: Path | None = None
         self.fingerprint = ""  # of that file, when it was last opened or saved here
         self.depth: SaveDepth | None = None  # at which it was last saved
@@ -461,7 +99,7 @@ class Study:
 
     @property
     def title(self) -> str:
-        return self._title(self.name) if self.path is None else self.path.stem
+        return self.given_name or (self.path.stem if self.path else self._title(self.name))
 
     @property
     def is_preflop_only(self) -> bool:
@@ -513,7 +151,13 @@ class Study:
             (solve.number, solve.shown_iteration) if solve and solve.has_strategy else (None, 0)
         )
         return StudyContents(
-            self._inputs, self.notes, self._attachments_revision, number, iteration, self.preflop.contents()
+            self._inputs,
+            self.notes,
+            self._attachments_revision,
+            number,
+            iteration,
+            self.preflop.contents(),
+            self.given_name,
         )
 
     def mark_saved(self, contents: StudyContents | None, path: Path | None) -> None:
@@ -557,6 +201,11 @@ class Study:
         if line != self.line:
             self.line = line
             self.line_changed.emit()
+
+    def rename(self, name: str) -> None:
+        """An empty name brings back the automatic one."""
+        self.given_name = " ".join(name.split())[:MAX_NAME_LENGTH].rstrip()
+        self.changed.emit()
 
     def set_locking(self, is_locking: bool) -> None:
         if is_locking != self.is_locking:

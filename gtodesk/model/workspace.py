@@ -15,7 +15,8 @@ from gtodesk.model.preferences import DASH, preferences
 from gtodesk.model.preflop_study import PreflopStudy, PreflopWork
 from gtodesk.model.preflop_texts import gain_text
 from gtodesk.model.scheduler import PostToGui, Scheduler
-from gtodesk.model.study import SaveDepth, Solve, SolveStatus, Study
+from gtodesk.model.solve import Solve, SolveStatus
+from gtodesk.model.study import SaveDepth, Study
 from gtosolver.engine import SolveGoal, SolveState, bytes_text, finer_target
 from gtosolver.game import STREET_KEYS, Spot
 from gtosolver.solution import TAKEOVER_EXPLOITABILITY, Solution

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QWidget
 
 from gtodesk.model import storage
 from gtodesk.model.draft import Draft, DraftTable
+from gtodesk.model.kept_tabs import is_worth_keeping
 from gtodesk.model.library import first_example, with_own_ranges
 from gtodesk.model.preferences import add_recent
 from gtodesk.model.scheduler import error_message
@@ -104,13 +105,22 @@ class Opener(QObject):
             partial(dialogs.tell_failure, self._window, "The clipboard holds no spot"),
         )
 
+    @property
+    def is_on_example(self) -> bool:
+        return self._workspace.current is self._example and self._is_example_untouched()
+
     def drop_example(self) -> None:
         """The example that the window started with makes way for real work, if it was never touched."""
-        example, self._example = self._example, None
-        if example not in self._workspace.studies or example.is_modified or example.path:
-            return
-        if example.solve is None or (example.solve.is_recalled and not example.solve.is_under_way):
+        example, is_untouched = self._example, self._is_example_untouched()
+        self._example = None
+        if example and is_untouched:
             self._workspace.close(example)
+
+    def _is_example_untouched(self) -> bool:
+        example = self._example
+        if example not in self._workspace.studies or example.is_modified or example.path:
+            return False
+        return example.solve is None or (example.solve.is_recalled and not example.solve.is_under_way)
 
     def _opened(self, path: Path, read: tuple[storage.FileContent, list[str]]) -> None:
         content, skipped = read
@@ -215,10 +225,11 @@ class Saver(QObject):
         if self.confirm_close([study], close_now):
             close_now()
 
-    def confirm_close(self, studies: Sequence[Study], later: AfterSave) -> bool:
+    def confirm_close(self, studies: Sequence[Study], later: AfterSave, are_kept: bool = False) -> bool:
         """Ask about each unsaved study. True if all may be closed now.
 
         Where the user saves one, the rest are asked about once it is written, and then `later` is called.
+        `are_kept` says that the window is closing, and has written its tabs down.
         """
         for index, study in enumerate(studies, 1):
             if not study.is_modified:
@@ -228,16 +239,20 @@ class Saver(QObject):
             self._workspace.select(study)
             is_solved = study.has_unsaved_strategy or study.has_unsaved_preflop
             lost = "The solve, and any changes," if is_solved else "Your changes"
-            text = f"{lost} will be lost otherwise. {_earlier_text(study)}".rstrip()
+            text = f"{lost} will be lost otherwise."
+            if are_kept and not study.path and is_worth_keeping(study):
+                text = "The tab comes back next time, but without its solve unless you save it."
+            text = f"{text} {_earlier_text(study)}".rstrip()
             choice = dialogs.ask(self._window, f"Save “{study.title}”?", text, [SAVE, DISCARD, "Cancel"])
             if choice == SAVE:
-                self.save(study, partial(self._confirm_saved, study, studies[index:], later))
+                self.save(study, partial(self._confirm_saved, study, studies[index:], later, are_kept))
             if choice != DISCARD:
                 return False
         return True
 
-    def _confirm_saved(self, saved: Study, rest: Sequence[Study], later: AfterSave) -> None:
-        if (not saved.unsaved_earlier or self._may_lose_earlier(saved)) and self.confirm_close(rest, later):
+    def _confirm_saved(self, saved: Study, rest: Sequence[Study], later: AfterSave, are_kept: bool) -> None:
+        may_close = not saved.unsaved_earlier or self._may_lose_earlier(saved)
+        if may_close and self.confirm_close(rest, later, are_kept):
             later()
 
     def _may_lose_earlier(self, study: Study) -> bool:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QByteArray, QMimeData, QRect, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
+from gtodesk.model.kept_tabs import comes_back_whole
 from gtodesk.model.preferences import preferences
 from gtodesk.model.study import Study
 from gtodesk.model.workspace import Workspace
@@ -84,12 +85,15 @@ class MainWindow(QMainWindow):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.workspace.is_shut_down:
+            return
         if not (self._may_close or self._confirm_close()):
             event.ignore()
             return
         preferences.remember("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
         self.hide()
         self.recovery.stop()
+        self.recovery.keep_tabs(self._page_of_study.__getitem__)
         self.workspace.shut_down()
         stop_all_tasks()
         self.recovery.clear()
@@ -120,6 +124,8 @@ class MainWindow(QMainWindow):
 
     def _add_commands(self) -> None:
         menus, bar = self.menus, self.run_bar
+        rename = add_command(menus.edit, "Re&name tab…", self._rename_tab, "F2")
+        menus.edit.insertSeparator(rename)
         add_command(menus.file, "&Quit", self.close, "Ctrl+Q")
         menus.solve.addActions([bar.solve_action, bar.pause_action, bar.stop_action])
         add_command(menus.solve, "&Jobs", self.top_bar.jobs.open, "Ctrl+J")
@@ -145,6 +151,7 @@ class MainWindow(QMainWindow):
         self.top_bar.tabs.tabBarClicked.connect(self._return_to_study)
         self.recovery.notice_changed.connect(self._refresh)
         self.recovery.restored.connect(self.opener.drop_example)
+        self.recovery.tab_reopened.connect(self._place_tab)
         PreflopJobs(self, workspace, self.run_bar)
         SolveController(self, workspace, self.run_bar.goal).started.connect(self._show_results)
 
@@ -209,6 +216,17 @@ class MainWindow(QMainWindow):
             self._page_of_no_study = None
             self._show_current_page()
 
+    def _rename_tab(self) -> None:
+        if study := self.workspace.current:
+            self.top_bar.tabs.rename(study)
+
+    def _place_tab(self, study: Study, page: str, was_current: bool) -> None:
+        """It comes to the front only if the user has not started on anything."""
+        if page in self._entries and self._entries[page].of_study:
+            self._page_of_study[study] = page
+        if was_current and self._page_of_no_study is None and self.opener.is_on_example:
+            self.workspace.select(study)
+
     def _close_tab(self, index: int) -> None:
         self.saver.close(self.workspace.studies[index])
 
@@ -217,7 +235,9 @@ class MainWindow(QMainWindow):
         pages = [page for page in self.pages.built_pages() if hasattr(page, "confirm_close")]
         if not all(page.confirm_close() for page in pages):
             return False
-        return self.saver.confirm_close(list(self.workspace.studies), later=self.close_without_asking)
+        are_kept = self.recovery.keep_tabs(self._page_of_study.__getitem__)
+        studies = [study for study in self.workspace.studies if not (are_kept and comes_back_whole(study))]
+        return self.saver.confirm_close(studies, self.close_without_asking, are_kept)
 
     def _show_shortcuts(self) -> None:
         entries = [self._entry, *(entry for entry in PAGES if entry.of_study)]

@@ -66,6 +66,7 @@ class Recall(QObject):
             is_own = (
                 (study.path and not study.is_preflop_only)
                 or study.notes
+                or study.given_name
                 or study.attachments
                 or study.is_stale
             )

@@ -1,11 +1,14 @@
 """Crash recovery: autosaves every study and lab game, and offers back what a crashed run left behind.
 
 Each run has a folder of its own and holds a lock in it, so a folder whose lock can be taken is a dead run's.
+A clean exit leaves only its kept tabs there. The next run moves those into its own folder, where each stays
+until its tab is closed, so a crash at any moment loses none.
 """
 
 import secrets
 import shutil
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -13,9 +16,11 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from gtodesk.model import storage
+from gtodesk.model import kept_tabs, storage
+from gtodesk.model.kept_tabs import TAB_SUFFIX, KeptTab, TabPlace
 from gtodesk.model.preflop_study import PreflopWork
-from gtodesk.model.study import SolveStatus, Study, StudyContents
+from gtodesk.model.solve import SolveStatus
+from gtodesk.model.study import Study, StudyContents
 from gtodesk.model.workspace import Workspace
 from gtodesk.tasks import LatestTask, Task
 from gtodesk.widgets import dialogs
@@ -32,6 +37,8 @@ class Recovery(QObject):
 
     notice_changed = Signal()
     restored = Signal()
+    tab_reopened = Signal(object, str, bool)
+    """With the study, its page, and whether it was the current one."""
 
     def __init__(self, window: QWidget, workspace: Workspace) -> None:
         super().__init__(window)
@@ -47,6 +54,7 @@ class Recovery(QObject):
             with suppress(OSError):  # the first autosave then says why it cannot be written
                 self._folder.mkdir(parents=True)
             self._lock = _take_lock(self._folder)
+        self._kept = self._take_kept_tabs()
         workspace.studies_changed.connect(self._follow_studies)
         workspace.study_closed.connect(self._forget)
         workspace.game_edited.connect(self._autosave_game)
@@ -59,12 +67,74 @@ class Recovery(QObject):
         for writer in self._game_writers.values():
             writer.cancel()
 
+    def keep_tabs(self, page_of: Callable[[Study], str]) -> bool:
+        """Write every tab down for the next start. False if that failed."""
+        workspace, now = self._workspace, time.time()
+        try:
+            for position, study in enumerate(workspace.studies):
+                place = TabPlace(now, position, page_of(study), study is workspace.current)
+                kept_tabs.keep_tab(study, self.savers[study].tab_path, place)
+        except (InputError, OSError):
+            return False
+        return True
+
+    def reopen_tabs(self) -> None:
+        """Those that earlier windows kept. They are read on a worker."""
+
+        def read(_: object) -> list[KeptTab]:
+            tabs = []
+            for file in files:
+                try:
+                    tabs.append(kept_tabs.read_tab(file))
+                except InputError as error:
+                    problems.append(f"{error}{storage.move_to_unrecovered([file])}")
+            return sorted(tabs, key=lambda tab: (tab.record.place.closed_at, tab.record.place.position))
+
+        files, self._kept = self._kept, []
+        problems: list[str] = []
+        if files:
+            Task(self, read, lambda tabs: self._add_kept(tabs, problems))
+
     def clear(self) -> None:
         """On a clean exit. What an earlier run left, and the user has not decided on, is offered again."""
+        for path in self._folder.glob("*.*"):
+            if path.suffix != TAB_SUFFIX:
+                with suppress(OSError):
+                    path.unlink()
         for lock in (self._lock, *self._left_behind.values()):
             if lock is not None:
                 lock.unlock()
-        shutil.rmtree(self._folder, ignore_errors=True)
+        with suppress(OSError):
+            self._folder.rmdir()
+
+    def _take_kept_tabs(self) -> list[Path]:
+        """A tab that has a newer autosave is left to the offer to restore."""
+        taken = []
+        for file in self._files_left(TAB_SUFFIX):
+            try:
+                if not file.with_suffix(storage.INPUTS_SUFFIX).exists():
+                    taken.append(file.replace(self._folder / file.name))
+            except OSError:  # The folder must not be cleaned up with a tab still in it.
+                if lock := self._left_behind.pop(file.parent, None):
+                    lock.unlock()
+        return taken
+
+    def _add_kept(self, tabs: list[KeptTab], problems: list[str]) -> None:
+        workspace = self._workspace
+        for tab in tabs:
+            problems += [tab.problem] if tab.problem else []
+            if tab.problem or (tab.path and any(study.path == tab.path for study in workspace.studies)):
+                with suppress(OSError):
+                    tab.file.unlink()  # It only names a file.
+                continue
+            study = kept_tabs.study_of_tab(workspace, tab)
+            self._start_autosave(study, tab.file)
+            workspace.add(study, select=False)
+            self.tab_reopened.emit(study, tab.record.place.page, tab.record.place.is_current)
+        if len(workspace.studies) > 1:
+            self.restored.emit()
+        if problems:
+            dialogs.tell_all(self._window, "Not every tab came back", problems)
 
     def _follow_studies(self) -> None:
         for study in self._workspace.studies:
@@ -196,6 +266,7 @@ class Autosaver(QObject):
         self._inputs_path = stem.with_suffix(storage.INPUTS_SUFFIX)
         self._checkpoint_path = stem.with_suffix(storage.CHECKPOINT_SUFFIX)
         self._preflop_path = stem.with_suffix(storage.PREFLOP_SUFFIX)
+        self.tab_path = stem.with_suffix(TAB_SUFFIX)
         self._writer, self._checkpointer, self._preflop_writer = (LatestTask(self) for _ in range(3))
         self._kept_preflop: int | None = None
         self._written: object = None
@@ -224,7 +295,7 @@ class Autosaver(QObject):
         self._preflop_writer.cancel()
 
     def remove_files(self) -> None:
-        for path in (self._inputs_path, self._checkpoint_path, self._preflop_path):
+        for path in (self._inputs_path, self._checkpoint_path, self._preflop_path, self.tab_path):
             with suppress(OSError):
                 path.unlink()
 

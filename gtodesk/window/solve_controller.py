@@ -10,7 +10,8 @@ from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from gtodesk.model.planning import MemoryShortfall, SolvePlan, plan_solve
-from gtodesk.model.study import Solve, Study
+from gtodesk.model.solve import Solve
+from gtodesk.model.study import Study
 from gtodesk.model.workspace import Workspace, next_target
 from gtodesk.tasks import Task
 from gtodesk.widgets import dialogs

@@ -1,6 +1,7 @@
 """The banner over a study's pages."""
 
-from gtodesk.model.study import SolveStatus, Study
+from gtodesk.model.solve import SolveStatus
+from gtodesk.model.study import Study
 from gtodesk.model.workspace import Workspace
 from gtodesk.widgets.basics import (
     Notice,
@@ -27,8 +28,10 @@ class StudyNotice(Notice):
             )
             text = f"{failed} {solve.error}" if solve.status is SolveStatus.FAILED else solve.error
             self.show_message(text, "error", [("Dismiss", solve.dismiss_error)])
-        elif solve.is_line_given_up and shows_results:
-            self.show_message("The solve of this line was cancelled.", actions=[("Solve it", solve.rewatch)])
+        elif solve.views.is_given_up and shows_results:
+            self.show_message(
+                "The solve of this line was cancelled.", actions=[("Solve it", solve.views.rewatch)]
+            )
         elif study.is_locking and shows_results and solve.spot.differs_only_in_locks(study.draft.spot):
             # It is there before the first stroke too, or it would move the grid from under the pointer.
             text = (

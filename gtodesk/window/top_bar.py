@@ -1,20 +1,20 @@
 """The top bar. Menus, tabs, jobs and units share one row, since laptop screens are short."""
 
-from PySide6.QtCore import QRect, QSize, Qt, Signal
+from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QMenuBar, QSizePolicy, QTabBar, QToolButton
 
 from gtodesk.model.preferences import Units, preferences
 from gtodesk.model.preflop_study import PreflopWork
-from gtodesk.model.study import SolveStatus, Study
+from gtodesk.model.solve import SolveStatus
+from gtodesk.model.study import MAX_NAME_LENGTH, Study
+from gtodesk.model.tab_names import short_name, tab_names
 from gtodesk.model.workspace import Workspace
+from gtodesk.widgets import dialogs
 from gtodesk.widgets.basics import escape_ampersands, hbox, plain_tooltip
 from gtodesk.widgets.controls import Segmented
 from gtodesk.widgets.job_bar import JobsButton
 from gtodesk.widgets.style import icon
-
-_MAX_TITLE_LENGTH = 34
-_MIN_TAB_WIDTH = 190
 
 
 class TopBar(QFrame):
@@ -39,9 +39,7 @@ class TopBar(QFrame):
             [("Chips", Units.CHIPS), ("BB", Units.BIG_BLINDS), ("% pot", Units.POT), ("$", Units.MONEY)]
         )
         self.units.setToolTip(
-            plain_tooltip(
-                "The units of results. Big blinds need the spot's big blind, and money a tournament."
-            )
+            plain_tooltip("The units of amounts and EVs. BB needs the spot's big blind, and $ a tournament.")
         )
         self.units.changed.connect(self._choose_units)
         self.jobs = JobsButton(workspace.scheduler)
@@ -83,9 +81,10 @@ class StudyTabs(QTabBar):
         super().__init__(movable=True, tabsClosable=True, expanding=False)
         self._workspace = workspace
         self._is_mirroring = False
-        self.setElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setElideMode(Qt.TextElideMode.ElideNone)  # Many tabs scroll, rather than shrink.
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.currentChanged.connect(self._select)
+        self.tabBarDoubleClicked.connect(self._rename_at)
         self.tabMoved.connect(lambda old, new: workspace.move(old, new))
 
     def refresh(self) -> None:
@@ -95,18 +94,24 @@ class StudyTabs(QTabBar):
             self.removeTab(self.count() - 1)
         while self.count() < len(studies):
             self.addTab("")
-        for index, study in enumerate(studies):
-            if self.tabText(index) != (text := escape_ampersands(_tab_text(study))):
+        for index, (study, name) in enumerate(zip(studies, tab_names(studies), strict=True)):
+            if self.tabText(index) != (text := escape_ampersands(_tab_text(study, name))):
                 self.setTabText(index, text)
-            self.setTabToolTip(index, plain_tooltip(str(study.path or study.title)))
+            self.setTabToolTip(index, plain_tooltip(f"{study.path or study.title}\nDouble-click to rename."))
         if self._workspace.current is not None:
             self.setCurrentIndex(studies.index(self._workspace.current))
         self._is_mirroring = False
 
-    def minimumTabSizeHint(self, index: int) -> QSize:
-        """Many tabs scroll, rather than shrink until none can be told apart."""
-        whole = self.tabSizeHint(index)
-        return QSize(min(whole.width(), _MIN_TAB_WIDTH), whole.height())
+    def rename(self, study: Study) -> None:
+        text = f"Up to {MAX_NAME_LENGTH} letters. Leave it empty to name the tab after its spot or file."
+        shown = study.given_name or short_name(study.title)
+        name = dialogs.ask_text(self.window(), "Rename the tab", text, shown)
+        if name is not None and name != shown:
+            study.rename(name)
+
+    def _rename_at(self, index: int) -> None:
+        if index >= 0:
+            self.rename(self._workspace.studies[index])
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         index = self.tabAt(event.position().toPoint())
@@ -120,10 +125,7 @@ class StudyTabs(QTabBar):
             self._workspace.select(self._workspace.studies[index])
 
 
-def _tab_text(study: Study) -> str:
-    title = study.title
-    if len(title) > _MAX_TITLE_LENGTH:
-        title = f"{title[: _MAX_TITLE_LENGTH - 9].rstrip()}…{title[-8:]}"
+def _tab_text(study: Study, title: str) -> str:
     solve = study.solve
     if study.preflop.job is not None:
         return f"{title} · {'refining' if study.preflop.work is PreflopWork.REFINE else 'solving'}"

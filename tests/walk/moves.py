@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from gtodesk.model.preferences import Units
 from gtodesk.model.scheduler import JobState
-from gtodesk.model.study import SolveStatus
+from gtodesk.model.solve import SolveStatus
 from gtodesk.pages.explore.page import ViewMode
 from gtodesk.pages.registry import PAGES
 from gtosolver.game.spot import NodeKind
@@ -15,7 +15,7 @@ from tests.walk.spots import EDITS, GAMES, SPOTS
 
 MOST_TABS = 4
 _WALKING_KEYS = [getattr(Qt.Key, f"Key_{name}") for name in ("Left", "Right", "Up", "Down", "Home", "End")]
-_SIZES = ((1280, 720), (1280, 720), (1024, 640), (1500, 900))
+_SIZES = ((1280, 720), (1280, 720), (910, 480), (1500, 900))
 
 
 def edit(walk):
@@ -140,6 +140,10 @@ def new_tab(walk):
     _command(walk, walk.window.menus.file, "New spot", "Duplicate spot", "Open from the clipboard")
 
 
+def rename_tab(walk):
+    _command(walk, walk.window.menus.edit, "Rename")
+
+
 def close_tab(walk):
     tabs = walk.window.top_bar.tabs
     walk.show_text(index := walk.chance.randrange(tabs.count()))
@@ -240,6 +244,7 @@ _ANYWHERE = {
     turn_page: 5,
     switch_tab: 2,
     new_tab: 0.2,
+    rename_tab: 0.2,
     close_tab: 0.3,
     save: 1.5,
     open_file: 0.5,

@@ -7,7 +7,8 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QStackedLayout
 
 from gtodesk.model.changes import change_text, lock_headline
-from gtodesk.model.study import Solve, Study
+from gtodesk.model.solve import Solve
+from gtodesk.model.study import Study
 from gtodesk.model.workspace import Workspace
 from gtodesk.pages.explore.node_selection import LivePanel, NodeSelection, ReportRequester, ViewFeed
 from gtodesk.widgets.basics import ElidedLabel, EmptyState, Label, button, container, vbox

@@ -21,7 +21,8 @@ from gtodesk.figures.hand_grid import Measure
 from gtodesk.model.labels import Labels
 from gtodesk.model.preferences import preferences
 from gtodesk.model.size_changes import why_sizes_are_fixed
-from gtodesk.model.study import SolveStatus, Study
+from gtodesk.model.solve import SolveStatus
+from gtodesk.model.study import Study
 from gtodesk.model.workspace import Workspace
 from gtodesk.pages.explore.compare_view import ComparePanel
 from gtodesk.pages.explore.hands_view import GridPanel, SidePanel

@@ -28,7 +28,8 @@ from gtodesk.model import storage
 from gtodesk.model.labels import Labels, NodeLabels, PreflopLabels, percent, prize_text
 from gtodesk.model.preferences import MoneyFormat, Units, preferences
 from gtodesk.model.scheduler import Job, Scheduler
-from gtodesk.model.study import Solve, Study
+from gtodesk.model.solve import Solve
+from gtodesk.model.study import Study
 from gtodesk.model.workspace import Workspace
 from gtodesk.tasks import Task, TaskFunction, wait_in_queue
 from gtodesk.widgets.basics import (

@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 from gtodesk.model.labels import Labels
 from gtodesk.model.preferences import preferences, recent_paths
 from gtodesk.model.scheduler import error_message
-from gtodesk.model.study import Solve, Study
+from gtodesk.model.solve import Solve
+from gtodesk.model.study import Study
 from gtodesk.model.workspace import Workspace
 from gtodesk.pages.trainer.drill_tab import AnySource, TrainerController
 from gtodesk.tasks import TaskFunction

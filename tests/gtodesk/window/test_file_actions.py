@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
-from gtodesk.model import storage
+from gtodesk.model import kept_tabs, storage
 from gtodesk.model.preferences import recent_paths
 from gtodesk.model.study import SaveDepth
 from gtodesk.widgets import dialogs
@@ -14,6 +14,7 @@ from gtodesk.widgets.dialogs import OVERWRITE, SAVE_COPY
 from gtodesk.widgets.job_bar import ProgressDialog
 from gtodesk.window.file_actions import DISCARD, SAVE
 from gtosolver.api import find_exploit
+from gtosolver.errors import InputError
 from gtosolver.game.spot_file import load_spot, spot_from_table, table_text
 from gtosolver.io.session import Session, SessionExtra, open_session, save_session
 from gtosolver.progress import NO_PROGRESS
@@ -217,7 +218,13 @@ def test_each_choice_of_a_save_shows_its_size(qtbot, window, answers, monkeypatc
     assert labels["Everything"].text() == storage.file_size_text(path.stat().st_size)
 
 
-def test_quitting_asks_about_each_unsaved_tab(qtbot, window, answers, tmp_path):
+def test_quitting_asks_about_each_unsaved_tab_if_none_can_be_kept(
+    qtbot, window, answers, tmp_path, monkeypatch
+):
+    def fail(*_):
+        raise InputError("The disk is full.")
+
+    monkeypatch.setattr(kept_tabs, "save_session", fail)
     for pot in (110, 120):
         open_table(window, RIVER).draft.set("pot", pot)
     answers.give(DISCARD, "Cancel")

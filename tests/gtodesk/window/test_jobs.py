@@ -8,7 +8,7 @@ import pytest
 from gtodesk.model import scheduler as scheduling
 from gtodesk.model.preferences import preferences
 from gtodesk.model.scheduler import Job, JobState, SolverCache
-from gtodesk.model.study import SolveStatus
+from gtodesk.model.solve import SolveStatus
 from gtodesk.pages.explore.node_menu import StudySheetDialog
 from gtodesk.pages.lab import skill_model
 from gtosolver.engine import memory, passes, thread_pool
@@ -277,7 +277,7 @@ def test_the_re_solve_of_a_second_watched_line_can_be_cancelled(qtbot, window, s
     gate.set()
     until(qtbot, lambda: not window.workspace.scheduler.jobs)
     assert StrategyOrigin.RESOLVED not in [view.origin for view in views]
-    solve.rewatch()
+    solve.views.rewatch()
     until(qtbot, lambda: views and views[-1].origin is StrategyOrigin.RESOLVED)
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from gtodesk.figures.annotations import accuracy_text
 from gtodesk.figures.study_sheet import PAPER, StudySheet
-from gtodesk.model.study import SolveStatus
+from gtodesk.model.solve import SolveStatus
 from gtodesk.model.workspace import summarise_run
 from gtodesk.pages.explore.node_menu import StudySheetDialog
 from gtodesk.pages.explore.page import ViewMode

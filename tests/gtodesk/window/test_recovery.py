@@ -2,12 +2,15 @@ import shutil
 
 import pytest
 
+from gtodesk.model.draft import Draft
+from gtodesk.model.study import Study
 from gtodesk.model.workspace import Workspace
 from gtodesk.tasks import gui_poster
 from gtodesk.widgets.job_bar import ProgressDialog
 from gtodesk.window import recovery
 from gtodesk.window.main_window import MainWindow
 from gtosolver.files import data_folder
+from gtosolver.io import SolveStore
 from gtosolver.io.session import Session, SessionExtra, open_session, save_session
 from tests.support.window import RIVER, click, open_table, solve, start_endless
 
@@ -105,7 +108,7 @@ def test_notes_on_a_saved_solve_come_back_with_it(qtbot, window, answers, next_r
     assert (back.path, back.notes, back.solve.iteration) == (study.path, study.notes, study.solve.iteration)
 
 
-def test_a_running_window_is_left_alone_and_a_clean_exit_leaves_nothing(qtbot, window, next_run):
+def test_a_running_window_is_left_alone_and_a_clean_exit_leaves_no_autosave(qtbot, window, next_run):
     open_table(window, RIVER).draft.set("pot", 70)
     qtbot.waitUntil(lambda: len(autosaves()) == 1)
     assert next_run(crashed=False).recovery.notice.isHidden()
@@ -138,3 +141,112 @@ def test_what_cannot_be_restored_is_kept(qtbot, answers, next_run, names):
     (folder,) = (data_folder() / "unrecovered").iterdir()
     assert f"is kept in {folder}" in answers.asked[0][1]
     assert {it.name: it.read_text() for it in folder.iterdir()} == dict.fromkeys(names, '{"version": 2}')
+
+
+def reopen(qtbot, window):
+    with qtbot.waitSignal(window.recovery.restored):
+        window.recovery.reopen_tabs()
+    return window.workspace.studies
+
+
+def test_tabs_come_back_with_their_page_line_and_solve(qtbot, window, next_run, answers, tmp_path):
+    saved = solve(qtbot, window)
+    answers.give("Everything", tmp_path / "a.gto")
+    window.saver.save(saved)
+    qtbot.waitUntil(lambda: not saved.is_modified)
+    saved.set_line("b50")
+    stored = solve(qtbot, window, RIVER | {"pot": 80})
+    stored.set_line("x b40")
+    stored.set_note("x", "Check back")
+    stored.attach(SessionExtra("result", [1]))
+    answers.give("Tuesday")
+    window.top_bar.tabs.tabBarDoubleClicked.emit(1)
+    window.show_page("sweeps")
+    window.workspace.add(Study(Draft({"oop": "half typed"})), select=False)
+    window.opener.new()
+    window.workspace.select(stored)
+    answers.asked.clear()
+    assert window.close()
+    assert answers.asked == []
+
+    after = next_run(crashed=False)
+    assert after.recovery.notice.isHidden()
+    first, second, third = reopen(qtbot, after)
+    assert (first.path, first.line, first.solve.can_continue, first.is_modified) == (
+        saved.path,
+        "b50",
+        True,
+        False,
+    )
+    assert (after.workspace.current, after.page_key, second.title) == (second, "sweeps", "Tuesday")
+    qtbot.waitUntil(lambda: second.solve is not None)
+    assert (second.line, second.notes, second.attachments) == ("x b40", stored.notes, stored.attachments)
+    assert second.is_modified
+    assert third.draft.table() == {"oop": "half typed"}
+
+
+@pytest.mark.parametrize("case", ["not stored", "stale", "has a file"])
+def test_quitting_asks_about_what_would_not_come_back(qtbot, window, next_run, answers, tmp_path, case):
+    if case == "not stored":
+        SolveStore().set_limit(0)
+    study = solve(qtbot, window)
+    if case == "has a file":
+        answers.give("Everything", tmp_path / "a.gto")
+        window.saver.save(study)
+        qtbot.waitUntil(lambda: not study.is_modified)
+    if case != "not stored":
+        study.draft.set("pot", 70)
+    assert not window.close()
+    answers.give("Don't save")
+    assert window.close()
+    (back,) = reopen(qtbot, next_run(crashed=False))
+    assert back.draft.get("pot") == (70 if case == "stale" else 100)
+
+
+def test_two_windows_tabs_come_back_once_and_outlive_a_crash(qtbot, window, next_run):
+    other = next_run(crashed=False)
+    for pot, each in ((70, window), (80, other)):
+        open_table(each, RIVER | {"pot": pot})
+        each.workspace.current.rename(f"Pot {pot}")
+        assert each.close()
+    next_run(crashed=False).close()  # before it has reopened them
+    first, second = next_run(crashed=False), next_run(crashed=False)
+    second.recovery.reopen_tabs()
+    assert [study.title for study in reopen(qtbot, first)] == ["Pot 70", "Pot 80"]
+    assert [study.is_example for study in second.workspace.studies] == [True]
+    second.close()
+    qtbot.waitUntil(lambda: len(autosaves()) == 2)
+    first.workspace.close(first.workspace.studies[0])
+    qtbot.waitUntil(lambda: len(list(data_folder().glob("recovery/*/*.tab"))) == len(autosaves()) == 1)
+    after = next_run(crashed=True)
+    after.recovery.reopen_tabs()
+    assert restore(qtbot, after).title == "Pot 80"
+
+
+def test_a_tab_that_cannot_come_back_is_told_of(qtbot, window, next_run, answers, tmp_path):
+    open_table(window, RIVER).mark_saved(window.workspace.current.contents(), tmp_path / "gone.gto")
+    assert window.close()
+    (folder,) = (data_folder() / "recovery").iterdir()
+    (folder / "bad.tab").write_text("?")
+    after = next_run(crashed=False)
+    after.recovery.reopen_tabs()
+    qtbot.waitUntil(lambda: bool(answers.asked))
+    assert "gone.gto" in answers.asked[0][1]
+    assert [path.name for path in data_folder().glob("unrecovered/*/*")] == ["bad.tab"]
+    assert len(after.workspace.studies) == 1
+
+
+def test_a_given_name_is_saved(qtbot, window, answers, tmp_path):
+    study = open_table(window, RIVER)
+    study.rename("  R&D\nlesson ")
+    assert (study.is_modified, window.top_bar.tabs.tabText(0)) == (True, "R&&D lesson •")
+    answers.give(tmp_path / "a.gto")
+    window.saver.save(study)
+    qtbot.waitUntil(lambda: not study.is_modified)
+    window.workspace.close(study)
+    window.opener.open(tmp_path / "a.gto")
+    qtbot.waitUntil(lambda: window.workspace.current.path is not None)
+    back = window.workspace.current
+    assert (back.title, back.is_modified, back.attachments) == ("R&D lesson", False, {})
+    back.rename("")
+    assert back.title == "a"

@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from gtodesk.model.study import SolveStatus
+from gtodesk.model.solve import SolveStatus
 from gtodesk.window.solve_controller import KEEP, REPLACE, TooLargeDialog
 from gtosolver.engine import memory
 from tests.support.window import (

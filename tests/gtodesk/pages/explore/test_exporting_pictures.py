@@ -27,7 +27,7 @@ def opened(explorer, kind, *path):
 
 
 def picture_dialog(explorer):
-    return opened(explorer, PictureDialog, "Save picture of")
+    return opened(explorer, PictureDialog, f"Save picture of {explorer.grid.title}")
 
 
 def save(qtbot, answers, dialog, path):
