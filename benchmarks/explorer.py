@@ -60,8 +60,8 @@ class Bench:
         page = self.page
         for measure in (Measure.EV, Measure.EQUITY, Measure.COST, Measure.STRATEGY):
             self.time(f"{where}: {measure.value} grid", partial(page.selection.choose, measure=measure))
-        for panel, name in ((page.side.categories, "categories"), (page.side.combos, "combos")):
-            self.time(f"{where}: {name}", partial(page.side.tabs.setCurrentWidget, panel))
+        for name in ("categories", "combos", "reasons"):
+            self.time(f"{where}: {name}", partial(page.side.tabs.setCurrentWidget, getattr(page.side, name)))
         self.time(f"{where}: both ranges", partial(page.set_mode, ViewMode.RANGES))
         self.time(
             f"{where}: blockers",

@@ -161,6 +161,7 @@ def test_every_view_fits_a_small_screen_at_any_node(explore):
     explorer = explore({**TURN, "oop": "AA,76s", "ip": "99", "turn": sizes, "names": ["W" * 60, "M" * 60]})
     for height in (500, 400):
         explorer.page.resize(840, height)
+        explorer.qtbot.waitUntil(lambda height=height: explorer.page.minimumSizeHint().height() <= height)
     for line in ("", "b20 f", "x x", "a300 c 2d"):
         explorer.go(line)
         for mode in ViewMode:
