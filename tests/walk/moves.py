@@ -62,7 +62,7 @@ def navigate(walk):
         position = navigator.position
         if position.node.kind is NodeKind.DEAL and navigator.last_deal() == navigator.step:
             navigator.deal(chance.choice(position.deck.next_cards(position.dealt)), navigator.step)
-        elif position.node.actions and chance.random() < 0.6:
+        elif len(position.node.actions) > 1 and chance.random() < 0.6:
             place = page.strip.steps.point_of(navigator.step, chance.randrange(len(position.node.actions)))
             QTest.mouseClick(page.strip.steps, Qt.MouseButton.LeftButton, pos=place)
         else:

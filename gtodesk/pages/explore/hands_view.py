@@ -96,8 +96,8 @@ class SidePanel(QWidget):
         self.per_action = PerActionList()
         self.per_action.activated.connect(lambda: selection.choose(per_action=self.per_action.value()))
         self.tabs.currentChanged.connect(self._follow)
-        self.lower = container(vbox(self.tabs, hbox(self.filters, self.per_action), spacing=3))
-        self.setLayout(vbox(self.answer, self.lower, spacing=2, grow=[self.lower]))
+        self.details = container(vbox(self.tabs, hbox(self.filters, self.per_action), spacing=3))
+        self.setLayout(vbox(self.answer, self.details, spacing=2, grow=[self.details]))
         self._pinned: str | None = None
         selection.changed.connect(self._follow)
         selection.study.solve_replaced.connect(self._show_tabs_for_spot)

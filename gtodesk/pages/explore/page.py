@@ -307,9 +307,9 @@ class ExplorePage(QWidget):
         is_tall = side.tabs.currentWidget() in (side.locks, side.review)
         toggle.setEnabled(self.mode is ViewMode.HANDS and not is_fixed and not is_tall)
         has_charts = toggle.isChecked() and not is_tall and not is_fixed
-        side.lower.setHidden(self._is_compact and has_charts)
+        side.details.setHidden(self._is_compact and has_charts)
         side.answer.setHidden(self._is_compact and is_tall)
-        self._side_frame.setMaximumHeight(_ANSWER_ALONE if side.lower.isHidden() else _ANY_HEIGHT)
+        self._side_frame.setMaximumHeight(_ANSWER_ALONE if side.details.isHidden() else _ANY_HEIGHT)
         self._charts_frame.setVisible(has_charts)
 
     def _make_way_for_tabs(self) -> None:
