@@ -70,12 +70,14 @@ class ReasonsFigure:
         if facts:
             top = self._facts_box(box)
             fill_rounded(painter, top, theme.raised, 6)
-            if top.height() == _FACTS_HEIGHT:
-                draw_text(
-                    painter, split_rows(top.adjusted(8, 3, -8, 0), 16)[0], about, theme.muted, 11, CENTRE
-                )
-            for fact, rect in zip(facts, split_columns(top, len(facts)), strict=True):
-                _draw_fact(painter, rect.adjusted(3, 0, -3, 0), fact, theme)
+            heading, rest = split_rows(top.adjusted(4, 2, -4, -2), 16)
+            draw_text(painter, heading, about, theme.muted, 11, CENTRE)
+            if top.height() < _FACTS_HEIGHT:
+                line = "  ·  ".join(f"{fact.name} {fact.value}" for fact in facts)
+                draw_text(painter, rest, line, theme.text, 11, CENTRE, bold=True)
+            else:
+                for fact, rect in zip(facts, split_columns(rest, len(facts)), strict=True):
+                    _draw_fact(painter, rect, fact, theme)
         for row in self._rows(box):
             self._draw_row(painter, row, theme)
 
@@ -191,10 +193,8 @@ def _draw_share(
 
 
 def _draw_fact(painter: QPainter, box: QRectF, fact: Fact, theme: Theme) -> None:
-    is_low = box.height() < _FACTS_HEIGHT
-    name, rest = split_rows(box.adjusted(0, 2 if is_low else 20, 0, 0), 15)
-    value, remark = split_rows(rest, 16 if is_low else 22)
+    name, rest = split_rows(box.adjusted(0, 2, 0, 0), 15)
+    value, remark = split_rows(rest, 22)
     draw_text(painter, name, fact.name, theme.muted, 11, CENTRE, bold=True)
-    draw_text(painter, value, fact.value, theme.text, 13 if is_low else 18, CENTRE, bold=True)
-    if not is_low:
-        draw_text(painter, remark.adjusted(0, 0, 0, -3), fact.remark, theme.muted, 11, CENTRE)
+    draw_text(painter, value, fact.value, theme.text, 18, CENTRE, bold=True)
+    draw_text(painter, remark, fact.remark, theme.muted, 11, CENTRE)

@@ -112,8 +112,8 @@ class Theme:
         return QColor(self._data.fold if name == "fold" else self._data.passive)
 
     def player(self, player: int) -> QColor:
-        """No action has either colour, and both can be read as text on a panel."""
-        return QColor(self._data.players[not self.is_dark][player])
+        """No action has either colour, and both can be read as text on a panel. Preflop seats alternate."""
+        return QColor(self._data.players[not self.is_dark][player % 2])
 
     def series(self, index: int) -> QColor:
         return QColor(self._data.series[index % len(self._data.series)])

@@ -251,3 +251,16 @@ def test_a_game_file_is_opened_solved_autosaved_saved_and_exported(qtbot, player
     window.saver.export_game(study)
     qtbot.waitUntil(exported.exists)
     assert preflop.load_game(exported) == view.game
+
+
+def test_every_tab_fits_a_small_window(qtbot, window):
+    window.resize(910, 480)
+    window.show_page("preflop")
+    page = window.page()
+    qtbot.waitUntil(lambda: page.selection.view is not None, timeout=PATIENCE)
+    assert page.answer.answer.headline.startswith("LJ raises")
+    for tab in range(page.tabs.count()):
+        page.tabs.setCurrentIndex(tab)
+        page.grab()
+        qtbot.waitUntil(lambda: page.minimumSizeHint().height() <= 400)
+        assert page.minimumSizeHint().width() <= 840
