@@ -32,7 +32,7 @@ def why_sizes_are_fixed(study: Study) -> str:
     """Empty if they can be changed in place. Locks that are not solved yet go along."""
     solve = study.solve
     if solve is None or solve.is_fixed:
-        return "Only a solve's sizes can be changed here. Change those of this tab in Set up."
+        return "Only a solve's sizes can be changed here. Change those of this tab on the Spot page."
     if not solve.spot.differs_only_in_locks(study.draft.spot):
         return "The inputs have changed since this solve. Solve them or restore the earlier ones first."
     return ""

@@ -128,7 +128,7 @@ def session_without_solve(study: Study, with_preflop: bool = True) -> Session:
 
 def prepare_estimate(study: Study, depth: SaveDepth) -> Callable[[ProgressToken], int]:
     """The function returned says about how many bytes a save of the study's solve would take."""
-    session, runner = session_without_solve(study), study.solve and study.solve.runner
+    session, runner = session_without_solve(study), study.solve.runner if study.solve else None
     assert runner is not None
 
     def estimate(progress: ProgressToken) -> int:

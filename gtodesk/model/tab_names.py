@@ -17,11 +17,6 @@ _SHORT_FORMS = (
     (r" vs ", " v "),
 )
 _TAG = re.compile(r" \(\w{1,8}\)$")
-_DIFFERENCES: tuple[Callable[[Study], str], ...] = (
-    lambda study: study.title.rpartition(" ")[2][-8:] if "…" in short_name(study.title) else "",
-    lambda study: "locked" if study.draft.has("lock") else "",
-    lambda study: f"stack {stack}" if (stack := study.draft.text("stack")[:8]) else "",
-)
 
 
 @lru_cache(256)
@@ -43,6 +38,13 @@ def short_name(title: str) -> str:
         words = name[: _LONGEST + 1].rpartition(" ")[0].rstrip(",")
         name = f"{words if len(words) >= _LONGEST // 2 else name[:_LONGEST]}…"
     return name + tag
+
+
+_DIFFERENCES: tuple[Callable[[Study], str], ...] = (
+    lambda study: study.title.rpartition(" ")[2][-8:] if "…" in short_name(study.title) else "",
+    lambda study: "locked" if study.draft.has("lock") else "",
+    lambda study: f"stack {stack}" if (stack := study.draft.text("stack")[:8]) else "",
+)
 
 
 def tab_names(studies: Sequence[Study]) -> list[str]:

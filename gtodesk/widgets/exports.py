@@ -85,16 +85,20 @@ class ExportButton(QPushButton):
             menu.addAction("Nothing to export yet").setEnabled(False)
 
 
+def strategy_first(figures: Sequence[tuple[Figure, AnyView | None]]) -> list[tuple[Figure, AnyView | None]]:
+    return sorted(figures, key=lambda each: not isinstance(each[0], HandGrid))
+
+
 def add_figures(menu: QMenu, parent: QWidget, figures: Sequence[tuple[Figure, AnyView | None]]) -> None:
     """The strategy's picture, which is what is mostly wanted, and then a submenu for each figure."""
-    grids = [(figure, view) for figure, view in figures if isinstance(figure, HandGrid)]
-    if grids:
-        grid, node = grids[0]
+    figures = strategy_first(figures)
+    if figures and isinstance(figures[0][0], HandGrid):
+        grid, node = figures[0]
         title = escape_ampersands(grid.title)
         menu.addAction(f"Save picture of {title}…", lambda: PictureDialog(parent, grid, node).open())
         menu.addAction(f"Copy picture of {title}", lambda: copy_as_last_time(parent, grid, node))
         menu.addSeparator()
-    for figure, view in sorted(figures, key=lambda each: not isinstance(each[0], HandGrid)):
+    for figure, view in figures:
         fill_export_menu(menu.addMenu(escape_ampersands(figure.title)), parent, figure, view)
 
 

@@ -14,6 +14,8 @@ from gtodesk.model.workspace import Workspace
 from gtodesk.pages.registry import PAGES, PageEntry
 from gtodesk.tasks import stop_all_tasks
 from gtodesk.widgets.basics import container, hbox, screen_room, vbox
+from gtodesk.widgets.exports import PictureDialog, strategy_first
+from gtodesk.widgets.figure_views import visible_figures
 from gtodesk.widgets.style import style_window
 from gtodesk.window.file_actions import Opener, Saver
 from gtodesk.window.lesson_pane import LessonPane
@@ -124,6 +126,7 @@ class MainWindow(QMainWindow):
 
     def _add_commands(self) -> None:
         menus, bar = self.menus, self.run_bar
+        menus.export_picture.triggered.connect(self._export_picture)
         rename = add_command(menus.edit, "Re&name tab…", self._rename_tab, "F2")
         menus.edit.insertSeparator(rename)
         add_command(menus.file, "&Quit", self.close, "Ctrl+Q")
@@ -164,9 +167,9 @@ class MainWindow(QMainWindow):
             self.move(self.screen().availableGeometry().topLeft())
             self.setWindowState(Qt.WindowState.WindowMaximized)
 
-    def _toast_room(self) -> QRect:
+    def _toast_room(self, width: int) -> QRect:
         if self.run_bar.isHidden():
-            return self.top_bar.toast_room()
+            return self.top_bar.toast_room(width)
         return self.run_bar.report.geometry().translated(self.run_bar.pos())
 
     def _follow_studies(self) -> None:
@@ -215,6 +218,12 @@ class MainWindow(QMainWindow):
         if index >= 0 and self.workspace.studies[index] is self.workspace.current:
             self._page_of_no_study = None
             self._show_current_page()
+
+    def _export_picture(self) -> None:
+        if figures := strategy_first(visible_figures(self.page())):
+            PictureDialog(self.page(), *figures[0]).open()
+        else:
+            self.workspace.announce("No strategy or chart is on show. Go to one in Explore first.")
 
     def _rename_tab(self) -> None:
         if study := self.workspace.current:

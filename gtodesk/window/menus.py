@@ -59,7 +59,7 @@ def shortcut_text(action: QAction) -> str:
 
 
 class Menus(QObject):
-    """File, Edit and View are complete. The window fills `solve` and `help`, and adds its pages to `view`."""
+    """The window adds what needs its pages or its bars."""
 
     def __init__(self, bar: QMenuBar, workspace: Workspace, opener: Opener, saver: Saver) -> None:
         super().__init__(bar)
@@ -114,6 +114,8 @@ class Menus(QObject):
             add_command(menu, "&Save", partial(self._save, ask=False), "Ctrl+S"),
             add_command(menu, "Save &as…", partial(self._save, ask=True), "Ctrl+Shift+S"),
         ]
+        menu.addSeparator()
+        self.export_picture = menu.addAction("Export p&icture…")
         self._study_commands = [
             duplicate,
             add_command(menu, "&Export spot file…", self._on_study(saver.export_spot)),
@@ -226,7 +228,7 @@ def _shortcuts_panel(title: str, keys: Shortcuts) -> Panel:
 
 def show_about(parent: QWidget) -> None:
     text = (
-        "A solver and explorer for heads-up postflop poker, under the MIT licence.\n\n"
+        "A poker solver and trainer, under the MIT licence.\n\n"
         "Built on Qt through PySide6 (LGPL 3), pyqtgraph, NumPy, Numba and HiGHS. "
         "Set in Inter (SIL Open Font License) and DejaVu Sans."
     )

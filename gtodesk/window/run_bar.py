@@ -102,7 +102,8 @@ class RunBar(QFrame):
         for field in (self.target, self.limit, self.threads):
             field.setEnabled(not summary.can_stop)
         self.status.setText(summary.status)
-        self.status.setToolTip(plain_tooltip(summary.status))
+        effort = f"\nIteration {summary.iteration}, time {summary.spent}" * (summary.iteration != DASH)
+        self.status.setToolTip(plain_tooltip(summary.status + effort))
         self._bar.set_fraction(summary.fraction)
         self.iteration.setText(summary.iteration)
         self.exploitability.setText(summary.exploitability)

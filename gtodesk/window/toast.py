@@ -12,9 +12,9 @@ _PADDING = 28
 
 
 class Toast(FittedLabel):
-    """A message that shows for as long as it takes to read, at the right of `room`, a part of `area`."""
+    """A message that shows until it is read, in the part of `area` that `room` gives for its width."""
 
-    def __init__(self, area: QWidget, room: Callable[[], QRect]) -> None:
+    def __init__(self, area: QWidget, room: Callable[[int], QRect]) -> None:
         super().__init__()
         self._room = room
         self.setParent(area)
@@ -43,6 +43,5 @@ class Toast(FittedLabel):
         return False
 
     def _place(self) -> None:
-        room = self._room()
         wanted = self.fontMetrics().horizontalAdvance(self.text()) + _PADDING
-        self.setGeometry(room.adjusted(max(0, room.width() - wanted), 0, 0, 0))
+        self.setGeometry(self._room(wanted))

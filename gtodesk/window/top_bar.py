@@ -51,9 +51,9 @@ class TopBar(QFrame):
         self._show_units()
         preferences.changed.connect(self._show_units)
 
-    def toast_room(self) -> QRect:
-        """From the menus to the Jobs button."""
-        left = self.menus.geometry().right() + 4
+    def toast_room(self, width: int) -> QRect:
+        """Left of the Jobs button, as far as the menus at most."""
+        left = max(self.menus.geometry().right() + 4, self.jobs.x() - 4 - width)
         return QRect(left, 0, self.jobs.x() - 4 - left, self.height() - 1)
 
     def _choose_units(self, units: Units) -> None:

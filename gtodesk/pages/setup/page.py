@@ -38,6 +38,7 @@ from gtodesk.widgets.basics import (
     scrolled,
     vbox,
 )
+from gtodesk.widgets.draft_fields import DraftField
 from gtodesk.widgets.library_access import LibraryController
 from gtodesk.widgets.lock_list import LocksDialog
 from gtosolver.cards import PLAYERS, RangeComposition
@@ -129,7 +130,7 @@ class SetupPage(QWidget):
         preferences.remember("setup.side", self._splitter.sizes()[1] / self._splitter.width())
 
     def _shown_keys(self) -> set[str]:
-        fields = [self.review.hero] * self.review.isVisibleTo(self)
+        fields: list[DraftField] = [self.review.hero] * self.review.isVisibleTo(self)
         if self.board.isVisibleTo(self):
             fields += [self.board.field, *self.board.answered_for]
         if self.sizes.isVisibleTo(self):

@@ -47,7 +47,7 @@ _LEAD_TIP = (
     "On the first street: whether OOP may bet before IP acts. On later ones: whether OOP may donk, that is, "
     "bet first after calling on the street before. After check-check, OOP may always bet."
 )
-_SIZES_HINT = "Sizes are shares of the pot, like 33%, 75%. Also 2.5x, 4bb, and a for all-in."
+_SIZES_HINT = "Sizes are shares of the pot, like 33%, 75%. Also 2.5x, 4bb, or “a” for all-in."
 _SIZE_RULES = (
     ("add_all_in", "Add all-in", "Also offer all-in where the stack is at most this share of the pot."),
     (
@@ -115,7 +115,7 @@ class SizesForm(QWidget):
 
     def _size_table(self) -> QGridLayout:
         table, draft = QGridLayout(), self._draft
-        table.setHorizontalSpacing(4)
+        table.setHorizontalSpacing(8)
         table.setVerticalSpacing(3)
         self._add_row(table, self.options, [_heading(street) for street in STREET_KEYS])
         for kind in SIZE_KINDS:
@@ -191,6 +191,8 @@ class SizesForm(QWidget):
             box.setChecked(index >= first and may_lead(self._draft, street))
             if donk := self.fields.get(f"{street}.donk"):
                 donk.setPlaceholderText("same sizes" if box.isChecked() else "no")
+            else:
+                box.setText("yes" if box.isChecked() else "no")
 
     def _imported_keys(self) -> list[str]:
         return [key for key in _IMPORTED_RULES if self._draft.get(key) is not None]

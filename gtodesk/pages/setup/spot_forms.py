@@ -110,10 +110,10 @@ class BoardPanel(Panel):
         self.problem = ErrorLabel()
         self._cards = container(vbox(hbox(self.field, self.random, self.clear), self.question, spacing=4))
         self.kind = named(Segmented([("Cash game", False), ("Tournament", True)]), "Kind of game")
-        self.title = DraftField(
+        self.title_field = DraftField(
             draft, "title", "Title", "Heads pictures, and names the tab until you rename it."
         )
-        self._folded = [self.money["chip"], self.title]
+        self._folded = [self.money["chip"], self.title_field]
         self.advanced = advanced_button(self._folded)
         self._captioned = {
             key: container(captioned(field.name, field))

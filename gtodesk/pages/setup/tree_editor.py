@@ -112,7 +112,7 @@ class TreeEditor(QWidget):
         rule = chosen.action.rule if chosen else None
         self.why.setText(chosen.explanation if chosen else "")
         if not is_live:
-            self.why.setText("The tree follows again once the fields marked in red are mended.")
+            self.why.setText("The tree follows again once the fields marked in red are fixed.")
         self.why.setVisible(bool(self.why.text()))
         self.turn_off.setVisible(rule in _SWITCHABLE_RULES)
         self.turn_off.setText(f"Turn off {_rule_name(rule or '').lower()}")

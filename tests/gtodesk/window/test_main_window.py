@@ -6,9 +6,12 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QScrollArea, QW
 
 from gtodesk.app import ErrorReporter
 from gtodesk.diagnostics import log_path
+from gtodesk.figures.hand_grid import HandGrid
 from gtodesk.model.preferences import Units, preferences
 from gtodesk.pages.registry import PAGES
 from gtodesk.widgets.controls import Segmented
+from gtodesk.widgets.exports import PictureDialog
+from gtodesk.widgets.figure_views import visible_figures
 from gtodesk.widgets.style import current_theme
 from gtodesk.window.main_window import MainWindow
 from gtodesk.window.menus import ShortcutsDialog
@@ -104,6 +107,15 @@ def test_no_page_takes_a_key_that_the_frame_uses_there(qtbot, window):
         own = [action for widget in widgets for action in widget.actions()]
         taken = {key.toString() for action in frame for key in action.shortcuts()}
         assert not taken & {key.toString() for action in own for key in action.shortcuts()}, entry.key
+
+
+def test_the_file_menu_exports_the_strategy_on_show(qtbot, window):
+    window.menus.export_picture.trigger()
+    assert window.toast.text().startswith("No strategy or chart")
+    solve(qtbot, window)
+    qtbot.waitUntil(lambda: any(isinstance(each, HandGrid) for each, _ in visible_figures(window.page())))
+    window.menus.export_picture.trigger()
+    assert window.findChild(PictureDialog)._plain.figure.title == "OOP strategy"
 
 
 def test_a_fault_is_logged_and_told_once(qtbot, answers, capsys):

@@ -212,9 +212,9 @@ def test_two_windows_tabs_come_back_once_and_outlive_a_crash(qtbot, window, next
     next_run(crashed=False).close()  # before it has reopened them
     first, second = next_run(crashed=False), next_run(crashed=False)
     second.recovery.reopen_tabs()
-    assert [study.title for study in reopen(qtbot, first)] == ["Pot 70", "Pot 80"]
     assert [study.is_example for study in second.workspace.studies] == [True]
-    second.close()
+    second.close()  # now, since it ends every task of the process
+    assert [study.title for study in reopen(qtbot, first)] == ["Pot 70", "Pot 80"]
     qtbot.waitUntil(lambda: len(autosaves()) == 2)
     first.workspace.close(first.workspace.studies[0])
     qtbot.waitUntil(lambda: len(list(data_folder().glob("recovery/*/*.tab"))) == len(autosaves()) == 1)
