@@ -10,7 +10,7 @@ from typing import Any
 from gtodesk.model.draft import Draft
 from gtodesk.model.events import Event
 from gtodesk.model.preflop_study import PreflopContents, PreflopStudy
-from gtodesk.model.solve import Solve, SolveStatus as SolveStatus
+from gtodesk.model.solve import Solve
 from gtosolver import io
 from gtosolver.game import Spot, positions_along
 from gtosolver.io import SessionExtra

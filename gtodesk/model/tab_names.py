@@ -44,6 +44,7 @@ _DIFFERENCES: tuple[Callable[[Study], str], ...] = (
     lambda study: study.title.rpartition(" ")[2][-8:] if "…" in short_name(study.title) else "",
     lambda study: "locked" if study.draft.has("lock") else "",
     lambda study: f"stack {stack}" if (stack := study.draft.text("stack")[:8]) else "",
+    lambda study: f"pot {pot}" if (pot := study.draft.text("pot")[:8]) else "",
 )
 
 

@@ -127,7 +127,7 @@ class MainWindow(QMainWindow):
     def _add_commands(self) -> None:
         menus, bar = self.menus, self.run_bar
         menus.export_picture.triggered.connect(self._export_picture)
-        rename = add_command(menus.edit, "Re&name tab…", self._rename_tab, "F2")
+        rename = add_command(menus.edit, "Re&name tab…", self._rename_tab, "Shift+F2")
         menus.edit.insertSeparator(rename)
         add_command(menus.file, "&Quit", self.close, "Ctrl+Q")
         menus.solve.addActions([bar.solve_action, bar.pause_action, bar.stop_action])
