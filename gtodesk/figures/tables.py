@@ -89,7 +89,7 @@ def column_width(table: ReportTable, column: Column, labels: TableLabels) -> flo
         content = max((text_width(text, 12, True) for text in column.values[:_MEASURED_ROWS]), default=0)
         if column.kind is ColumnKind.CARDS:
             content = max(content + 8, 44)  # suits are wide
-        content = min(content + 14 * (column.kind is ColumnKind.GRADE), 160)
+        content = min(content + 8 * (column.kind is ColumnKind.GRADE), 160)
     elif isinstance(labels, PlainLabels):
         texts = (labels.value(column.kind, value) for value in column.values[:_MEASURED_ROWS])
         content = max((text_width(_zeros(text), 12, True) for text in texts), default=0)
@@ -169,7 +169,7 @@ def draw_cell(
         draw_cards_or_text(painter, inner, value, theme)
     elif column.kind is ColumnKind.GRADE and value:
         badge, fill = (
-            inner.adjusted(0, 2, text_width(value, 12, True) + 14 - inner.width(), -2),
+            inner.adjusted(0, 2, text_width(value, 12, True) + 10 - inner.width(), -2),
             grade_fill(value, theme),
         )
         fill_rounded(painter, badge, fill)

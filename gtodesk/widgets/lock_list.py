@@ -147,7 +147,7 @@ class LockList(QWidget):
         ]
         most = [round(fraction * self.width()) for fraction in _MAX_WIDTH_FRACTIONS]
         most[0] = max(most[0], rows.viewport().width() - sum(needed[1:]))
-        for column, width in enumerate(map(min, needed, most)):
+        for column, width in enumerate((*map(min, needed, most), needed[-1])):
             rows.setColumnWidth(column, width)
 
     def _show_problems(self, problems: dict[int, str]) -> None:

@@ -90,7 +90,7 @@ class SidePanel(QWidget):
         # It takes the charts' room while on show, so the page need not keep its full height free.
         self.locks.setMinimumHeight(_TOOL_HEIGHT)
         tables = {"Why": self.reasons, "Combos": self.combos, "Categories": self.categories}
-        tools = {"Locks": self.locks, "Review": self.review, "Notes": self.notes}
+        tools = {"Node lock": self.locks, "Review": self.review, "Notes": self.notes}
         self.tabs = tabbed({**tables, **tools}, flat=False)
         self.tabs.setMinimumWidth(_TABS_WIDTH)
         self.per_action = PerActionList()
@@ -137,6 +137,8 @@ class AnswerPanel(LivePanel):
         self.setLayout(vbox(self.text))
 
     def refresh(self, view: NodeView) -> None:
+        # While locking, the grid shows play that is not solved yet, which the answer would contradict.
+        self.text.setHidden(self.selection.study.is_locking)
         player, labels = self.selection.player, Labels.of(view, self.selection.player)
         answer = answer_at(view, labels, player, self.selection.options.filter.action)
         self.text.show_answer(situation_text(view, labels), answer)

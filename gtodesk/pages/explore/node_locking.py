@@ -1,4 +1,4 @@
-"""Node locking in Explore: the Locks tab, which paints, sets, shifts or forces play.
+"""Node locking in Explore: the tab that paints, sets, shifts or forces play.
 
 The draft's locks are laid over the solve, as marks on the tree and locked play on the grid. When the spot is
 solved again with them, the solve from before stays to be compared with.
@@ -80,7 +80,7 @@ _TOOL_VERBS = {
 
 
 class LocksPanel(LivePanel):
-    """The Locks tab. `compared` carries the study solved before the locks."""
+    """The Node lock tab. `compared` carries the study solved before the locks."""
 
     compared = Signal(object)
 
@@ -103,8 +103,17 @@ class LocksPanel(LivePanel):
         self._requester = ReportRequester(self, selection.study)
         self._requester.ready.connect(self._add_leak)
         self._requester.failed.connect(self._show_error)
-        parts = container(vbox(self._leaks, self.tools, self.hint, self.list, grow=[self.list]))
-        self.setLayout(vbox(scrolled(parts), hbox(None, self.resolve_button)))
+        parts = container(
+            vbox(
+                self._leaks,
+                self.tools,
+                self.hint,
+                self.list,
+                hbox(None, self.resolve_button),
+                grow=[self.list],
+            )
+        )
+        self.setLayout(vbox(scrolled(parts)))
         self.setContentsMargins(0, 6, 0, 0)
         self.tools.chosen.connect(self._start_afresh)
         self.tools.applied.connect(self._apply)
