@@ -1,6 +1,10 @@
-"""Makes the manual's screenshots from the running application: python docs/screenshots.py"""
+"""Makes the manual's screenshots from the running application: python docs/screenshots.py [PART...]
+
+The part `study` also prints the sentences that docs/study.md quotes.
+"""
 
 import os
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -8,19 +12,25 @@ from typing import cast
 
 from PIL import Image
 from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QWidget
 
 from gtodesk import app
 from gtodesk.model.draft import Draft
+from gtodesk.model.library import first_example
 from gtodesk.model.preferences import preferences
 from gtodesk.model.study import Study
 from gtodesk.model.tournament_draft import structure_changes
 from gtodesk.pages.exploit.page import ExploitPage
 from gtodesk.pages.explore.page import ExplorePage, ViewMode
 from gtodesk.pages.learn import LearnPage
+from gtodesk.pages.preflop.page import PreflopPage
 from gtodesk.pages.reports.page import ReportsPage
 from gtodesk.pages.setup.page import SetupPage
 from gtodesk.pages.trainer.page import TrainerPage
+from gtodesk.widgets.exports import PictureDialog
+from gtodesk.widgets.flop_picker import FlopPicker
 from gtodesk.window.main_window import MainWindow
+from gtosolver.cards import OOP, parse_cards
 from gtosolver.files import resource_path
 from gtosolver.game.spot_file import load_spot
 from gtosolver.game.structures import typical_structures
@@ -69,22 +79,26 @@ def settle(window: MainWindow) -> None:
             return
 
 
-def shoot(window: MainWindow, name: str) -> None:
+def shoot(window: MainWindow, name: str, dialog: QWidget | None = None) -> None:
     settle(window)
     window.toast.hide()
     path = IMAGES / f"{name}.png"
-    window.grab().save(str(path))
+    (dialog or window).grab().save(str(path))
     with Image.open(path) as image:
         small = image.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=100)
     small.save(path, optimize=True)
 
 
 def replace_tab(window: MainWindow, draft: Draft) -> Study:
-    old = window.workspace.current
-    assert old is not None
+    old = list(window.workspace.studies)
     study = window.workspace.add(Study(draft))
-    window.workspace.close(old)
+    for each in old:
+        window.workspace.close(each)
     return study
+
+
+def set_up(window: MainWindow) -> None:
+    shoot(window, "set-up")
 
 
 def preflop(window: MainWindow) -> None:
@@ -97,6 +111,7 @@ def preflop(window: MainWindow) -> None:
 
 def tournament(window: MainWindow) -> None:
     draft = replace_tab(window, Draft(SINGLE_RAISED)).draft
+    window.show_page("setup")
     draft.update({"stack": None, "tournament.stacks": [18, 42]})
     draft.update(structure_changes(draft, typical_structures()["Sit-and-go"]["Bubble of 9: 4 left, 3 paid"]))
     cast(SetupPage, window.page("setup")).board.kind.button(True).click()
@@ -105,6 +120,7 @@ def tournament(window: MainWindow) -> None:
 
 def explore(window: MainWindow) -> None:
     study = replace_tab(window, Draft(SINGLE_RAISED))
+    window.show_page("explore")
     window.run_bar.solve_button.click()
     while study.solve is None or study.solve.is_under_way:
         wait(0.2)
@@ -145,6 +161,61 @@ def exploit(window: MainWindow) -> None:
     shoot(window, "exploit")
 
 
+def worked_study(window: MainWindow) -> None:
+    """Each step of docs/study.md, by the controls that it names."""
+    tab = replace_tab(window, Draft(first_example()))
+    window.show_page("preflop")
+    charts = cast(PreflopPage, window.page())
+    tab.preflop.draft.reset({"preflop": {"players": 6, "stacks": 40}})
+    settle(window)
+    tab.preflop.set_line("f f f r2.5 f")
+    shoot(window, "study-preflop")
+    print(charts.answer.accessibleName())
+
+    tab.preflop.set_line("f f f r2.5 f r10 c")
+    settle(window)
+    charts.flop_button.click()
+    [picker] = window.findChildren(FlopPicker)
+    for card in parse_cards("Qs 9s 6s"):
+        picker.cards.card_clicked.emit(card)
+    picker.buttons["Go to the flop"].click()
+    settle(window)
+    page = cast(ExplorePage, window.page())
+    shoot(window, "study-flop")
+    print(page.side.answer.text.accessibleName())
+
+    page.edit_locks()
+    settle(window)
+    page.side.locks.leak_buttons["over-folds"].click()
+    settle(window)
+    page.side.locks.resolve_button.click()
+    shoot(window, "study-lock")
+    print(page.compare.headline.text())
+
+    window.show_page("exploit")
+    settle(window)
+    exploits = cast(ExploitPage, window.page())
+    response = exploits.response
+    assert exploits.controller.hero == OOP
+    response.find_button.click()
+    shoot(window, "study-exploit")
+    print(response.headline.text(), response.method.text(), sep="\n")
+    safe = response.slider.value()
+    for stop in (response.slider.maximum(), safe):
+        response.slider.setValue(stop)
+        settle(window)
+        print(response.headline.text())
+
+    response.open_button.click()
+    settle(window)
+    window.menus.export_picture.trigger()
+    [dialog] = window.findChildren(PictureDialog)
+    dialog.caption.setText("The c-bet against a button who over-folds")
+    dialog.look.button(False).click()
+    shoot(window, "study-picture", dialog)
+    dialog.reject()
+
+
 def report(window: MainWindow) -> None:
     replace_tab(window, Draft(FOUR_BET))
     window.show_page("reports")
@@ -162,6 +233,19 @@ def lab(window: MainWindow) -> None:
     window.lesson.hide()
 
 
+PARTS = {
+    "set-up": set_up,
+    "preflop": preflop,
+    "tournament": tournament,
+    "explore": explore,
+    "train": train,
+    "exploit": exploit,
+    "study": worked_study,
+    "report": report,
+    "lab": lab,
+}
+
+
 def main() -> None:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     IMAGES.mkdir(exist_ok=True)
@@ -173,9 +257,8 @@ def main() -> None:
         window.resize(*SIZE)
         while window.workspace.scheduler.is_compiling:
             wait(0.2)
-        shoot(window, "set-up")
-        for visit in (preflop, tournament, explore, train, exploit, report, lab):
-            visit(window)
+        for name in sys.argv[1:] or PARTS:
+            PARTS[name](window)
         window.close_without_asking()
 
 
