@@ -203,7 +203,7 @@ class LocksPanel(LivePanel):
         if view.origin is StrategyOrigin.PENDING:
             return "Waiting for this street's strategy…"
         if self.selection.player != view.actor:
-            return "The grid shows the player who is not to act. Choose Auto, above it, to lock hands here."
+            return "The grid shows the player who is not to act. Choose To act, above it, to lock hands."
         return ""
 
     def _advice(self, view: NodeView) -> str:
