@@ -29,6 +29,30 @@ def check_lock(game: PreflopGame, lock: PreflopLock, tree: PreflopTree | None = 
             raise InputError("It leaves no action there, or bars none.")
 
 
+def check_locks_apply(tree: PreflopTree) -> None:
+    """That each seat's lock binds somewhere. Only the whole tree can tell, so it waits for a solve."""
+    game = tree.game
+    idle = [lock for lock in game.locks if lock.line is None]
+    for node, state in _decisions(tree):
+        if not idle:
+            return
+        idle = [
+            it for it in idle if not (_holds(it, state) and _frequencies(it, _actions(tree, node, state)))
+        ]
+    if idle:
+        lock, number = idle[0], game.locks.index(idle[0]) + 1
+        who, where = game.seats[lock.seat or 0], f' with facing = "{lock.facing}"' if lock.facing else ""
+        raise InputError(
+            f"Lock {number} applies nowhere: {who} has no decision{where} that offers "
+            f"{' or '.join(lock.never)} and also something else. Change the lock, or remove it.",
+            "lock",
+        )
+
+
+def _actions(tree: PreflopTree, node: int, state: PreflopState) -> list[Action]:
+    return [action_of(tree.game, state, move) for move in tree.move[tree.children(node)].tolist()]
+
+
 def _frequencies(lock: PreflopLock, actions: Sequence[Action]) -> list[float] | None:
     """For each action. None where the lock does not apply, since it would bar all of them or none."""
     if not lock.play:
@@ -83,7 +107,7 @@ def lock_tables(tree: PreflopTree) -> tuple[AnyArray, AnyArray]:
             position = tree.locate(lock.line)
             places = [(position.node, position.state)]
         for node, state in places:
-            actions = [action_of(game, state, move) for move in tree.move[tree.children(node)].tolist()]
+            actions = _actions(tree, node, state)
             if frequencies := _frequencies(lock, actions):
                 table = tables.setdefault(node, np.full((len(actions), CLASSES), FREE, np.float32))
                 table[:, lock.hands] = _overlaid(table[:, lock.hands], np.array(frequencies)[:, None])

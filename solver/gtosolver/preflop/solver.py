@@ -16,6 +16,7 @@ from gtosolver.engine.warmup import await_kernels
 from gtosolver.errors import Cancelled, InputError
 from gtosolver.preflop.classes import CLASSES
 from gtosolver.preflop.game import BIG_BLIND, PreflopGame
+from gtosolver.preflop.locks import check_locks_apply
 from gtosolver.preflop.solution import PreflopAccuracy, PreflopSolution, RefinedFlop
 from gtosolver.preflop.tree import MAX_NODES, PreflopTree, build_tree, estimate_nodes, what_to_cut
 from gtosolver.progress import NO_PROGRESS, ProgressToken
@@ -93,6 +94,7 @@ def solve_preflop(
 
     began, limit = time.perf_counter(), MAX_PREFLOP_ITERATIONS if iterations is None else iterations
     tree, refined = tree or build_tree(game), refined or {}
+    check_locks_apply(tree)
     passes = PreflopPasses(tree, threads, progress)
     corrections = {node: each.correction for node, each in refined.items()}
     regrets, average = passes.new_table(), passes.new_table()

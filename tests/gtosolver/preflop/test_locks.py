@@ -95,3 +95,17 @@ def test_a_locked_seat_is_exploited_and_has_nothing_to_gain(lock):
 def test_a_lock_that_does_not_fit_is_refused(lock, message):
     with pytest.raises(InputError, match=message):
         make_game(players=2, stacks=12, lock=[lock])
+
+
+@pytest.mark.parametrize(
+    "lock",
+    [
+        {"seat": "SB", "facing": "limp", "never": "fold"},
+        {"seat": "BB", "never": "raise"},
+        {"seat": "BB", "never": "fold, call"},
+    ],
+    ids=["no such decision", "bars nothing", "bars all"],
+)
+def test_a_seat_s_lock_that_applies_nowhere_is_refused(lock):
+    with pytest.raises(InputError, match=f"Lock 2 applies nowhere: {lock['seat']} has no decision"):
+        solved(2, 10, 0, push_fold=True, lock=[{"seat": "SB", "never": "fold"}, lock])
