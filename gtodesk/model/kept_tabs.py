@@ -49,7 +49,7 @@ class KeptTab:
 
 def is_worth_keeping(study: Study) -> bool:
     """Not the example as it came, nor a strategy such as an exploit, which its inputs would mislabel."""
-    if study.path:
+    if study.path or study.is_preflop_only:
         return True
     is_untouched = study.is_example and not study.is_modified and study.solve is None
     return not (is_untouched or study.holds_fixed_strategy)
@@ -72,6 +72,9 @@ def keep_tab(study: Study, file: Path, place: TabPlace) -> None:
         file.unlink(missing_ok=True)
         return
     session = Session({}, line=study.line) if study.path else storage.session_without_solve(study)
+    if session.preflop and study.preflop.is_common and not study.preflop.own_solution:
+        # It opens by itself. A copy is slow to write, and would come back as the user's own work.
+        session = replace(session, preflop=replace(session.preflop, solution=None))
     record = _TabRecord(place, study.name, str(study.path or ""), study.is_modified, study.preflop.line)
     save_session(replace(session, extras=(*session.extras, SessionExtra("tab", to_json(record)))), file)
 

@@ -203,6 +203,17 @@ def test_quitting_asks_about_what_would_not_come_back(qtbot, window, next_run, a
     assert back.draft.get("pot") == (70 if case == "stale" else 100)
 
 
+def test_a_chosen_preflop_game_comes_back_as_one_that_comes_solved(qtbot, window, next_run):
+    part = window.workspace.current.preflop
+    part.draft.edit({"preflop": {"players": 2, "stacks": 10}})
+    qtbot.waitUntil(lambda: part.solution is not None)
+    part.set_line("c")
+    assert window.close()
+    (back,) = reopen(qtbot, next_run(crashed=False))
+    qtbot.waitUntil(lambda: back.preflop.solution is not None)
+    assert (back.title, back.preflop.line, back.preflop.solved.is_shipped) == (part.title, "c", True)
+
+
 def test_two_windows_tabs_come_back_once_and_outlive_a_crash(qtbot, window, next_run):
     other = next_run(crashed=False)
     for pot, each in ((70, window), (80, other)):
