@@ -27,7 +27,7 @@ def nuts_or_air_answer(game: NutsOrAir) -> str:
     evs = {streets: game.plan(streets).ev for streets in PLANS}
     best, pot = max(evs, key=evs.__getitem__), short_number(game.pot)
     if best == 1:
-        return f"With so many nuts, any bet takes the whole pot of {pot}: the villain always folds."
+        return f"With so many nuts, one all-in takes the whole pot of {pot}: the villain always folds."
     return (
         f"Betting the stack over {PLANS[best].lower()} wins {short_number(evs[best])} of a pot of {pot}. "
         f"One all-in wins {short_number(evs[1])}."

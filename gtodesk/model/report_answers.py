@@ -10,7 +10,7 @@ from gtosolver.arrays import Floats
 from gtosolver.batch import AggregateReport, AveragedHands, Standings, Texture
 from gtosolver.cards import RANKS, CardEffect
 from gtosolver.game import ActionKind, Node
-from gtosolver.reports import ColumnKind, ReportTable
+from gtosolver.reports import ColumnKind, ReportTable, faces_bet
 
 STRATEGY = "Strategy"
 LEAST_SHARE = 0.03
@@ -45,7 +45,7 @@ def board_answer(report: AggregateReport, groups: ReportTable | None, measure: s
     first, total = tables[0], float(measured(tables[0], measure)[0])
     if not first.column("Reached")[0] > 0:
         return _NEVER
-    found = {}
+    found: dict[str, float] = {}
     for table in tables:
         shares = table.column("Weight") * table.column("Reached") / first.column("Reached")[0]
         rows = list(zip(table.columns[0].values, measured(table, measure), shares, strict=True))[1:]
@@ -96,7 +96,8 @@ def _play(report: AggregateReport, share: float) -> str:
 
 
 def _verb(node: Node) -> str:
-    return "folds" if node.to_call else "bets"
+    """What `measured` counts. An edit of the tree may have removed the fold."""
+    return "folds" if faces_bet(node) else "raises" if node.to_call else "bets"
 
 
 def _flops(report: AggregateReport) -> str:

@@ -9,7 +9,7 @@ from gtodesk.model.lab_answers import matrix_answer, nuts_or_air_answer, river_a
 from gtodesk.model.labels import Labels
 from gtodesk.model.report_answers import board_answer, hands_answer
 from gtosolver.batch import AggregateReport, AveragedHands, Texture, folder, parse_flops
-from gtosolver.game import BettingTree
+from gtosolver.game import BettingTree, spot_from_table, spot_to_table
 from gtosolver.lab import MatrixAnalysis, MatrixGame, NutsOrAir, ZeroOne, parse_sheet
 from tests.support.batches import order_of
 
@@ -45,6 +45,14 @@ def test_a_report_counts_folds_against_a_bet_and_says_when_it_estimates():
     assert "never come" in board_answer(report_of(reached=(0, 0, 0)), None, "Strategy", LABELS)
 
 
+def test_a_report_counts_raises_where_the_fold_was_removed():
+    spot = spot_from_table(spot_to_table(SPOT) | {"edits": {"remove": ["x b30 f"], "add": ["x b30 r90"]}})
+    node = BettingTree(spot).find("x b30")
+    assert [action.word for action in node.actions] == ["c", "a90"]
+    report = replace(report_of(), spot=spot, node=node)
+    assert board_answer(report, None, "Strategy", LABELS).startswith("BB raises 50% of the time")
+
+
 def test_the_hands_that_bet_most_and_least_are_made_hands_that_are_not_rare():
     sums = np.zeros((folder.STRATEGY + 2, len(folder.GROUP_NAMES)))
     held = {
@@ -70,7 +78,8 @@ def test_nuts_or_air_names_the_shortest_plan_that_wins_most():
     assert "two streets wins 100 of a pot of 100. One all-in wins 96." in nuts_or_air_answer(
         NutsOrAir(100, 150, 0.6)
     )
-    assert "always folds" in nuts_or_air_answer(NutsOrAir(100, 150, 0.7))
+    # A bet of half the pot would need 75% nuts.
+    assert "one all-in takes the whole pot" in nuts_or_air_answer(NutsOrAir(100, 150, 0.7))
     assert river_answer(NutsOrAir(), 2).endswith("56.25% nuts, which wins 150 of a pot of 200.")
 
 
