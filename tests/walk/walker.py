@@ -27,6 +27,8 @@ _SHARE_AT_REST = 0.5
 """The other steps follow at once, and so meet work that is still under way."""
 _STEPS_OF_A_SOLVE = 2
 _STEPS_OF_A_STRETCH = 20
+_MOST_STEPS_UNCOMPARED = 30
+"""Then it heads for a solved node. Left to the dice, a short walk may never come to one."""
 
 
 class Walk:
@@ -34,7 +36,7 @@ class Walk:
 
     def __init__(self, window, folder, seed, on_fault=lambda report: None):
         self.window, self.seed, self.chance = window, seed, random.Random()
-        self.step = self.comparisons = 0
+        self.step = self.comparisons = self._last_compared = 0
         self.counts, self.seconds, self.pages = Counter(), Counter(), Counter()
         self.trail = deque(maxlen=12)
         self.witness = Witness(lambda: "The last steps:\n" + "\n".join(self.trail), on_fault)
@@ -82,6 +84,8 @@ class Walk:
             return moves.deal_with_overlay
         if len(self.window.workspace.studies) > moves.MOST_TABS:
             return moves.close_tab
+        if self.step - self._last_compared > _MOST_STEPS_UNCOMPARED:
+            return moves.navigate
         weights = moves.weights(self.window.page_key)
         return self.chance.choices(list(weights), list(weights.values()))[0]
 
@@ -97,7 +101,8 @@ class Walk:
             if self.chance.random() < _SHARE_AT_REST and not self._lets_solve_run():
                 self._come_to_rest()
                 checks.check_at_once(self.window)
-                self.comparisons += checks.check_at_rest(self.window)
+                if checks.check_at_rest(self.window):
+                    self.comparisons, self._last_compared = self.comparisons + 1, self.step
         except Exception as error:
             self.witness.exception(error)
         self.counts[name] += 1

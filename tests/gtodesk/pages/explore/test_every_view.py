@@ -21,6 +21,7 @@ from tests.support.solved import TURN, spot_of
 from tests.support.window import PATIENCE, centre_of_hand, click
 
 HAND = {**TURN, "line": "x x Ts x b50 c", "hero": "AsAh"}
+CALLS_ALL = {"line": "x x Ts x b50", "play": {"c": 1}}
 # Each view, with the number of figures that it adds to those before it.
 VIEWS = [
     (ViewMode.HANDS, "reasons", 5),
@@ -59,10 +60,12 @@ def export_both(qtbot, answers, page, title, folder):
 
 @pytest.mark.parametrize("is_running", [True, False], ids=["running", "opened"])
 def test_every_view_exports_as_a_picture_and_as_csv(qtbot, workspace, answers, tmp_path, is_running):
-    with solve(spot_of(HAND), threads=1) as solution:
-        save_session(Session(HAND, solution, "x x Ts x b50"), tmp_path / "a.gto")
-    studies = [workspace.add(study_of_session(workspace, read_file(tmp_path / "a.gto"))) for _ in range(2)]
-    study = workspace.add(Study(Draft(HAND))) if is_running else studies[0]
+    # The first tab is the one compared with. It calls every river bet, so that some hands have changed.
+    for name, table in {"a.gto": HAND | {"lock": [CALLS_ALL]}, "b.gto": HAND}.items():
+        with solve(spot_of(table), threads=1) as solution:
+            save_session(Session(table, solution, "x x Ts x b50"), tmp_path / name)
+        opened = workspace.add(study_of_session(workspace, read_file(tmp_path / name)))
+    study = workspace.add(Study(Draft(HAND))) if is_running else opened
     if is_running:
         preferences.remember("threads", 1)
         workspace.solve(study, SolveGoal(0))
@@ -78,7 +81,7 @@ def test_every_view_exports_as_a_picture_and_as_csv(qtbot, workspace, answers, t
         for title in pictured(page.menu) - titles:
             texts, rows = export_both(qtbot, answers, page, title, tmp_path)
             assert any(text.startswith(title) for text in texts)
-            assert len(rows) > 1 or title == "Hands that changed", title  # none do between equal solves
+            assert len(rows) > 1, title
             assert {len(row) for row in rows} == {len(rows[0])}
             assert not {"nan", "inf"} & {cell for row in rows for cell in row}
             titles.add(title)
