@@ -32,7 +32,7 @@ from gtodesk.window.main_window import MainWindow
 from gtosolver.game.spot_file import load_spot, spot_to_table
 from gtosolver.io.session import Session, save_session
 from gtosolver.solution.solution import solve
-from gtosolver.training.drills import weighted_choice
+from gtosolver.training.drills import DealtHand, weighted_choice
 
 GOAL = 0.2
 START = "starting"
@@ -70,7 +70,7 @@ def play_hands(window: MainWindow, page: TrainerPage, count: int, think: float) 
     timed(START, page.start)
     while len(play.score.deals) < count:
         hand = play.hand
-        assert hand is not None
+        assert isinstance(hand, DealtHand)
         if hand.view is None:
             timed("going on" if hand.share_won is None else "next hand", play.go_on)
         else:

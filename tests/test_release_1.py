@@ -26,10 +26,10 @@ from gtosolver.game.spot_file import (
 )
 from gtosolver.io.session import Session, open_session, save_session
 from gtosolver.lab.sheets import Sheet
-from gtosolver.training.trainer import open_source
 from tests.support.batches import counts, run
 from tests.support.cli import run_cli
 from tests.support.solved import DATA, RIVER
+from tests.support.training import open_source
 
 pytestmark = pytest.mark.quick
 

@@ -82,10 +82,9 @@ class RiskChart(Chart):
     def of(cls, title: str, response: OpponentResult, money: MoneyFormat) -> "RiskChart":
         risks, evs = _risks_and_evs(response)
         risks, evs = money.value(risks), money.value(evs)
-        between = np.union1d(risks, np.linspace(*np.sqrt(risks[[0, -1]]), _CURVE_STEPS) ** 2)
-        curve = Curve(
-            "", between, np.interp(between, risks, evs)
-        )  # A blend's straight line bends on this scale.
+        # A blend's straight line bends on this scale.
+        between = np.union1d(risks, np.linspace(np.sqrt(risks[0]), np.sqrt(risks[-1]), _CURVE_STEPS) ** 2)
+        curve = Curve("", between, np.interp(between, risks, evs))
         baseline = money.value(response.answer.baseline.ev)
         heights = np.append(evs, baseline)
         min_span = money.value(money.pot / 200)  # rounding noise must not fill the chart

@@ -1,7 +1,7 @@
 """What a sweep or the price of an action comes to: its sentence, and for prices their chart."""
 
 from collections.abc import Mapping
-from dataclasses import astuple, dataclass, field
+from dataclasses import dataclass, field
 
 from gtodesk.figures.analysis_charts import bounds_caveat, bounds_text, estimate_text
 from gtodesk.figures.charts import accent_colour
@@ -86,7 +86,9 @@ def price_chart(prices: Mapping[PricedAction, Price], last: PricedAction) -> Cos
     costs = [
         Cost(
             names[each],
-            *map(money.value, astuple(price.cost)),
+            money.value(price.cost.ev),
+            money.value(price.cost.low),
+            money.value(price.cost.high),
             verdict="Too close" if price.too_close_to_call else estimate_text(money, price.cost, unit=True),
             colour=accent_colour if each == last else lambda theme: theme.muted,
         )

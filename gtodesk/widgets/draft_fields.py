@@ -87,7 +87,7 @@ def advanced_button(fields: list[DraftField]) -> QWidget:
 def first_error(fields: list[DraftField], folded: list[DraftField]) -> str | None:
     """The first error of several fields, with the name of its field."""
     field = next((field for field in fields if field.problem), None)
-    return field and f"{field.name}{', under Advanced' * (field in folded)}: {field.problem}"
+    return f"{field.name}{', under Advanced' * (field in folded)}: {field.problem}" if field else None
 
 
 class ListField(QPlainTextEdit):

@@ -13,10 +13,12 @@ from PySide6.QtWidgets import QWidget
 import pyqtgraph as pg
 
 from gtodesk.figures.charts import AXIS_WIDTH, AxisScale, Chart
+from gtodesk.figures.drawing import Figure
 from gtodesk.figures.theme import font
 from gtodesk.tasks import DeferredRedraw
 from gtodesk.widgets.basics import plain_tooltip, vbox
 from gtodesk.widgets.exports import show_export_menu
+from gtodesk.widgets.figure_views import FigureView, TableView
 from gtodesk.widgets.style import current_theme, theme_changed
 from gtosolver.reports import AnyView
 
@@ -134,3 +136,9 @@ class _Plot(pg.PlotWidget):  # type: ignore[misc]
             plot = QRectF(x.low, y.low, x.high - x.low, y.high - y.low)
             in_pixels = self.getPlotItem().getViewBox().mapViewToScene(plot).boundingRect()
             self.chart.draw_marks(painter, in_pixels, current_theme())
+
+
+def figures_on_show(page: QWidget) -> list[tuple[Figure, AnyView | None]]:
+    """As `visible_figures`, with the live charts, and in the page's order."""
+    views = [it for it in page.findChildren(QWidget) if isinstance(it, FigureView | TableView | LiveChart)]
+    return [(view.figure, view.view) for view in views if view.figure and view.isVisible()]

@@ -17,9 +17,9 @@ from gtosolver.batch.size_comparison import compute_standings
 from gtosolver.cards.decks import PLAYERS
 from gtosolver.errors import InputError
 from gtosolver.game.tree import BettingTree
-from gtosolver.training.trainer import open_source
 from tests.fuzz.mutations import spoil_bytes, spoil_json
 from tests.support.solved import DATA
+from tests.support.training import open_source
 
 FOLDER = DATA / "batches" / "1"
 QUICK_FOLDER = DATA / "batches" / "2"

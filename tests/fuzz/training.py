@@ -12,9 +12,10 @@ import numpy as np
 from gtosolver.training import trainer
 from gtosolver.training.drills import Drill
 from gtosolver.training.history import LossUnit, TrainingHistory, leak_report
-from gtosolver.training.trainer import OpenSolutions, Trainer, open_source
+from gtosolver.training.trainer import OpenSolutions, Trainer
 from tests.fuzz.mutations import spoil_bytes, spoil_text
 from tests.support.solved import DATA
+from tests.support.training import open_source
 
 FILE = DATA / "training" / "1.sqlite"
 SOURCE = "9006d459873d76e2"

@@ -14,7 +14,7 @@ from gtosolver.preflop.tree import build_tree
 from gtosolver.solution.quick import solve_quickly
 from gtosolver.solution.solution import solve
 from gtosolver.training.drills import Drill, weighted_choice
-from gtosolver.training.trainer import OpenSolutions, OwnedSolution, Trainer, open_source
+from gtosolver.training.trainer import OpenSolutions, OwnedSolution, Trainer, open_sources
 from tests.support.solved import spot_of
 
 
@@ -98,3 +98,7 @@ def short_game():
     for line, often in plays.items():
         weights[tree.locate(line).node] = often
     return PreflopSolution(tree, tree.normalised(weights))
+
+
+def open_source(path):
+    return open_sources(path)[0]

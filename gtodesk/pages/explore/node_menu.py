@@ -20,9 +20,8 @@ from gtodesk.tasks import Task
 from gtodesk.widgets import dialogs
 from gtodesk.widgets.basics import button, captioned, hbox, lazy_menu, vbox
 from gtodesk.widgets.exports import PreviewDialog, add_figures, copy_text, file_stem, save_csv
-from gtodesk.widgets.figure_views import FigureView, TableView
 from gtodesk.widgets.job_bar import JobBar, ProgressDialog
-from gtodesk.widgets.live_chart import LiveChart
+from gtodesk.widgets.live_chart import figures_on_show
 from gtosolver.game import STREET_KEYS, Spot, in_tree_order, locate, street_lines
 from gtosolver.io import action_range_text, write_subtree
 from gtosolver.progress import ProgressToken
@@ -44,7 +43,7 @@ class NodeMenu(QMenu):
         view = self._selection.view
         if view is None:
             return
-        self._add_figures()
+        add_figures(self, self._page, figures_on_show(self._page))
         self.addSeparator()
         self.addAction(
             "Study sheet…", lambda: StudySheetDialog(self._page, self._workspace, self._selection).open()
@@ -79,15 +78,6 @@ class NodeMenu(QMenu):
         self._workspace.announce(
             f"A new spot with the ranges that start the {street}. Change its sizes, and solve."
         )
-
-    def _add_figures(self) -> None:
-        parts = self._page.findChildren(QWidget)
-        shown = [
-            each
-            for each in parts
-            if isinstance(each, FigureView | TableView | LiveChart) and each.isVisible()
-        ]
-        add_figures(self, self._page, [(each.figure, each.view) for each in shown if each.figure])
 
     def _save_combos(self, view: NodeView) -> None:
         player, labels = self._selection.player, Labels.of(view, self._selection.player)

@@ -23,10 +23,9 @@ from gtodesk.widgets import dialogs
 from gtodesk.widgets.basics import button, captioned, hbox, lazy_menu
 from gtodesk.widgets.controls import DropDown
 from gtodesk.widgets.exports import PreviewDialog, add_figures, copy_text, file_stem
-from gtodesk.widgets.figure_views import FigureView, TableView
 from gtodesk.widgets.job_bar import ProgressDialog
 from gtodesk.widgets.library_access import LibraryController
-from gtodesk.widgets.live_chart import LiveChart
+from gtodesk.widgets.live_chart import figures_on_show
 from gtosolver.cards import Dialect, Range
 from gtosolver.preflop import PreflopSolution, PreflopView
 from gtosolver.reports import CHART_THRESHOLD, ChartLine, chart_lines
@@ -49,13 +48,7 @@ class PreflopMenu(QMenu):
         if view is None or solution is None:
             self.addAction("Nothing to export yet").setEnabled(False)
             return
-        parts = self._page.findChildren(QWidget)
-        shown = [
-            each
-            for each in parts
-            if isinstance(each, FigureView | TableView | LiveChart) and each.isVisible()
-        ]
-        add_figures(self, self._page, [(each.figure, each.view) for each in shown if each.figure])
+        add_figures(self, self._page, figures_on_show(self._page))
         self.addAction(
             "All charts as PDF…", lambda: ChartBookDialog(self._page, self._workspace, solution).open()
         )

@@ -146,10 +146,6 @@ def open_sources(path: Path) -> list[DrillSource | PreflopSource]:
     return sources
 
 
-def open_source(path: Path) -> DrillSource | PreflopSource:
-    return open_sources(path)[0]
-
-
 def locate_source(key: str, path: Path) -> DrillSource | PreflopSource:
     """A source that has moved to `path`."""
     for source in open_sources(path):

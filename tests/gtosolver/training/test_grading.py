@@ -9,9 +9,9 @@ from gtosolver.io.session import open_solution
 from gtosolver.solution.view import StrategyOrigin
 from gtosolver.training.drills import Drill, Grade, ev_tolerance, grade_decision
 from gtosolver.training.history import SittingScore
-from gtosolver.training.trainer import OpenSolutions, Trainer, open_source
+from gtosolver.training.trainer import OpenSolutions, Trainer
 from tests.support.solved import TURN
-from tests.support.training import assert_mean_is, follower, play_hand, save_solved, trainer_of
+from tests.support.training import assert_mean_is, follower, open_source, play_hand, save_solved, trainer_of
 
 
 @pytest.mark.parametrize(("seat", "rake"), [(OOP, "0%"), (IP, "10%")])

@@ -18,11 +18,10 @@ from gtosolver.training.trainer import (
     OpenSolutions,
     Trainer,
     locate_source,
-    open_source,
     reopen_session,
 )
 from tests.support.solved import DATA, FLOP, RIVER
-from tests.support.training import play_hand, save_quick, save_solved, trainer_of
+from tests.support.training import open_source, play_hand, save_quick, save_solved, trainer_of
 
 pytestmark = pytest.mark.quick
 

@@ -26,9 +26,16 @@ from gtosolver.training.preflop_drills import PreflopDealer, PreflopSource, comm
 from gtosolver.training.preflop_trainer import FlopSolutions, PreflopTrainer, flop_spot
 from gtosolver.training.range_painting import PaintedStrategy
 from gtosolver.training.table import table_state
-from gtosolver.training.trainer import locate_source, open_source, open_sources
+from gtosolver.training.trainer import locate_source, open_sources
 from tests.support.solved import DATA
-from tests.support.training import assert_counts_fit, assert_mean_is, follower, play_hand, short_game
+from tests.support.training import (
+    assert_counts_fit,
+    assert_mean_is,
+    follower,
+    open_source,
+    play_hand,
+    short_game,
+)
 
 LJ, HJ, CO, BTN, SB, BB = range(6)
 SIX_MAX = next(each for each in common_sources() if each.title == "Six-max, 100 bb")

@@ -13,10 +13,10 @@ from gtosolver.solution.quick import solve_quickly
 from gtosolver.training import range_painting, trainer
 from gtosolver.training.drills import Drill, Grade, grade_decision
 from gtosolver.training.range_painting import PaintedStrategy, loss_if_opponent_adapts
-from gtosolver.training.trainer import OpenSolutions, Trainer, open_source
+from gtosolver.training.trainer import OpenSolutions, Trainer
 from tests.support.batches import LATER_SIZES, SPOT, solved_batch
 from tests.support.solved import spot_of
-from tests.support.training import follower, play_hand, save_quick
+from tests.support.training import follower, open_source, play_hand, save_quick
 
 TABLE = {**SPOT, **LATER_SIZES, "board": "Qh7h2h"}
 

@@ -12,10 +12,10 @@ from gtosolver.game.tree import locate
 from gtosolver.io.session import open_solution
 from gtosolver.solution.solution import LiveSolution
 from gtosolver.training.range_painting import PaintedStrategy, loss_if_opponent_adapts
-from gtosolver.training.trainer import OpenSolutions, open_source
+from gtosolver.training.trainer import OpenSolutions
 from tests.support.reference import Reference
 from tests.support.solved import FLOP, RIVER, TOY, TURN, spot_of
-from tests.support.training import save_solved
+from tests.support.training import open_source, save_solved
 
 
 def best_response_ev(solution, painting):

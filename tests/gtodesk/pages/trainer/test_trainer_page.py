@@ -19,11 +19,10 @@ from gtosolver.solution.view import StrategyOrigin
 from gtosolver.training import FlopHand, preflop_trainer
 from gtosolver.training.drills import DrillScope
 from gtosolver.training.history import LossUnit, TrainingHistory, leak_report
-from gtosolver.training.trainer import open_source
 from tests.support.batches import LATER_SIZES, SPOT
 from tests.support.solved import DATA, RIVER, TOY, TURN
 from tests.support.tournaments import on_bubble, prize
-from tests.support.training import save_quick, save_solved, short_game
+from tests.support.training import open_source, save_quick, save_solved, short_game
 from tests.support.window import PATIENCE, centre_of_hand, click, pick_item, press, type_into
 
 
