@@ -80,7 +80,7 @@ def keep_tab(study: Study, file: Path, place: TabPlace) -> None:
 
 
 def read_tab(file: Path) -> KeptTab:
-    kept = open_session(file)
+    kept = storage.ready_to_show(open_session(file))
     record = from_json(kept.extras[-1].data if kept.extras else None, _TabRecord, file)
     if not record.path:
         return KeptTab(file, record, replace(kept, extras=kept.extras[:-1]))

@@ -7,6 +7,7 @@ import itertools
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -138,7 +139,7 @@ class PreflopStudy:
             self.line = session.line
             self.draft.reset(dict(session.inputs))
             if session.solution:
-                self.show(Solved(session.solution))
+                self.show(Solved(session.solution, is_shipped(session.solution)))
 
     def copy_from(self, other: PreflopStudy) -> None:
         """Solutions never change, so two tabs can share one."""
@@ -216,6 +217,13 @@ class PreflopStudy:
         if back and self.is_stale and self._may_give_way:
             self._earlier.remove(back)
             self.show(back)
+
+
+def is_shipped(solution: preflop.PreflopSolution) -> bool:
+    """A session holds a copy, whose strategy may be rounded. The record of its solve tells it apart."""
+    shipped = None if solution.refined else io.common_solution(solution.game)
+    record = attrgetter("iteration", "seconds", "accuracy")
+    return shipped is not None and record(shipped) == record(solution)
 
 
 def _fitted_line(solution: preflop.PreflopSolution, line: str) -> str:

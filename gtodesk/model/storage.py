@@ -16,6 +16,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from gtodesk.model.draft import Draft
+from gtodesk.model.preflop_study import is_shipped
 from gtodesk.model.study import SaveDepth, Study, StudyContents
 from gtodesk.model.workspace import Workspace
 from gtosolver.errors import InputError
@@ -59,7 +60,14 @@ class OpenedSession(Session):
 
 def open_tracked(path: Path, read: Callable[[Path], Session] = open_session) -> OpenedSession:
     before = fingerprint(path)
-    return OpenedSession(**vars(read(path)), fingerprint=before)
+    return OpenedSession(**vars(ready_to_show(read(path))), fingerprint=before)
+
+
+def ready_to_show(session: Session) -> Session:
+    """For a worker: reads ahead the game that comes solved, which a study compares the session's with."""
+    if session.preflop and session.preflop.solution:
+        is_shipped(session.preflop.solution)
+    return session
 
 
 def read_file(path: Path, name: str | None = None) -> FileContent:

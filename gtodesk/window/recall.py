@@ -61,6 +61,7 @@ class Recall(QObject):
         """In place, unless the tab holds something that belongs to its present flop."""
         spot, store, before = Draft(table).spot, SolveStore(), (study.solve, study.draft.value)
         assert spot is not None
+        is_same_line = Draft(table).get(SPOT_LINE) == study.draft.get(SPOT_LINE)
 
         def check() -> SafetyCheck | None:
             is_own = (
@@ -69,6 +70,7 @@ class Recall(QObject):
                 or study.given_name
                 or study.attachments
                 or study.is_stale
+                or (not is_same_line and _is_own_spot(study))
             )
             return None if is_own else _safety_check(study, may_interrupt=True)
 
@@ -76,7 +78,6 @@ class Recall(QObject):
             is_safe, found = result
             if study not in self._workspace.studies or self._workspace.is_shut_down:
                 return
-            is_same_line = Draft(table).get(SPOT_LINE) == study.draft.get(SPOT_LINE)
             line = study.line if is_same_line else ""
             if is_safe and check() and before == (study.solve, study.draft.value):
                 if not is_same_line and study.draft.undo_label is not None:
@@ -137,6 +138,11 @@ class _Follower(QObject):
             self._workspace.show_recalled(study, found)
             if is_news and study is self._workspace.current:
                 self._workspace.announce("This game was solved before, and is ready in Explore.")
+
+
+def _is_own_spot(study: Study) -> bool:
+    """Whether the tab has a solve that no preflop line would lead back to."""
+    return study.solve is not None and (bool(study.solve.spot.locks) or not study.draft.has(SPOT_LINE))
 
 
 def _wanted_spot(study: Study) -> Spot | None:

@@ -15,7 +15,7 @@ from gtodesk.window.solve_controller import KEEP
 from gtosolver import preflop
 from gtosolver.cards import Range, parse_cards
 from gtosolver.game import table_text
-from gtosolver.io import open_session
+from gtosolver.io import open_session, save_session
 from gtosolver.preflop.solution import RefinedFlop
 from tests.support.window import (
     PATIENCE,
@@ -25,6 +25,7 @@ from tests.support.window import (
     open_table,
     pick_item,
     press,
+    solve,
     type_into,
 )
 
@@ -224,6 +225,27 @@ def test_a_flop_takes_the_line_loses_no_work_and_leads_back(qtbot, player):
     assert (window.page_key, tab.preflop.line) == ("preflop", "c")
     tab.draft.set("ip", "KK")
     assert tab.preflop.lead_up(tab.draft, tab.draft.spot) is None
+
+
+def test_a_flop_leaves_a_solved_spot_of_the_users_own_in_its_tab(qtbot, player):
+    window, study = player.window, player.study
+    window.show_page("setup")
+    assert solve(qtbot, window) is study
+    window.show_page("preflop")
+    player.take("Limp", "Check")
+    tab = player.go_to_flop()
+    window.workspace.stop(tab)
+    assert tab is not study
+    assert (study.draft.table(), study.solve.has_strategy) == (RIVER, True)
+
+
+def test_a_shipped_game_is_still_one_after_saving(player, tmp_path):
+    save_session(storage.session_without_solve(player.study), path := tmp_path / "saved.gto")
+    session, workspace = storage.open_tracked(path), player.window.workspace
+    again = storage.study_of_session(workspace, session).preflop
+    assert (again.solved.is_shipped, again.can_solve) == (True, False)
+    other = replace(session.preflop, solution=replace(session.preflop.solution, iteration=3))
+    assert storage.study_of_session(workspace, replace(session, preflop=other)).preflop.own_solution
 
 
 def test_a_game_file_is_opened_solved_autosaved_saved_and_exported(qtbot, player, answers, tmp_path):
