@@ -57,6 +57,7 @@ _MIN_SPAN = 0.01  # of a colour scale, as a fraction or in pots
 _MIN_HEIGHT_FOR_CURVES = 300
 _NAMES_HEIGHT = 18
 _SCALE_STEPS = 40
+_LEAST_NAMED_HEIGHT = 6  # In lower cells the names would run into one another.
 _TOP_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop
 _BOTTOM_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
 
@@ -384,6 +385,8 @@ class _CellLabels:
 
     def on_grid(self, boxes: list[QRectF]) -> None:
         width, height = boxes[0].width(), boxes[0].height()
+        if height < _LEAST_NAMED_HEIGHT:
+            return
         two_lines = self.captions is not None and height >= 15 and width >= 23
         pixels = max(7.0 if two_lines else 6.0, min(0.33 * width, (0.38 if two_lines else 0.5) * height, 17))
         align = _TOP_LEFT if width > 24 or two_lines else CENTRE
@@ -451,7 +454,7 @@ def draw_action_tiles(
         upper, lower = split_rows(tile.adjusted(7, 3, -6, -3), 15)
         name = labels.action(view.actions[index])
         name = name if text_width(name, 11) <= upper.width() else labels.short_action(view.actions[index])
-        pixels = next((size for size in (12, 11) if text_width(name, size) <= upper.width()), 10)
+        pixels = next((size for size in (12, 11, 10) if text_width(name, size) <= upper.width()), 9)
         draw_text(painter, upper, name, pen, pixels)
         draw_text(painter, lower, frequency, pen, 15 if tile.width() > 70 else 11, bold=True)
         count = f"{combos[index]:.1f} {'combos' if labels.has_cards else 'hands'}"

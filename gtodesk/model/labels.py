@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 MONEY_KINDS = (ColumnKind.MONEY, ColumnKind.MONEY_CHANGE)
 CHANGE_KINDS = (ColumnKind.MONEY_CHANGE, ColumnKind.SHARE_CHANGE)
 WAGER_KINDS = (ActionKind.BET, ActionKind.RAISE)
+_COST = re.compile(r"(^Cost|(?<= )cost)(?=( \(est\.\))?$)")
 
 
 def percent(fraction: float, signed: bool = False, decimals: int = 1) -> str:
@@ -151,12 +153,14 @@ class NodeLabels:
         return self.money.name if kind in MONEY_KINDS else "%"
 
     def heading(self, table: ReportTable, column: Column) -> str:
+        """In a player's words. A column's own name is its heading in CSV files, which scripts read."""
+        name = _COST.sub("EV loss", "GTO" if column.name == "Solver" else column.name)
         if column.action is None:
-            return column.name
+            return name
         action = table.actions[column.action]
         short = self.short_action(action)
         is_clear = sum(self.short_action(each) == short for each in table.actions) == 1
-        return column.name.replace(action.label, short if is_clear else self.action(action))
+        return name.replace(action.label, short if is_clear else self.action(action))
 
 
 @dataclass(frozen=True, eq=False)

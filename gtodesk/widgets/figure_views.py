@@ -224,6 +224,7 @@ class TableView(QTableView):
         self.figure: TableFigure | None = None
         self.view: AnyView | None = None
         self.ticked: Collection[str] = ()
+        self.spared: tuple[str, ...] = ()  # the columns that give way, in turn, to spare a scroll bar
         self.sorted_by: tuple[str, bool] | None = None
         self._given: TableFigure | None = None
         self._order: list[int] = []
@@ -338,7 +339,7 @@ class TableView(QTableView):
                 if (top := self.rowViewportPosition(row)) >= room.height():
                     break
                 for column, (left, width) in enumerate(columns):
-                    if -width < left < room.width():
+                    if width and -width < left < room.width():
                         box = QRectF(left, top, width, ROW_HEIGHT)
                         _paint_cell(painter, box, self, row, column, (row, column) == cursor)
 
@@ -351,13 +352,22 @@ class TableView(QTableView):
             return
         widths = [column_width(self.rows, column, self.figure.labels) for column in self.rows.columns]
         claims = [5 if column.kind is ColumnKind.MIX else 1 for column in self.rows.columns]
+        names = [column.name for column in self.rows.columns]
+        for index in (names.index(name) for name in self.spared if name in names):
+            if sum(widths) > self.viewport().width():
+                widths[index] = claims[index] = 0
         spare = max(0.0, self.viewport().width() - sum(widths))
-        if (first := self.rows.columns[0]).kind is ColumnKind.TEXT and len(self.rows) <= _MAX_MEASURED:
+        if (
+            (first := self.rows.columns[0]).kind is ColumnKind.TEXT
+            and claims[0]
+            and len(self.rows) <= _MAX_MEASURED
+        ):
             needed = max(map(text_width, first.values), default=0) + 2 * PADDING + 1
             extra = min(spare, max(0.0, needed - widths[0]))
             widths[0], spare = widths[0] + extra, spare - extra
         spare /= sum(claims)
         for index, (width, claim) in enumerate(zip(widths, claims, strict=True)):
+            self.setColumnHidden(index, not claim)
             self.setColumnWidth(index, int(width + spare * claim))
 
 

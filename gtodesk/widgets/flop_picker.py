@@ -10,7 +10,7 @@ from gtodesk.model.draft import FLOP_CARDS, Draft, DraftTable, on_flop
 from gtodesk.model.study import Study
 from gtodesk.model.workspace import Workspace
 from gtodesk.tasks import Task
-from gtodesk.widgets.basics import Label, container, hbox, vbox
+from gtodesk.widgets.basics import Label, container, hbox, screen_room, vbox
 from gtodesk.widgets.card_grids import CardPicker, CardRow
 from gtodesk.widgets.dialogs import QuestionDialog
 from gtodesk.widgets.figure_views import ItemIndex
@@ -23,7 +23,9 @@ Flop = tuple[int, ...]
 
 _SWITCH, _GO_ON = "Switch", "Go to the flop"
 _OF_THE_LINE = "The spot takes this line's ranges, pot and stacks, with the usual sizes."
+_PICK_OR_LIST = "Pick three cards, or a solved flop below. A dot marks each card that leads to one."
 _ANY_FLOP = parse_cards("7c 4d 2h")
+_HEIGHT_WITH_LIST = 520
 _ITEM_SIZE = QSize(92, 26)
 
 
@@ -51,7 +53,6 @@ class FlopPicker(QuestionDialog):
         title, text = (
             ("Another flop", "The ranges, sizes and locks stay.") if board else ("Pick a flop", _OF_THE_LINE)
         )
-        text += " A dot marks each card that leads to a solved flop."
         super().__init__(parent, title, text, [self._accept, "Cancel"], body)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._workspace, self._study, self._board = workspace, study, board
@@ -61,7 +62,7 @@ class FlopPicker(QuestionDialog):
         self.cards.setFixedHeight(4 * 32)
         self.cards.card_clicked.connect(self._toggle)
         self.cards.setFocus()
-        self.resize(560, 520)
+        self.resize(560, 0)
         self._pick(())
         if spot := Draft(on_flop(inputs, board or _ANY_FLOP)).spot:
             Task(self, lambda _: store.solved_boards(spot), self._take_solved)
@@ -95,6 +96,9 @@ class FlopPicker(QuestionDialog):
     def _take_solved(self, solved: dict[Flop, Flop]) -> None:
         self._solved = solved
         self._pick(self.cards.picked)
+        if solved:
+            more = max(0, min(_HEIGHT_WITH_LIST, screen_room(self).height()) - self.height())
+            self.setGeometry(self.geometry().adjusted(0, -(more // 2), 0, more - more // 2))
 
     def _take_listed(self, index: QModelIndex) -> None:
         if self.isVisible() and index.isValid():
@@ -122,10 +126,12 @@ class FlopPicker(QuestionDialog):
         listed = sorted({self._solved[flop]: flop for flop in matches}.values(), reverse=True)
         self._listed.setStringList([cards_text(flop, " ") for flop in listed])
         self.heading.setText(f"Solved flops{' with these cards' * bool(cards)}: {len(listed):,}")
+        for part in (self.heading, self.flops):
+            part.setVisible(bool(self._solved))
         is_whole = len(cards) == FLOP_CARDS
         errors = Draft(self._table()).errors if is_whole else []
         if not is_whole:
-            self.status.setText("Pick three cards, or a solved flop below.")
+            self.status.setText(_PICK_OR_LIST if self._solved else "Pick three cards.")
         elif errors:
             self.status.setText(str(errors[0]))
         else:

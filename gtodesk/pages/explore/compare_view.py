@@ -4,14 +4,15 @@ from concurrent.futures import CancelledError
 from functools import partial
 
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QStackedLayout
+from PySide6.QtWidgets import QSizePolicy, QStackedLayout
 
 from gtodesk.model.changes import change_text, lock_headline
 from gtodesk.model.solve import Solve
 from gtodesk.model.study import Study
+from gtodesk.model.tab_names import short_name
 from gtodesk.model.workspace import Workspace
 from gtodesk.pages.explore.node_selection import LivePanel, NodeSelection, ReportRequester, ViewFeed
-from gtodesk.widgets.basics import ElidedLabel, EmptyState, Label, button, container, vbox
+from gtodesk.widgets.basics import ElidedLabel, EmptyState, Label, button, container, hbox, vbox
 from gtodesk.widgets.changes_view import ChangesView, Headline
 from gtodesk.widgets.controls import DropDown
 from gtosolver.analysis import newly_locked
@@ -28,6 +29,7 @@ from gtosolver.solution import NodeView, Runner, Solution
 _BEFORE_AND_AFTER = ("Before", "After")
 _NO_OTHER = "Open or solve a second spot in another tab (Ctrl+T), and it can stand beside this one."
 _GAIN_TIP = "The gain is per hand of this spot, once both players have adapted to the node locks."
+_WHOLE_GAIN = "The gain is over the whole spot, the EVs are from here on."
 
 
 class ComparePanel(LivePanel):
@@ -52,7 +54,7 @@ class ComparePanel(LivePanel):
         self._feed: ViewFeed | None = None
         self._line: str | None = None
         self._other_view: NodeView | None = None
-        self.others.setFixedWidth(200)
+        self.others.setFixedWidth(240)
         self.others.activated.connect(self._choose)
         for part in (self._remark, Label("Compare with", "muted"), self.others, self.most_button):
             self.comparison.header.addWidget(part)
@@ -61,9 +63,10 @@ class ComparePanel(LivePanel):
         self._requester.failed.connect(self.headline.say)
         self._stack = QStackedLayout(self)
         self._stack.addWidget(EmptyState("Nothing to compare with", _NO_OTHER))
-        self._stack.addWidget(
-            container(vbox(self.headline, self.comparison, spacing=0, grow=[self.comparison]))
-        )
+        self._scope = ElidedLabel(role="caption")
+        self._scope.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        top = hbox(self.headline, self._scope, spacing=12, grow=[self._scope])
+        self._stack.addWidget(container(vbox(top, self.comparison, spacing=0, grow=[self.comparison])))
         workspace.studies_changed.connect(self.refresh_soon)
         selection.study.solve_replaced.connect(self._forget_names)
 
@@ -106,6 +109,7 @@ class ComparePanel(LivePanel):
 
     def _follow_locks(self, before: Solve | None) -> None:
         solve, comparison = self.selection.study.solve, self.comparison.comparison
+        self._scope.clear()
         locked = self._newly_locked(before, solve) if before and solve else None
         if not (locked and solve and before and before.runner):
             self._requester.forget()
@@ -125,6 +129,7 @@ class ComparePanel(LivePanel):
             self.headline.say(change_text(comparison) or "Side by side")
             return
         self.headline.say(lock_headline(self.effect, comparison), _GAIN_TIP)
+        self._scope.setText(_WHOLE_GAIN if self.selection.study.line else "")
         if self.selection.study.is_stale:  # The solve of the latest locks is still to come.
             return
         opened_at, self._opened_at = self._opened_at, None
@@ -165,7 +170,7 @@ class ComparePanel(LivePanel):
             and study.solve
             and study.solve.spot.deck.has_cards == view.spot.deck.has_cards
         ]
-        self.others.show_choice([(study.title, study) for study in studies], self._chosen)
+        self.others.show_choice([(short_name(study.title), study) for study in studies], self._chosen)
 
     def _listen_to(self, other: Study | None) -> None:
         if self._feed is not None:

@@ -51,6 +51,7 @@ class HandReviewPanel(LivePanel):
         self.hand.textChanged.connect(self.refresh_soon)
         self.seat.setToolTip("Your seat")
         self.seat.changed.connect(self.refresh_soon)
+        self.table.spared = ("Street", "Solver")
         self.table.row_picked.connect(self._visit)
         top = hbox(self.hand, self.seat, self.summary, grow=[self.summary])
         self.setLayout(vbox(top, self.notice, self.table))

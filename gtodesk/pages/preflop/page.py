@@ -254,7 +254,7 @@ class PreflopPage(QWidget):
     def _remark(self, view: PreflopView) -> str:
         if self.selection.is_solving:
             return "EVs show once the solve has stopped."
-        usual = "EVs are estimates: a model values the flops." * (not view.game.push_fold)
+        usual = "EVs are a model's estimates." * (not view.game.push_fold)
         return " ".join(filter(None, [limit_text(view), *(each.full for each in remarks(view))])) or usual
 
     def _show_notice(self, view: PreflopView | None) -> None:

@@ -47,7 +47,7 @@ from gtosolver.game import TOURNAMENT_KEYS, Spot, spot_to_table
 from gtosolver.reports import add_played_hand
 
 _SIDE_WIDTH = 476
-_ROOMY_WINDOW = QSize(1180, 620)
+_ROOMY_WIDTH, _ROOMY_WINDOW_HEIGHT = 1117, 620
 _LEAST_SIZE = QSize(800, 300)
 _PASTE_HELP = "Open a PokerStars or GGPoker hand history, or another tool's tree, from the clipboard."
 
@@ -120,8 +120,8 @@ class SetupPage(QWidget):
         return _LEAST_SIZE
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        room = self.window().size()
-        self._set_compact(room.expandedTo(_ROOMY_WINDOW) != room)
+        # Its own width, since a lesson may stand beside it.
+        self._set_compact(self.width() < _ROOMY_WIDTH or self.window().height() < _ROOMY_WINDOW_HEIGHT)
         width = self._splitter.width()
         side = round(width * preferences.recall("setup.side", 0.0)) or max(_SIDE_WIDTH, width // 3)
         self._splitter.setSizes([width - side, side])

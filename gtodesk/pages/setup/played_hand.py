@@ -22,7 +22,8 @@ _INTRO = (
     "Type or click the line that was played, with its real amounts. Those sizes are added on that line "
     "only. After the solve, Explore follows the hand and shows what each of your decisions cost."
 )
-_BUTTONS_IN_ROW = 4
+_BUTTONS_IN_ROW = 3
+_LINE_HELP = "A bare amount here is in chips, like the pot and the stack. Write 7.5bb or 33% for the others."
 
 
 class PlayedHandPanel(QWidget):
@@ -33,7 +34,7 @@ class PlayedHandPanel(QWidget):
         self._draft = draft
         self._stored: str | None = None
         self._position: Position | None = None
-        self.line = LineField("Played line", "check, bet 7.5, call, Th, x")
+        self.line = LineField("Played line", "check, bet 7.5, call, Th, x", _LINE_HELP)
         self.hero = HeroField(draft)
         self.hero_notice, self.near_sizes_notice = Notice(), Notice()
         self.seat = Segmented([(key.upper(), player) for player, key in enumerate(PLAYER_KEYS)])

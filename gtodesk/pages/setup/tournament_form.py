@@ -211,11 +211,12 @@ class TournamentForm(QWidget):
                 ),
                 *(hbox(Label("Bounties", "muted"), self.knockout, None), self._bounty_row),
                 self.problems["bounties"],
+                spacing=4,
                 grow=[lists],
             )
         )
-        buttons = hbox(self.structures, self.paste, None)
-        layout = vbox(players, self.problems["stacks"], self.cover, buttons, self.curves)
+        buttons = hbox(self.structures, self.paste, self.cover, grow=[self.cover])
+        layout = vbox(players, self.problems["stacks"], buttons, self.curves, spacing=4)
         layout.addWidget(self._structure, 1000)
         layout.addStretch(1)
         self.setLayout(layout)

@@ -189,12 +189,10 @@ class ActionRow(QTreeWidgetItem):
         self._colour()
 
     def _note(self) -> str:
-        name = _rule_name(self.action.rule or "")
-        if not self.explanation.startswith(name):
-            return f"{name} · {self.explanation}"
-        if self.next_node and self.next_node.past_deals().kind is NodeKind.SHOWDOWN:
-            return f"{self.explanation} Showdown.".lstrip()
-        return self.explanation
+        """A word or two. The arithmetic is in the tooltip, and under the tree once the row is chosen."""
+        if self.action.rule:
+            return _rule_name(self.action.rule)
+        return "Showdown" if self.next_node and self.next_node.past_deals().kind is NodeKind.SHOWDOWN else ""
 
     def _colour(self) -> None:
         theme = current_theme()
@@ -215,7 +213,7 @@ class BettingTreeView(QTreeWidget):
         self.tree: BettingTree | None = None
         self._open: set[RowPath] = {("x",), ("0",)}
         self.setAccessibleName("Betting tree")
-        self.setHeaderLabels(["Action", "Pot", "  Why"])
+        self.setHeaderLabels(["Action", "Pot", "  Note"])
         self.headerItem().setTextAlignment(1, RIGHT)
         self.setIndentation(13)
         self.setUniformRowHeights(True)

@@ -486,7 +486,7 @@ class ScoreLine(Label):
         if money.units is Units.MONEY and isinstance(hand, DealtHand) and hand.spot.tournament:
             lost = prize_text(hand.spot, OOP, score.money_rate)
         right = percent(score.share_right, decimals=0)
-        self.setText(f"{hands:,} hand{'s' * (hands > 1)} · {right} right · {lost}/100")
+        self.setText(f"{hands:,} hand{'s' * (hands > 1)} · {right} right · EV loss {lost}/100")
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

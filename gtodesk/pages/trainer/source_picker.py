@@ -13,6 +13,7 @@ from gtodesk.model.preferences import preferences, recent_paths
 from gtodesk.model.scheduler import error_message
 from gtodesk.model.solve import Solve
 from gtodesk.model.study import Study
+from gtodesk.model.tab_names import short_name
 from gtodesk.model.workspace import Workspace
 from gtodesk.pages.trainer.drill_tab import AnySource, TrainerController
 from gtodesk.tasks import TaskFunction
@@ -94,7 +95,7 @@ class SourcePicker(QWidget):
             elif solved:
                 self._use_open_solve(current if current in solved else solved[-1])
         entries: list[tuple[str, _Entry]] = [
-            *((f"{study.title}  (open)", study) for study in solved),
+            *((f"{short_name(study.title)}  (open)", study) for study in solved),
             *((f"{each.title}  (open)", each) for each in self._tabs.values()),
             *((each.title, each) for each in self._games),
             *((f"{each.title}  ({each.kind})", each) for each in self._known),

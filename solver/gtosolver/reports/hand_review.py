@@ -98,7 +98,8 @@ def parse_wager_code(spot: Spot, node: Node, text: str) -> str:
     amount = most if word.startswith("a") else min(_amount(spot, node, wager), most)
     if amount < least:
         kind = "raise is to" if node.to_call else "bet is"
-        raise InputError(f'"{text}" is too small: the smallest {kind} {spot.amount_text(least)}.')
+        in_blinds = f" ({least / spot.big_blind:g} bb)" if spot.big_blind and word.endswith("bb") else ""
+        raise InputError(f'"{text}" is too small: the smallest {kind} {spot.amount_text(least)}{in_blinds}.')
     return wager_code(spot.amount_text(amount), raising=node.to_call > 0, all_in=amount == most)
 
 

@@ -1,9 +1,11 @@
+import numpy as np
 import pytest
 
 from gtodesk.model.labels import Labels
 from gtodesk.model.preferences import Units
 from gtosolver import make_spot
 from gtosolver.game import BettingTree, locate
+from gtosolver.reports import Column, ColumnKind, ReportTable
 
 pytestmark = pytest.mark.quick
 
@@ -25,6 +27,17 @@ def test_an_action_has_its_share_and_its_amount_in_any_units(units):
     labels, node = Labels.for_spot(SPOT, units=units), TREE.find("x")
     bet = node.actions[node.action_index("b18")]
     assert labels.action(bet) == ("Bet 33% (18)" if units is Units.CHIPS else "Bet 33% (1.8 bb)")
+
+
+def test_a_cost_is_headed_as_an_ev_loss():
+    table, labels = ReportTable((), TREE.find("x").actions), Labels.for_spot(SPOT)
+    for name, action, heading in (
+        ("Cost", None, "EV loss"),
+        ("Cost (est.)", None, "EV loss (est.)"),
+        ("Check cost", 0, "Check EV loss"),
+        ("Costa EV", None, "Costa EV"),
+    ):
+        assert labels.heading(table, Column(name, ColumnKind.MONEY, np.zeros(0), action=action)) == heading
 
 
 def test_actions_and_nodes_in_words():

@@ -196,6 +196,9 @@ def test_a_played_hand_is_reviewed_and_a_rare_action_forced(qtbot, window, answe
     assert explorer.study.solve.spot.locks[0].play == (("b50", 1),)
     assert panel.review.cost >= 150
     explorer.rows(panel)
+    panel.table.setFixedWidth(320)
+    qtbot.waitUntil(lambda: panel.table.isColumnHidden(0))
+    qtbot.waitUntil(lambda: panel.table.horizontalScrollBar().maximum() == 0)
     explorer.click(panel.table.viewport(), QPoint(10, 10))
     assert explorer.study.line == ""
 

@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QAbstractButton, QLineEdit, QScrollArea
 from gtodesk.model.draft import Draft
 from gtodesk.model.library import range_library, with_own_ranges
 from gtodesk.model.study import Study
+from gtodesk.model.tournament_draft import structure_changes
 from gtodesk.pages.setup.page import SetupPage
 from gtosolver.cards.ranges import Range
+from gtosolver.game import typical_structures
 from gtosolver.game.tree import BettingTree
 from gtosolver.io.opening import open_text
 from tests.support.imports import hand
@@ -140,6 +142,17 @@ def test_every_control_is_in_sight_on_a_small_screen(qtbot, window):
         assert (window.size().toTuple(), page.tabs.count()) == (size, tabs)
         check_every_tab(qtbot, page)
     assert page.board.isVisible()
+    window.lesson.show()
+    qtbot.waitUntil(lambda: page.is_compact)
+    check_every_tab(qtbot, page)
+    window.lesson.hide()
+    window.resize(910, 480)
+    draft = window.workspace.current.draft
+    draft.update({"stack": None, "tournament.stacks": [18, 42]})
+    draft.update(
+        structure_changes(draft, typical_structures()["Knockout"]["Progressive final table: 9 left"])
+    )
+    check_every_tab(qtbot, page)
 
 
 def check_every_tab(qtbot, page):

@@ -157,13 +157,18 @@ def test_amounts_are_shown_and_typed_in_the_chosen_units(qtbot, tree, draft):
     row = tree.view.current_row
     assert [row.text(0), row.text(1)] == ["OOP  Bet 50% (5 bb)", "15 bb"]
     assert tree.why.text() == "50% of the pot of 10 bb is 5 bb."
+    for typed, unit in (("50", "bb"), ("50%", ""), ("0.5bb", "")):
+        tree.amount.setText(typed)
+        assert tree.amount.implied_unit == unit
+    submit(qtbot, tree.amount, "0.5")
+    assert tree.problem.text() == '"0.5bb" is too small: the smallest bet is 10 (1 bb).'
     submit(qtbot, tree.amount, "7.5")
     preferences.units = Units.POT
     submit(qtbot, tree.amount, "120")
     assert labels(tree) == ["Check", "Bet 50", "Bet 75", "Bet 120"]
     preferences.units = Units.BIG_BLINDS
     draft.set("big_blind", None)
-    assert tree.amount.placeholderText() == "Amount in chips"
+    assert tree.amount.placeholderText() == "Amount in chips, or 50%"
     submit(qtbot, tree.amount, "20")
     assert draft.get("edits") == {"add": ["b75", "b120", "b20"]}
 
