@@ -82,6 +82,8 @@ def settle(window: MainWindow) -> None:
 def shoot(window: MainWindow, name: str, dialog: QWidget | None = None) -> None:
     settle(window)
     window.toast.hide()
+    if focused := (dialog or window).focusWidget():
+        focused.clearFocus()
     path = IMAGES / f"{name}.png"
     (dialog or window).grab().save(str(path))
     with Image.open(path) as image:
@@ -157,7 +159,10 @@ def exploit(window: MainWindow) -> None:
     replace_tab(window, Draft.from_spot(load_spot(resource_path("games", "river-lead.toml"))))
     window.show_page("exploit")
     settle(window)
-    cast(ExploitPage, window.page()).response.find_button.click()
+    response = cast(ExploitPage, window.page()).response
+    response.find_button.click()
+    settle(window)
+    response.view.button(1).click()
     shoot(window, "exploit")
 
 
