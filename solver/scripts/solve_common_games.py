@@ -1,9 +1,10 @@
 """Solves the common games into resources/preflop/games. Those that are there already are kept.
 
-python solver/scripts/solve_common_games.py [--iterations N]
+python solver/scripts/solve_common_games.py
+
+It takes half an hour of one core. Run `first_example.py` afterwards.
 """
 
-import argparse
 from dataclasses import replace
 
 import numpy as np
@@ -20,6 +21,7 @@ from gtosolver.progress import NO_PROGRESS
 STEPS = ((1e-4, 240), (1e-5, 48), (1e-6, 12), (0, 4))
 """A decision that is reached this often has frequencies in so many steps, which keeps the files small."""
 SELDOM = 0.005
+LARGE_TABLE_ITERATIONS = 600
 
 
 def rounded(solution: PreflopSolution) -> AnyArray:
@@ -38,21 +40,16 @@ def rounded(solution: PreflopSolution) -> AnyArray:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--iterations", type=int, help="at most, for a trial")
-    iterations = parser.parse_args().iterations
     for game in common_games():
         if (path := common_game_path(game)).exists():
             continue
-        solved = solve_preflop(game, iterations=iterations, deals=0)
+        solved = solve_preflop(game, iterations=LARGE_TABLE_ITERATIONS if game.players > 6 else None, deals=0)
         solution = replace(solved, strategy=rounded(solved))
         # What is stated is measured on what is stored.
         passes = solution.passes()
         evs, gains = (tuple(each.tolist()) for each in passes.gains(solution.strategy, NO_PROGRESS))
         solution.history = (*solved.history[:-1], PreflopAccuracy(solved.iteration, evs, gains))
-        solution.real_deal_gains = passes.real_deal_gains(
-            solution.strategy, 1 if iterations else REAL_DEALS, NO_PROGRESS
-        )
+        solution.real_deal_gains = passes.real_deal_gains(solution.strategy, REAL_DEALS, NO_PROGRESS)
         save_session(Session({}, preflop=PreflopSession(game.table, solution)), path, compact=True)
         print(
             f"{game.title}: {solved.iteration} iterations in {solved.seconds:.0f} s, "
