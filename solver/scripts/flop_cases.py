@@ -25,10 +25,12 @@ from gtosolver.preflop.solver import solve_preflop
 PIECE_SIZE, PAIRED = 100, 5
 """The first `PAIRED` cases of a piece are solved again with `MORE_RIVERS`, to measure the bias of few."""
 MORE_RIVERS = 16
+FIRST_NARROW_PIECE = 32
+"""From here on, pieces are of narrow ranges as the solver leaves them: it seeks out the model's errors."""
 HELD_OUT_SEATS = ({"HJ", "BB"}, {"CO", "SB"})
 """No line between these is fitted, so the audit can use them."""
 
-_GAMES, _MADE_UP = 4, 20
+_GAMES, _CASES_A_GAME = 4, 20
 _POT = 1000
 _IS_SUITED = COMBOS == 4
 _TRAITS = np.array(
@@ -69,14 +71,11 @@ def solve_case(case: Case, flop: tuple[int, ...], rivers: int) -> AnyArray:
 
 def make_piece(number: int, has_model: bool) -> dict[str, AnyArray]:
     rng = np.random.default_rng(number)
-    drawn = [
-        each for _ in range(_GAMES * has_model) for each in _from_game(rng, (PIECE_SIZE - _MADE_UP) // _GAMES)
-    ]
+    is_narrow, drawn, flops = number >= FIRST_NARROW_PIECE, list[Case](), list[tuple[int, ...]]()
+    for _ in range((_GAMES + is_narrow) * has_model):
+        drawn += _from_game(rng, _CASES_A_GAME, is_narrow)
     drawn += [_made_up(rng) for _ in range(PIECE_SIZE - len(drawn))]
-    cases, flops = (
-        [_finished(drawn[index], rng) for index in rng.permutation(PIECE_SIZE)],
-        list[tuple[int, ...]](),
-    )
+    cases = [_finished(drawn[index], rng) for index in rng.permutation(PIECE_SIZE)]
     while len(flops) < PIECE_SIZE:
         if (flop := _random_flop(rng)) not in held_out_flops():
             flops.append(flop)
@@ -104,32 +103,33 @@ def _finished(case: Case, rng: np.random.Generator) -> Case:
     return Case(ranges, round(min(max(case.spr, 0.1), MAX_SPR), 3), round(rate, 3), round(cap, 3))
 
 
-def _from_game(rng: np.random.Generator, count: int) -> Iterator[Case]:
-    stacks = round(np.clip(np.exp(rng.normal(np.log(65), 0.65)), 12, 200))
-    players = int(rng.choice([2, 3, 4, 5, 6, 6] if stacks < 120 else [2, 3, 4, 5]))
-    game = make_game(players=players, stacks=stacks, big_blind_ante=int(rng.random() < 0.35))
-    solution = solve_preflop(game, iterations=50, threads=1, deals=0)
-    tree = solution.tree
-    reach, bets, live = (
-        leaf_ranges(tree, solution.strategy),
-        tree.bets(tree.terminals),
-        tree.live(tree.terminals),
+def _from_game(rng: np.random.Generator, count: int, is_narrow: bool) -> Iterator[Case]:
+    stacks = round(
+        np.clip(np.exp(rng.normal(np.log(30 if is_narrow else 65), 0.65)), 12 + 4 * is_narrow, 200)
     )
-    moves, pots = tree.last_moves[tree.terminals], bets.sum(axis=1) + sum(game.antes)
+    players = int(
+        rng.choice([3, 3, 4, 4, 5] if is_narrow else [2, 3, 4, 5, 6, 6][: 6 if stacks < 120 else 4])
+    )
+    game = make_game(players=players, stacks=stacks, big_blind_ante=int(rng.random() < 0.35))
+    solution = solve_preflop(game, iterations=120 if is_narrow else 50, threads=1, deals=0)
+    tree = solution.tree
+    reach = leaf_ranges(tree, solution.strategy)
+    bets, live, moves = tree.bets(tree.terminals), tree.live(tree.terminals), tree.last_moves[tree.terminals]
+    pots, widths = bets.sum(axis=1) + sum(game.antes), (reach @ PRIOR)[moves]
     behind = np.where(live, game.limits - bets, np.inf).min(axis=1)
     # Rarer lines count for more than their share, and three-way flops lend two of their seats.
-    weights = (
-        ((reach @ PRIOR)[moves].prod(axis=1) * pots) ** 0.85
-        * (behind > 0)
-        * np.array([0, 0, 1, 0.3])[live.sum(axis=1)]
-    )
+    weights = (widths.prod(axis=1) * pots) ** 0.85 * (behind > 0) * np.array([0, 0, 1, 0.3])[live.sum(axis=1)]
+    if is_narrow:
+        weights *= behind / (behind + 2 * pots) / (np.where(live, widths, 1).min(axis=1) + 0.01) ** 1.5
     while count:
         leaf = rng.choice(len(weights), p=weights / weights.sum())
         seats = sorted(
             rng.choice(np.flatnonzero(live[leaf]), 2, replace=False), key=game.positions.__getitem__
         )
         if {game.seats[seat] for seat in seats} not in HELD_OUT_SEATS:
-            ranges = np.array([_shaken(reach[moves[leaf, seat]], rng) for seat in seats])
+            ranges = reach[moves[leaf, seats]] / reach[moves[leaf, seats]].max(axis=1, keepdims=True)
+            if not is_narrow or rng.random() < 0.3:
+                ranges = np.array([_shaken(each, rng) for each in ranges])
             yield Case(ranges, behind[leaf] / pots[leaf] * np.exp(0.2 * rng.normal()))
             count -= 1
 
