@@ -17,7 +17,7 @@ from gtosolver.preflop.flop_model import FlopModel, FlopStakes, ModelInputs, mod
 from gtosolver.preflop.flop_solves import SAMPLED_RIVERS
 
 UNITS, FEATURES = (64, 48), 26
-STEPS, BATCH, RATE, DECAY = 24_000, 8, 6e-3, 0.1
+STEPS, BATCH, RATE, DECAY = 20_000, 8, 6e-3, 0.1
 SAMPLING_RIDGE = 1e-3
 _FITTED = ("of_class", "of_context", "of_hand", "hidden", "hidden_of_context", "output", "output_bias")
 

@@ -20,6 +20,7 @@ from gtosolver.preflop.classes import (
     HIGH_RANK,
     LOW_RANK,
     PRIOR,
+    RANK_COUNTS,
     class_equities,
     distribution,
     unblocked_share,
@@ -32,6 +33,7 @@ RAKED_POTS = (2.0, 5.0, 16.0)
 """The rake on final pots of these sizes stands for the rake on all."""
 
 _IS_PAIR, _IS_SUITED = COMBOS == 6, COMBOS == 4
+_SHARED_RANKS = (RANK_COUNTS.T @ RANK_COUNTS / 2).astype(np.float32)
 _BATCH = 16  # flops, whose hidden layers then stay in the cache
 
 
@@ -59,7 +61,7 @@ class ModelInputs(NamedTuple):
     context: AnyArray
     """(flops, 2, features): the position, the stacks and both ranges."""
     hands: AnyArray
-    """(flops, 2, classes, features): each class's equities, first that against the opposing range."""
+    """(flops, 2, classes, features): each class's equities, and how much of its own range is like it."""
     weights: AnyArray
     """(flops, 2, classes): the chance of each class."""
     scale: AnyArray
@@ -76,7 +78,10 @@ def model_inputs(ranges: AnyArray, stakes: FlopStakes) -> ModelInputs:
     weights, chances = distribution(own * unblocked_share(opposing)), distribution(own)
     # The top of a range is what plays for stacks.
     top = class_equities(opposing * np.exp(np.float32(12) * class_equities(opposing)))
-    hands = np.stack([equity, top, among_own], axis=-1).reshape(flops, 2, CLASSES, -1)
+    # An opponent plays around the hands and ranks that a range is full of.
+    shared = chances @ _SHARED_RANKS
+    crowding = 0.4 + np.sqrt(chances), 0.25 + shared / 2
+    hands = np.stack([equity, top, among_own, *crowding], axis=-1).reshape(flops, 2, CLASSES, -1)
     width = -(chances * np.log(chances / PRIOR + 1e-20)).sum(axis=1, keepdims=True)
     mean = (weights * equity).sum(axis=1, keepdims=True)
     spread = np.sqrt((weights * (equity - mean) ** 2).sum(axis=1, keepdims=True))

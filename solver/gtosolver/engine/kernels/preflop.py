@@ -298,7 +298,7 @@ def _combine(table: AnyArray, weights: AnyArray, width: int, out: AnyArray, chos
         count += weights[row] != 0
     vectors, sums, stride = as_pointers(table), as_pointers(out), table.shape[1] // LANES
     for first in range(0, (width + LANES - 1) // LANES, BLOCK // LANES):
-        a = b = c = d = splat(_ZERO)
+        a = b = c = d = splat(0.0)
         for at in range(count):
             weight, block = splat(weights[chosen[at]]), vectors + (stride * chosen[at] + first)
             a, b = a + weight * block[0], b + weight * block[1]
