@@ -28,7 +28,9 @@ REAL_DEALS = 1_000_000
 
 _ALPHA, _BETA, _GAMMA = 1.5, 0.3, 3.0
 _TREMBLE = 0.01
-_CHECK_GROWTH, _MIN_CHECK_GAP, _MAX_CHECK_GAP = 0.2, 4, 25
+_CHECK_GROWTH, _MIN_CHECK_GAP, _MAX_CHECK_GAP = 0.2, 4, 36
+_VALUING_GAP = 12  # iterations
+_OPTIMISM = 0.2  # The average lags. Without some of the current strategy, ranges and their values circle.
 _TABLES = 10  # of a float for each node and class, at the peak
 _ESTIMATE_SLACK = 1.5
 _SOLVING_SHARE = 0.85  # of the progress bar
@@ -116,6 +118,9 @@ def solve_preflop(
                 if on_check and done:
                     on_check(solution)
                 due += min(max(int(_CHECK_GROWTH * done), _MIN_CHECK_GAP), _MAX_CHECK_GAP)
+            if done and (done - history[-1].iteration) % _VALUING_GAP == 0 and passes.payoffs.needs_ranges:
+                ahead = (1 - _OPTIMISM) * passes.strategy(average) + _OPTIMISM * passes.strategy(regrets)
+                passes.follow(ahead, corrections, progress)
             # The gains fall about as the iterations to the minus 1.5.
             expected = (
                 history[-1].iteration * (history[-1].total_gain / target) ** (2 / 3) if target else limit
