@@ -1,9 +1,10 @@
 """Makes the manual's screenshots from the running application: python docs/screenshots.py [PART...]
 
-The part `study` also prints the sentences that docs/study.md quotes.
+The part `study` also rewrites the headlines that docs/study.md quotes.
 """
 
 import os
+import re
 import sys
 import tempfile
 import time
@@ -38,6 +39,7 @@ from gtosolver.io import shipped_solution
 from gtosolver.preflop import PotType, PreflopSituation, make_game
 
 IMAGES = Path(__file__).with_name("images")
+STUDY = Path(__file__).with_name("study.md")
 SIZE = (1440, 860)
 QUIET_SECONDS = 0.5
 IDLE_SHARE = 0.05
@@ -57,7 +59,7 @@ SINGLE_RAISED = usual_table(PotType.SINGLE_RAISED) | {
     "river": {"bet": "75%", "donk": ""},
 }
 FOUR_BET = usual_table(PotType.FOUR_BET) | {
-    "flop": {"bet": "25%, allin", "raise": "allin"},
+    "flop": {"oop_bet": "", "ip_bet": "25%, allin", "raise": "allin"},
     "turn": {"bet": "allin"},
     "river": {"bet": "allin"},
 }
@@ -166,6 +168,13 @@ def exploit(window: MainWindow) -> None:
     shoot(window, "exploit")
 
 
+def quote(headlines: list[str]) -> None:
+    """The study's block quotes hold all its solved figures, so that they always match its pictures."""
+    first, *rest = re.split(r"(?m)^> .*", STUDY.read_text("utf-8"))
+    quoted = (f"> {headline}{text}" for headline, text in zip(headlines, rest, strict=True))
+    STUDY.write_text(first + "".join(quoted), "utf-8")
+
+
 def worked_study(window: MainWindow) -> None:
     """Each step of docs/study.md, by the controls that it names."""
     tab = replace_tab(window, Draft(first_example()))
@@ -175,7 +184,6 @@ def worked_study(window: MainWindow) -> None:
     settle(window)
     tab.preflop.set_line("f f f r2.5 f")
     shoot(window, "study-preflop")
-    print(charts.answer.accessibleName())
 
     tab.preflop.set_line("f f f r2.5 f r10 c")
     settle(window)
@@ -187,7 +195,7 @@ def worked_study(window: MainWindow) -> None:
     settle(window)
     page = cast(ExplorePage, window.page())
     shoot(window, "study-flop")
-    print(page.side.answer.text.accessibleName())
+    headlines = [page.side.answer.text.answer.headline]
 
     page.edit_locks()
     settle(window)
@@ -195,7 +203,7 @@ def worked_study(window: MainWindow) -> None:
     settle(window)
     page.side.locks.resolve_button.click()
     shoot(window, "study-lock")
-    print(page.compare.headline.text())
+    headlines.append(page.compare.headline.text())
 
     window.show_page("exploit")
     settle(window)
@@ -204,12 +212,13 @@ def worked_study(window: MainWindow) -> None:
     assert exploits.controller.hero == OOP
     response.find_button.click()
     shoot(window, "study-exploit")
-    print(response.headline.text(), response.method.text(), sep="\n")
+    headlines.append(response.headline.text())
     safe = response.slider.value()
-    for stop in (response.slider.maximum(), safe):
-        response.slider.setValue(stop)
-        settle(window)
-        print(response.headline.text())
+    response.slider.setValue(response.slider.maximum())
+    settle(window)
+    quote([*headlines, response.headline.text()])
+    response.slider.setValue(safe)
+    settle(window)
 
     response.open_button.click()
     settle(window)
