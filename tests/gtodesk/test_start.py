@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 START = """
-import os
+import os, types
 from PySide6 import QtCore, QtGui, QtWidgets
 from gtodesk import app
 
@@ -12,6 +12,7 @@ def count_unmade_classes(*_):
 application = app.make_application()
 count_unmade_classes()
 app.Task = lambda *_: (count_unmade_classes(), os._exit(0))
+application.recovery = types.SimpleNamespace(reopen_tabs=lambda: None)
 app._get_ready(application)
 application.exec()
 """

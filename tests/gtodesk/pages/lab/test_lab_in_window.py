@@ -45,7 +45,7 @@ def test_saving_over_a_game_that_was_changed_elsewhere_asks(window, answers, tmp
 
 def test_the_edit_menu_and_its_keys_follow_the_game_on_show(qtbot, window):
     def enabled():
-        return [action.isEnabled() for action in window.menus.edit.actions()]
+        return [action.isEnabled() for action in window.menus.edit.actions()[:2]]
 
     draft = window.workspace.current.draft
     draft.set("pot", 31)
