@@ -121,9 +121,7 @@ def print_tournaments(flops: int) -> None:
         solution = solve_preflop(
             make_game(players=3, stacks=stacks, ante=0.125, tournament=tournament), deals=0
         )
-        node, refined = max(
-            refine_preflop(solution, 2 * flops).refined.items(), key=lambda each: each[1].solves
-        )
+        node, refined = max(refine_preflop(solution, flops).refined.items(), key=lambda each: each[1].solves)
         tree = solution.tree
         seats = flop_start(tree.game, tree.state_at(node)).seats
         weights = leaf_ranges(tree, solution.strategy)[tree.last_moves[node, seats]] * COMBOS
