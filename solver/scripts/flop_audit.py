@@ -16,13 +16,14 @@ from flop_values import save_arrays
 
 from gtosolver.arrays import AnyArray, ratio
 from gtosolver.game.actions import ActionKind
+from gtosolver.game.sampled_rivers import ALL_RIVERS
 from gtosolver.game.spot_file import spot_from_table
 from gtosolver.game.usual_sizes import default_sizes
 from gtosolver.io.solved_games import common_solution
 from gtosolver.preflop.classes import COMBOS
 from gtosolver.preflop.flop_features import Evidence, flop_features
 from gtosolver.preflop.flop_model import FlopStakes, flop_model
-from gtosolver.preflop.flop_solves import ALL_RIVERS, solve_flop, valuing_spot, with_outside_hands
+from gtosolver.preflop.flop_solves import solve_flop, valuing_spot, with_outside_hands
 from gtosolver.preflop.game_file import make_game
 from gtosolver.preflop.passes import leaf_ranges
 from gtosolver.preflop.postflop import flop_start

@@ -97,10 +97,13 @@ class Explorer:
         return {row[0]: dict(zip(names, row, strict=True)) for row in rows}
 
     def export(self, *path):
-        """Choose an entry of the Export menu by the starts of its texts."""
-        menu = self.page.menu
-        menu.aboutToShow.emit()
-        for start in path:
-            action = next(each for each in menu.actions() if each.text().startswith(start))
-            menu = action.menu()
-        action.trigger()
+        choose_entry(self.page.menu, *path)
+
+
+def choose_entry(menu, *path):
+    """Choose an entry of a menu by the starts of its texts."""
+    menu.aboutToShow.emit()
+    for start in path:
+        action = next(each for each in menu.actions() if each.text().startswith(start))
+        menu = action.menu()
+    action.trigger()

@@ -18,7 +18,7 @@ from gtosolver.game.bet_sizes import Reduction
 from gtosolver.game.betting import first_state
 from gtosolver.game.isomorphism import SuitIsomorphism
 from gtosolver.game.node_locking import ResolvedLock, resolve_locks
-from gtosolver.game.sampled_rivers import SampledRivers
+from gtosolver.game.sampled_rivers import ALL_RIVERS, SampledRivers
 from gtosolver.game.spot import Spot
 from gtosolver.game.tree import BettingTree
 
@@ -27,7 +27,6 @@ _SMALL_FLOP, _SMALL_TURN = 150_000_000, 100_000_000
 _MIN_BUDGET, _MAX_BUDGET, _BUDGET_SHARE = 100_000_000, 700_000_000, 1 / 10
 # With fewer pots behind, as after a three-bet, later sizes matter more and fewer iterations are needed.
 _SHALLOW, _SHALLOW_BUDGET_SHARE = 8, 1 / 4
-_ALL_RIVERS = 48
 # From the richest down, each with the fewest rivers that make it worth having. A second turn size is the last
 # to go: without it the flop of a three-bet pot can be five times as far off.
 _LEVELS = (
@@ -67,7 +66,7 @@ def reduce_game(spot: Spot, whole: SuitIsomorphism | None = None) -> ReducedGame
     whole = whole or SuitIsomorphism.of(tree, locks)
     reduced, rivers, _ = _plan(spot, locks, whole)
     return ReducedGame(
-        reduced, whole if rivers == _ALL_RIVERS else SampledRivers(whole, rivers, locks), rivers
+        reduced, whole if rivers == ALL_RIVERS else SampledRivers(whole, rivers, locks), rivers
     )
 
 
@@ -83,9 +82,9 @@ def _plan(spot: Spot, locks: Sequence[ResolvedLock], whole: SuitIsomorphism) -> 
         if (size := size_of(reduced, rivers=fewest)) <= budget:
             break
     if not is_flop or (size <= budget and size_of(reduced) <= budget):
-        return reduced, _ALL_RIVERS, size_of(reduced)
+        return reduced, ALL_RIVERS, size_of(reduced)
     per_river = max(size_of(reduced, rivers=fewest + 1) - size, 1)
-    more = min(max(int((budget - size) / per_river), 0), _ALL_RIVERS - 1 - fewest)
+    more = min(max(int((budget - size) / per_river), 0), ALL_RIVERS - 1 - fewest)
     return reduced, fewest + more, size + more * per_river
 
 

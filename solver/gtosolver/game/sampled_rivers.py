@@ -15,6 +15,8 @@ from gtosolver.cards.evaluator import hand_strengths
 from gtosolver.game.isomorphism import SuitIsomorphism
 from gtosolver.game.node_locking import ResolvedLock
 
+ALL_RIVERS = 48
+
 _JUDGING_HANDS = 250
 _ROUNDS = 3
 _ACROSS_TURNS = 0.5  # the weight of an error in the sum over all turns, beside the same error on one turn

@@ -14,6 +14,7 @@ from gtosolver.cards.cards import CARD_COUNT, CELL_OF_COMBO, COMBO_CARDS, unbloc
 from gtosolver.cards.decks import card_masks
 from gtosolver.cards.evaluator import hand_strengths
 from gtosolver.cards.ranges import Range
+from gtosolver.game.sampled_rivers import ALL_RIVERS
 from gtosolver.preflop.classes import (
     CLASSES,
     COMBOS,
@@ -23,7 +24,7 @@ from gtosolver.preflop.classes import (
     unblocked_share,
 )
 from gtosolver.preflop.flop_model import FlopModel, FlopStakes, ModelInputs, model_inputs
-from gtosolver.preflop.flop_solves import ALL_RIVERS, SAMPLED_RIVERS
+from gtosolver.preflop.flop_solves import SAMPLED_RIVERS
 
 SAMPLING = 4
 """The model's output for the bias of `SAMPLED_RIVERS`, which falls in proportion to their number."""

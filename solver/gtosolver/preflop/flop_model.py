@@ -77,7 +77,7 @@ def model_inputs(ranges: AnyArray, stakes: FlopStakes) -> ModelInputs:
     equity, among_own = class_equities(opposing), class_equities(own)
     weights, chances = distribution(own * unblocked_share(opposing)), distribution(own)
     # The top of a range is what plays for stacks.
-    top = class_equities(opposing * np.exp(np.float32(12) * class_equities(opposing)))
+    top = class_equities(opposing * np.exp(np.float32(12) * equity))
     # An opponent plays around the hands and ranks that a range is full of.
     shared = chances @ _SHARED_RANKS
     crowding = 0.4 + np.sqrt(chances), 0.25 + shared / 2

@@ -16,7 +16,7 @@ from gtosolver.engine.convergence import SolveGoal
 from gtosolver.game.bet_sizes import StreetSizes, TreeRules
 from gtosolver.game.isomorphism import SuitIsomorphism
 from gtosolver.game.payoffs import Rake
-from gtosolver.game.sampled_rivers import SampledRivers
+from gtosolver.game.sampled_rivers import ALL_RIVERS, SampledRivers
 from gtosolver.game.spot import Spot
 from gtosolver.game.spot_file import spot_from_table
 from gtosolver.game.tournament import Tournament
@@ -24,7 +24,7 @@ from gtosolver.preflop.classes import CLASSES, COMBOS, class_equities
 from gtosolver.progress import NO_PROGRESS, ProgressToken
 from gtosolver.solution.solution import LiveSolution, SolveRun
 
-SAMPLED_RIVERS, ALL_RIVERS = 4, 48
+SAMPLED_RIVERS = 4
 EXACT_TARGET = 0.5
 OUTSIDE_SHARE = 0.01
 """The part of a range that is given to hands outside it, so that they get a value too."""

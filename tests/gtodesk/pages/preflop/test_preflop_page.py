@@ -17,6 +17,7 @@ from gtosolver.cards import Range, parse_cards
 from gtosolver.game import table_text
 from gtosolver.io import open_session, save_session
 from gtosolver.preflop.solution import RefinedFlop
+from tests.support.explorer import choose_entry
 from tests.support.window import (
     PATIENCE,
     RIVER,
@@ -63,12 +64,7 @@ class Player:
         return self.settle()
 
     def export(self, *path):
-        menu = self.page.menu
-        menu.aboutToShow.emit()
-        for start in path:
-            action = next(each for each in menu.actions() if each.text().startswith(start))
-            menu = action.menu()
-        action.trigger()
+        choose_entry(self.page.menu, *path)
 
     def go_to_flop(self):
         click(self.qtbot, self.page.flop_button)
