@@ -24,7 +24,7 @@ from gtosolver.io.solved_games import nearest_common_game
 from gtosolver.preflop.game import MIN_STACK, PreflopGame
 from gtosolver.preflop.played import PlayedAction, PlayedPreflop, own_game
 from gtosolver.preflop.played_ranges import played_ranges
-from gtosolver.preflop.postflop import POT_TYPES
+from gtosolver.preflop.postflop import pot_type_text
 from gtosolver.preflop.situations import RangeSlot, range_slot
 from gtosolver.preflop.solution import PreflopSolution
 from gtosolver.preflop.solver import solve_preflop
@@ -136,9 +136,10 @@ def import_hand(
     ranges, range_notes, is_solved = _ranges(played, seats, own, solution)
     hero, side = _hero(pot)
     table_word = "heads-up " if played.players == 2 else "full-ring " * ("UTG" in played.names)
+    pot_type = "bomb pot" if pot.is_bomb_pot else pot_type_text(len(pot.raisers))
     which = f", hand #{number}" if number else ""
     table: SpotTable = {
-        "title": f"{names[0]} vs {names[1]}, {table_word}{_pot_type_text(pot)}{which}",
+        "title": f"{names[0]} vs {names[1]}, {table_word}{pot_type}{which}",
         "names": names,
         "board": cards_text(hand.board[:3]),
         "pot": plain_number(Fraction(pot.preflop.pot)),
@@ -197,13 +198,6 @@ def _ranges(
 
 def preflop_order(replay: HandReplay) -> list[str]:
     return [*(name for name in replay.players if name not in replay.blinds), *replay.blinds]
-
-
-def _pot_type_text(pot: HeadsUpPot) -> str:
-    if pot.is_bomb_pot:
-        return "bomb pot"
-    raises = len(pot.raisers)
-    return POT_TYPES[raises] if raises < len(POT_TYPES) else f"{raises + 1}-bet pot"
 
 
 def _hero(pot: HeadsUpPot) -> tuple[str, int | None]:

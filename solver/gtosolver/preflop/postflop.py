@@ -29,6 +29,14 @@ class FlopStart(NamedTuple):
     tournament: Tournament | None
 
 
+def pot_type_text(raises: int) -> str:
+    """
+    >>> pot_type_text(2), pot_type_text(5)
+    ('three-bet pot', '6-bet pot')
+    """
+    return POT_TYPES[raises] if raises < len(POT_TYPES) else f"{raises + 1}-bet pot"
+
+
 def why_no_spot(game: PreflopGame, position: PreflopPosition) -> str | None:
     """None if the line ends with two players on a flop, who both have chips."""
     state = position.state
@@ -80,7 +88,7 @@ def postflop_table(view: PreflopView) -> dict[str, Any]:
             raise InputError(f"No hand of {name} takes this line.", "line")
     amounts = start.pot, *start.stacks, *(start.tournament.others if start.tournament else ())
     table = {
-        "title": f"{names[0]} vs {names[1]}, {POT_TYPES[min(state.raises, len(POT_TYPES) - 1)]}",
+        "title": f"{names[0]} vs {names[1]}, {pot_type_text(state.raises)}",
         "names": names,
         "pot": plain_number(start.pot * chip),
         "stack": plain_number(min(start.stacks) * chip),

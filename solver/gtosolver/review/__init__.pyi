@@ -18,6 +18,7 @@ from .imports import (
     list_imports as list_imports,
     set_structure as set_structure,
 )
+from .leak_drills import LeakDrill as LeakDrill, drill_leak as drill_leak
 from .leaks import (
     HandLeak as HandLeak,
     HandLeaks as HandLeaks,
@@ -42,10 +43,8 @@ from .listing import (
     hand_totals as hand_totals,
 )
 from .opening import (
-    LeakDrill as LeakDrill,
     OpenedFlop as OpenedFlop,
     OpenedPreflop as OpenedPreflop,
-    drill_leak as drill_leak,
     hand_as_spot as hand_as_spot,
     hand_decisions as hand_decisions,
     open_hand as open_hand,

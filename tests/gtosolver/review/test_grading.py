@@ -29,6 +29,7 @@ from gtosolver.review import (
     set_structure,
 )
 from gtosolver.review.flop_grades import PlayedFlop
+from gtosolver.review.stored_grades import read_task
 from gtosolver.training import FlopSolutions, OpenSolutions, PreflopTrainer, Trainer, graded_review
 from tests.support.played import STACK, history, reviewed, rows, three_bet_pot
 
@@ -39,7 +40,7 @@ def six_max(number, betting, hero, cards="AhAd", board="", **keys):
 
 def played_flop(folder, text):
     with reviewed(folder, text).reading() as connection:
-        return PlayedFlop.of(grading.read_task(connection, 1)[0])
+        return PlayedFlop.of(read_task(connection, 1)[0])
 
 
 def test_a_preflop_cost_is_the_solved_games_and_opens_there(tmp_path):
@@ -242,7 +243,7 @@ def test_a_structure_regrades_a_tournaments_flops_for_prizes(tmp_path, monkeypat
     assert for_seats.cost > in_chips.cost + 10
     assert [each.caveat.count(Caveat.CHIPS.value) for each in (in_chips, preflop[0], for_seats)] == [1, 1, 0]
     with database.reading() as connection:
-        flop = PlayedFlop.of(grading.read_task(connection, 1)[0])
+        flop = PlayedFlop.of(read_task(connection, 1)[0])
     assert sorted(flop.spot(json.dumps(seats)).tournament.others) == [3900, 4000, 4000, 4000]
     bubble = {"contested": 200, "others": [135, 65], "prizes": [50, 30, 20]}
     assert flop.spot(json.dumps(bubble)).tournament.others == (5468, 2633)
