@@ -95,20 +95,19 @@ class RuleCurve:
     @property
     def occasion(self) -> str:
         """What an `estimated_loss` is the loss of, unless `chance` is 1."""
-        street = STREET_KEYS[locate(BettingTree(self.spot), self.line).node.street]
+        street = STREET_KEYS[self._position.node.street]
         return f"each time that {f'play gets to this {street}' if self.counts_street else 'this comes up'}"
 
     @property
     def hero(self) -> int:
-        return actor(locate(BettingTree(self.spot), self.line).node)
+        return actor(self._position.node)
 
     def at_most(self, count: int) -> RuleSet:
         return next((each for each in reversed(self.sets) if len(each.rules) <= count), self.sets[0])
 
     def view(self, rules: RuleSet | None = None) -> NodeView:
         """The decision as solved, or as these rules play it. Its EVs are against the equilibrium opponent."""
-        position = self._ranges_view.position
-        hero, strategy = actor(position.node), self.strategy.copy()
+        position, hero, strategy = self._position, self.hero, self.strategy.copy()
         alive = self.spot.deck.alive(hero, position.dealt)
         for rule in rules.rules if rules else ():
             strategy[:, choose_hands(self.spot.deck, hero, rule.hands) & alive] = mix_of(
@@ -126,23 +125,25 @@ class RuleCurve:
         )
 
     @cached_property
+    def _position(self) -> Position:
+        return locate(BettingTree(self.spot), self.line)
+
+    @cached_property
     def _ranges_view(self) -> NodeView:
         """Its equities are too slow to work out again for each set of rules."""
-        position = locate(BettingTree(self.spot), self.line)
         state = LineState(self.reaches, None, StrategyOrigin.SOLVED)
-        return build_view(self.spot, position, state, 0, None, self.is_quick, values=False)
+        return build_view(self.spot, self._position, state, 0, None, self.is_quick, values=False)
 
     def shares(self, rules: RuleSet) -> list[float]:
         """How much of the range each rule takes."""
-        view = self.view()
-        hero = actor(view.node)
+        view, hero = self.view(), self.hero
         places = rules.places(self.spot, hero)
         return [view.ranges[hero].mean((places == place).astype(float)) for place in range(len(rules.rules))]
 
     def mistakes(self, rules: RuleSet, count: int = 10) -> ReportTable:
         """The hands that lose most by the rules against an opponent who does not adapt, the worst first."""
         full, simple = self.view(), self.view(rules)
-        hero, deck = actor(full.node), self.spot.deck
+        hero, deck = self.hero, self.spot.deck
         hands, places = full.ranges[hero], rules.places(self.spot, hero)
         losses, names = hands.ev - simple.ranges[hero].ev, np.array(hands.names)
         if isinstance(deck, HoldemDeck):

@@ -139,6 +139,17 @@ def test_a_loss_on_a_later_street_says_what_it_is_the_loss_of():
     )
 
 
+def test_a_curve_builds_its_tree_once(monkeypatch):
+    curve, built = find_rules(spot_of(POT_BET), "a100", 1), []
+    monkeypatch.setattr(
+        "gtosolver.simplify.rules.BettingTree", lambda spot: built.append(spot) or BettingTree(spot)
+    )
+    for _ in range(2):
+        assert (curve.hero, curve.view().node.player) == (gto.IP, gto.IP)
+        assert curve.occasion.startswith("each time that")
+    assert len(built) == 1
+
+
 def test_rules_on_a_later_street_bind_only_that_card():
     result = simplify_spot(spot_of(TURN), gto.OOP, "x x 2d", rules=3)
     assert {lock.line for lock in result.spot.locks} == {"x x 2d"}
