@@ -15,7 +15,6 @@ from gtodesk.model.labels import Labels
 from gtodesk.model.preferences import preferences
 from gtodesk.model.study import Study, is_same_game
 from gtodesk.model.workspace import Workspace
-from gtodesk.widgets.answer_view import CHART, TABLE, AnswerView
 from gtodesk.widgets.basics import (
     EmptyState,
     Label,
@@ -36,6 +35,7 @@ from gtodesk.widgets.decision_picker import DecisionPicker
 from gtodesk.widgets.estimator_bar import EstimatorBar
 from gtodesk.widgets.exports import ExportButton
 from gtodesk.widgets.figure_views import FigureView, TableView
+from gtodesk.widgets.result_view import CHART, TABLE, ResultView
 from gtosolver.analysis import (
     ESTIMATE_TARGET,
     SWEEP_EXTRA,
@@ -322,7 +322,7 @@ class SweepForm(QWidget):
         self.setLayout(vbox(self.first_row, self.actions_row, spacing=8))
 
 
-class SweepResults(AnswerView):
+class SweepResults(ResultView):
     """The charts and the table. `picked` carries the index of a point to open."""
 
     picked = Signal(int)

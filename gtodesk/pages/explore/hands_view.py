@@ -18,7 +18,6 @@ from gtodesk.model.workspace import Workspace
 from gtodesk.pages.explore.node_locking import LocksPanel
 from gtodesk.pages.explore.node_selection import LivePanel, NodeSelection
 from gtodesk.pages.explore.review_view import HandReviewPanel
-from gtodesk.widgets.answer import AnswerView
 from gtodesk.widgets.basics import (
     Label,
     button,
@@ -33,6 +32,7 @@ from gtodesk.widgets.controls import SpanSlider
 from gtodesk.widgets.figure_views import FigureView, HandGridView, TableView
 from gtodesk.widgets.grid_choices import PerActionList
 from gtodesk.widgets.keys import activate_on_return
+from gtodesk.widgets.node_answer_view import NodeAnswerView
 from gtodesk.widgets.style import current_theme
 from gtosolver.errors import InputError
 from gtosolver.game import locate
@@ -134,7 +134,7 @@ class SidePanel(QWidget):
 class AnswerPanel(LivePanel):
     def __init__(self, selection: NodeSelection) -> None:
         super().__init__(selection)
-        self.text = AnswerView()
+        self.text = NodeAnswerView()
         self.setLayout(vbox(self.text))
 
     def refresh(self, view: NodeView) -> None:

@@ -16,7 +16,6 @@ from gtodesk.pages.hands.figures import TendencyChart
 from gtodesk.pages.hands.live_query import LiveQuery, LiveWidget
 from gtodesk.tasks import TaskFunction
 from gtodesk.widgets import dialogs
-from gtodesk.widgets.answer_view import CHART, TABLE, AnswerView
 from gtodesk.widgets.basics import (
     Label,
     Notice,
@@ -34,6 +33,7 @@ from gtodesk.widgets.basics import (
 )
 from gtodesk.widgets.figure_views import FigureView, TableView
 from gtodesk.widgets.library_access import LibraryController
+from gtodesk.widgets.result_view import CHART, TABLE, ResultView
 from gtosolver.cards import IP
 from gtosolver.review import POOL_NAME, Opponent, OpponentReport, counted, list_opponents, opponent_report
 
@@ -59,7 +59,7 @@ class OpponentsTab(LiveWidget):
         self.players_note = Label(role="caption", wrap=True)
         self.leaks, self.chart, self.table = Label(wrap=True), FigureView(), TableView()
         self._picture = container(vbox(self.leaks, self.chart, None, spacing=10))
-        self.answer, self.notice = AnswerView({CHART: scrolled(self._picture), TABLE: self.table}), Notice()
+        self.answer, self.notice = ResultView({CHART: scrolled(self._picture), TABLE: self.table}), Notice()
         self.measure_button = button(
             "Measure next",
             lambda: controller.grade(self.player),

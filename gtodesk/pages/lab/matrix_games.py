@@ -42,7 +42,6 @@ from gtodesk.pages.lab.game_editor import (
     with_label,
 )
 from gtodesk.tasks import LatestTask
-from gtodesk.widgets.answer_view import CHART, TABLE, AnswerView
 from gtodesk.widgets.basics import (
     Label,
     Notice,
@@ -58,6 +57,7 @@ from gtodesk.widgets.basics import (
 from gtodesk.widgets.controls import Segmented, number_box
 from gtodesk.widgets.figure_views import FigureView, TableView
 from gtodesk.widgets.keys import key_name
+from gtodesk.widgets.result_view import CHART, TABLE, ResultView
 from gtosolver.arrays import Floats
 from gtosolver.errors import InputError
 from gtosolver.files import AnyPath, read_text, write_csv
@@ -187,7 +187,7 @@ class EquilibriaPanel(QWidget):
         self.shortfall, self.dominated = Notice(), Label(role="muted", wrap=True)
         self.mixes, self.table, self.dynamics = FigureView(), ShortTable(16), FigureView()
         details = scrolled(container(vbox(self.table, self.dominated, None)))
-        self.answer = AnswerView({CHART: self.mixes, _EVOLUTION: self.dynamics, TABLE: details})
+        self.answer = ResultView({CHART: self.mixes, _EVOLUTION: self.dynamics, TABLE: details})
         self.setLayout(vbox(self.answer, self.shortfall))
 
     def show_analysis(self, analysis: MatrixAnalysis, dynamics: ReplicatorFigure | None) -> None:
@@ -220,7 +220,7 @@ class AgainstOpponentPanel(QWidget):
         self.seed.setToolTip(plain_tooltip("The same seed gives the same sample run."))
         self.weights, self.notice = PayoffTableView(_WEIGHTS[0], is_fixed=True), Notice()
         self.table, self.blend, self.totals = TableView(), FigureView(), FigureView()
-        self.answer = AnswerView({CHART: self.totals, _BLEND: self.blend, TABLE: self.table})
+        self.answer = ResultView({CHART: self.totals, _BLEND: self.blend, TABLE: self.table})
         self._lay_out()
         self.side.changed.connect(self._show_weights)
         self.weights.edited.connect(lambda *edit: self._edit(lambda sheet: sheet.with_text(*edit)))

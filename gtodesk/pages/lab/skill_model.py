@@ -22,7 +22,6 @@ from gtodesk.model.scheduler import Job
 from gtodesk.model.workspace import Workspace
 from gtodesk.pages.lab.game_editor import LEAST_CHART, GameEditor, GameTab, NumberSlider, Pasted, with_label
 from gtodesk.tasks import LatestTask
-from gtodesk.widgets.answer_view import CHART, TABLE, AnswerView
 from gtodesk.widgets.basics import (
     Label,
     button,
@@ -34,6 +33,7 @@ from gtodesk.widgets.basics import (
 )
 from gtodesk.widgets.controls import DropDown, number_box
 from gtodesk.widgets.figure_views import FigureView, TableView
+from gtodesk.widgets.result_view import CHART, TABLE, ResultView
 from gtosolver.errors import InputError
 from gtosolver.files import AnyPath, read_text
 from gtosolver.lab import (
@@ -243,7 +243,7 @@ class SkillPanel(QWidget):
         self.table = TableView()
 
     def lay_out(self, charts: QLayout) -> None:
-        self.answer = AnswerView({CHART: container(charts), TABLE: self.table})
+        self.answer = ResultView({CHART: container(charts), TABLE: self.table})
         self.setLayout(vbox(self.answer))
 
     def show_answer(self, sentence: str, remark: str, title: str, rows: ReportTable) -> None:

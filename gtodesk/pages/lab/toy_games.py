@@ -43,7 +43,6 @@ from gtodesk.pages.lab.game_editor import (
     export_button,
     with_label,
 )
-from gtodesk.widgets.answer_view import CHART, TABLE, AnswerView
 from gtodesk.widgets.basics import (
     FittedLabel,
     Label,
@@ -59,6 +58,7 @@ from gtodesk.widgets.basics import (
 )
 from gtodesk.widgets.controls import Segmented, number_box
 from gtodesk.widgets.figure_views import FigureView
+from gtodesk.widgets.result_view import CHART, TABLE, ResultView
 from gtosolver.cards import MAX_TOY_HANDS
 from gtosolver.lab import (
     Bettor,
@@ -130,7 +130,7 @@ class ZeroOneTab(QWidget):
         self.lock_caller = button("Lock and solve", partial(self._solve, lock_caller=True), tip=_LOCK_TIP)
         seats = hbox(self.bettor, self.caller, spacing=16, grow=[self.bettor, self.caller])
         tables = vbox(self.bettor.table, self.caller.table, None)
-        self.answer = AnswerView({CHART: container(seats), TABLE: scrolled(container(tables))})
+        self.answer = ResultView({CHART: container(seats), TABLE: scrolled(container(tables))})
         for seat, lock in ((self.bettor, self.lock_bettor), (self.caller, self.lock_caller)):
             seat.header.addWidget(lock)
             seat.strip.moved.connect(partial(self._choose, seat))
@@ -350,7 +350,7 @@ class NutsOrAirTab(QWidget):
             tables.addLayout(captioned(name, plan.table))
         tables.addStretch(1)
         river = vbox(hbox(self.river_of, None), self.river)
-        self.answer = AnswerView(
+        self.answer = ResultView(
             {CHART: container(bars), _RIVER: container(river), TABLE: scrolled(container(tables))}
         )
         self.answer.switch.changed.connect(self._refresh)

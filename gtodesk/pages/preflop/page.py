@@ -21,7 +21,6 @@ from gtodesk.pages.preflop.results import ComparePanel, ResultsPanel
 from gtodesk.pages.preflop.selection import PreflopSelection, PreflopSteps
 from gtodesk.tasks import DeferredRedraw
 from gtodesk.widgets.action_strip import LOW_PAGE, ActionStrip
-from gtodesk.widgets.answer import AnswerView
 from gtodesk.widgets.basics import (
     ElidedLabel,
     EmptyState,
@@ -42,6 +41,7 @@ from gtodesk.widgets.controls import DropDown
 from gtodesk.widgets.figure_views import HandGridView, TableView
 from gtodesk.widgets.flop_picker import FlopPicker
 from gtodesk.widgets.grid_choices import GRID_KEYS, GridChoice, GridList, PerActionList
+from gtodesk.widgets.node_answer_view import NodeAnswerView
 from gtosolver.cards import CELL_NAMES, CELL_OF_COMBO
 from gtosolver.errors import InputError
 from gtosolver.preflop import PreflopView, why_no_spot
@@ -63,7 +63,7 @@ class PreflopPage(QWidget):
         self.grid, self.hands, self.waiting = HandGridView(), TableView(), EmptyState()
         self.form, self.locks = GameForm(self._part.draft), LocksPanel(selection)
         self.results, self.compare = ResultsPanel(selection), ComparePanel(selection, workspace, study)
-        self.answer = AnswerView()
+        self.answer = NodeAnswerView()
         self._answered = container(vbox(self.answer, self.hands, spacing=3))
         self._answered.setContentsMargins(0, 4, 0, 0)
         self.tabs = tabbed(

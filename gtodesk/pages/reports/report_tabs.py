@@ -24,7 +24,6 @@ from gtodesk.model.report_answers import STRATEGY, board_answer, hands_answer, m
 from gtodesk.model.scheduler import Job, Scheduler, error_message
 from gtodesk.pages.reports.report_figures import AveragedGrid, BoardChart, size_chart
 from gtodesk.tasks import TaskFunction
-from gtodesk.widgets.answer_view import CHART, TABLE, AnswerView
 from gtodesk.widgets.basics import (
     EmptyState,
     Label,
@@ -38,6 +37,7 @@ from gtodesk.widgets.basics import (
 from gtodesk.widgets.controls import DropDown, Segmented
 from gtodesk.widgets.figure_views import FigureView, TableView
 from gtodesk.widgets.job_bar import JobBar
+from gtodesk.widgets.result_view import CHART, TABLE, ResultView
 from gtosolver.batch import (
     TEXTURE_CLASSES,
     AggregateReport,
@@ -144,7 +144,7 @@ class ReportTab(QWidget):
     def is_reading(self) -> bool:
         return self._bar.is_busy
 
-    def lay_out(self, controls: QLayout, answer: AnswerView, *below: QWidget) -> None:
+    def lay_out(self, controls: QLayout, answer: ResultView, *below: QWidget) -> None:
         self._body.setLayout(vbox(answer))
         self.setLayout(vbox(controls, self._stack, *below, grow=[self._stack]))
         self.setContentsMargins(0, 6, 0, 0)
@@ -235,7 +235,7 @@ class _BoardTab(ReportTab):
         super().__init__(scheduler)
         self.grouping, self.measure = DropDown("Group by", groupings), DropDown("Show", letters=8)
         self.chart, self.table = _ChartView(), TableView()
-        self.answer = AnswerView({CHART: self.chart, TABLE: self.table})
+        self.answer = ResultView({CHART: self.chart, TABLE: self.table})
         choices = (Label("By", "muted"), self.grouping, Label("Show", "muted"), self.measure)
         self.lay_out(hbox(*controls, *choices, *[None] * (not controls)), self.answer)
         self.grouping.activated.connect(self.refresh)
@@ -406,7 +406,7 @@ class HandsTab(ReportTab):
         self.measure = Segmented([(each.value, each) for each in Measure if each is not Measure.COST])
         self.grid, self.table = FigureView(), TableView()
         self.kinds = TableView()
-        self.answer = AnswerView({"Grid": splitter({self.grid: 6000, self.kinds: 4000}), TABLE: self.table})
+        self.answer = ResultView({"Grid": splitter({self.grid: 6000, self.kinds: 4000}), TABLE: self.table})
         self.lay_out(hbox(Label("Hands of", "muted"), self.player, self.measure, None), self.answer)
         self.player.activated.connect(self.refresh)
         self.measure.changed.connect(self.refresh)
@@ -448,7 +448,7 @@ class SizesTab(ReportTab):
         self.chart, self.table, self._close = FigureView(), TableView(), list[str]()
         self.further_button = button("", lambda: self.further_requested.emit(self._close))
         breakdown = hbox(Label("Break down by", "muted"), self.texture, None)
-        self.answer = AnswerView({CHART: self.chart, TABLE: container(vbox(breakdown, self.table))})
+        self.answer = ResultView({CHART: self.chart, TABLE: container(vbox(breakdown, self.table))})
         self.answer.buttons.addWidget(self.further_button)
         self.lay_out(hbox(), self.answer)
         self.texture.set_value(Texture.PAIRING)

@@ -17,11 +17,11 @@ from gtodesk.model.preferences import preferences
 from gtodesk.model.scheduler import Job, Scheduler
 from gtodesk.pages.reports.report_tabs import ReportScope, ReportTab
 from gtodesk.tasks import TaskFunction
-from gtodesk.widgets.answer_view import TABLE, AnswerView
 from gtodesk.widgets.basics import Label, button, hbox, scrolled
 from gtodesk.widgets.controls import DropDown
 from gtodesk.widgets.figure_views import TableView
 from gtodesk.widgets.job_bar import JobBar
+from gtodesk.widgets.result_view import TABLE, ResultView
 from gtodesk.widgets.style import current_theme
 from gtosolver.batch import GROUP_RULES, GroupOptions, GroupPlan, SimplifiedBatch, Texture, simplify_batch
 from gtosolver.game import BettingTree, actor
@@ -76,7 +76,7 @@ class SimplifyTab(ReportTab):
         self.start_button, self.job_bar = button("Simplify", self._start, "primary"), JobBar()
         self.job_bar.progress.cancel_button.setToolTip("Finished steps are kept.")
         self.cards, self.table, self.flop_table = _SectionsView(), TableView(), TableView()
-        self.answer = AnswerView({"Rules": scrolled(self.cards), TABLE: self.table, "Flops": self.flop_table})
+        self.answer = ResultView({"Rules": scrolled(self.cards), TABLE: self.table, "Flops": self.flop_table})
         self._sheet: CheatSheet | None = None
         self._plan: GroupPlan | None = None
         self._has_news = threading.Event()

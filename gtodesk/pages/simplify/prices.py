@@ -9,9 +9,9 @@ from gtodesk.figures.tables import TableFigure
 from gtodesk.model.labels import Labels
 from gtodesk.model.study import is_same_game
 from gtodesk.pages.simplify.part import Desk, ResultFrame
-from gtodesk.widgets.answer_view import CHART, TABLE, AnswerView
 from gtodesk.widgets.basics import ElidedLabel, EmptyState, Panel, button, hbox, scrolled, vbox
 from gtodesk.widgets.figure_views import FigureView, TableView
+from gtodesk.widgets.result_view import CHART, TABLE, ResultView
 from gtosolver.analysis import ESTIMATE_TARGET, EvEstimator, price_of_action
 from gtosolver.game import Spot
 from gtosolver.progress import ProgressToken
@@ -34,7 +34,7 @@ class PricesPart(QWidget):
         self.buttons: dict[tuple[int, bool], QPushButton] = {}
         self.desk, self._names = desk, list[str]()
         self.chart, self.table = FigureView(), TableView()
-        self.answer = AnswerView({CHART: self.chart, TABLE: self.table})
+        self.answer = ResultView({CHART: self.chart, TABLE: self.table})
         self.further_button = button("Solve further", self._solve_further, tip="Narrow the margin of error")
         self.open_button = button("Explore it", self._open, tip="Open the spot with this rule in a new tab")
         self.frame = ResultFrame(desk, EmptyState(*_HELP), self.answer)

@@ -12,9 +12,9 @@ from gtodesk.model.labels import Labels
 from gtodesk.model.preferences import preferences
 from gtodesk.model.simplify_answers import rule_count_text, rules_answer, share_text
 from gtodesk.pages.simplify.rule_list import RuleLine, RuleList
-from gtodesk.widgets.answer_view import AnswerView
 from gtodesk.widgets.basics import ElidedLabel, Label, container, hbox, named, vbox
 from gtodesk.widgets.figure_views import FigureView, HandGridView, TableView
+from gtodesk.widgets.result_view import ResultView
 from gtosolver.simplify import RulesFound
 
 HANDS, MISTAKES, CURVE = "Hands", "Mistakes", "Curve"
@@ -28,7 +28,7 @@ _NO_MISTAKES = "No hand loses much by these rules, against an opponent who does 
 _LOCKED = "The hands that you have locked play as locked."
 
 
-class RulesView(AnswerView):
+class RulesView(ResultView):
     """`count_chosen` carries a number of rules that the user slid to, or clicked on the curve."""
 
     count_chosen = Signal(int)

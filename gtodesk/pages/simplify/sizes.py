@@ -9,10 +9,10 @@ from gtodesk.figures.tables import TableFigure
 from gtodesk.model.labels import PlainLabels
 from gtodesk.model.simplify_answers import sizes_answer
 from gtodesk.pages.simplify.part import Desk, ResultFrame
-from gtodesk.widgets.answer_view import CHART, TABLE, AnswerView
 from gtodesk.widgets.basics import EmptyState, Label, button, hbox, named, vbox
 from gtodesk.widgets.controls import DropDown
 from gtodesk.widgets.figure_views import FigureView, TableView
+from gtodesk.widgets.result_view import CHART, TABLE, ResultView
 from gtosolver.analysis import EvEstimator
 from gtosolver.errors import InputError
 from gtosolver.progress import ProgressToken
@@ -48,7 +48,7 @@ class SizesPart(QWidget):
         )
         self.chart, self.table = FigureView(), TableView()
         self.chart.setMinimumHeight(80)
-        self.answer = AnswerView({CHART: self.chart, TABLE: self.table})
+        self.answer = ResultView({CHART: self.chart, TABLE: self.table})
         self.frame = ResultFrame(desk, EmptyState(*_HELP), self.answer)
         self._lay_out()
         self._restore()

@@ -1,4 +1,4 @@
-"""The answer that leads a view: where the hand stands, a headline, and a few lines below it."""
+"""The answer that leads a node: where the hand stands, a headline, and a few lines below it."""
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -12,7 +12,7 @@ from gtodesk.widgets.style import current_theme
 _LINE = 17
 
 
-class AnswerView(QWidget):
+class NodeAnswerView(QWidget):
     """Its height does not follow its text, so that nothing below it moves from node to node."""
 
     def __init__(self) -> None:

@@ -1,4 +1,4 @@
-"""An answer in a sentence, above its picture. The other views of it, such as its table, are a click away."""
+"""A result in a sentence, above its picture. The other views of it, such as its table, are a click away."""
 
 from collections.abc import Mapping
 
@@ -11,7 +11,7 @@ from gtodesk.widgets.controls import Segmented
 CHART, TABLE = "Chart", "Table"
 
 
-class AnswerView(QWidget):
+class ResultView(QWidget):
     """It starts on the first of its views. `buttons` takes the owner's controls. `side` stays beside all."""
 
     def __init__(self, views: Mapping[str, QWidget], side: QWidget | None = None) -> None:
