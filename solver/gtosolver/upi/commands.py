@@ -296,13 +296,11 @@ class UpiCommands:
         view = self._view(node_id)
         return [f"{messages.matchups_at(view) / total_matchups(view.spot.deck):.9g}"]
 
-    def do_calc_matchups_line(self, node_id: str) -> ReplyLines:
-        return [f"{messages.matchups_at(self._view(node_id)):.9g}"]
+    def do_calc_matchups_line(self, line_id: str) -> ReplyLines:
+        return [f"{self._line_matchups(line_id):.9g}"]
 
     def do_calc_line_freq(self, line_id: str) -> ReplyLines:
-        loaded = self._tree
-        taken = loaded.matchups_on(messages.find_line(loaded.tree, line_id))
-        return [f"{taken / total_matchups(loaded.spot.deck):.9g}"]
+        return [f"{self._line_matchups(line_id) / total_matchups(self._tree.spot.deck):.9g}"]
 
     # Strategies and locks
 
@@ -390,6 +388,10 @@ class UpiCommands:
         return messages.equities_of(
             view.spot.deck, view.position.dealt, seat, [it.reach for it in view.ranges]
         )
+
+    def _line_matchups(self, line_id: str) -> float:
+        """A line, unlike a node, is on every runout, whichever cards its id names."""
+        return self._tree.matchups_on(messages.find_line(self._tree.tree, line_id))
 
     def _spot_to_build(self) -> Spot:
         self._take_loaded_lines()

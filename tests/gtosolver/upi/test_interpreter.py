@@ -173,8 +173,8 @@ def test_a_global_frequency_counts_what_the_dealt_cards_block(upi):
     shown = upi("clear_lines", *fault("global-freq"))
     assert shown[1:3] == ["OOP_DEC", "Kh 8h 5c 3s As"]
     assert upi("show_node r:0:b50:c:?:c")[1] == "IP_DEC"
-    replies = ("calc_matchups_line r:0", "calc_matchups_line r:0:c:c:?", "calc_global_freq r:0:c:c:As")
-    assert [float(upi(command)[0]) for command in replies] == pytest.approx([241, 93, 93 / 241])
+    replies = ("calc_matchups_line r:0", "calc_global_freq r:0:c:c:?", "calc_global_freq r:0:c:c:As")
+    assert [float(upi(command)[0]) for command in replies] == pytest.approx([241, 93 / 241, 93 / 241])
 
 
 def test_quotes_around_a_whole_text_are_no_part_of_it(upi):

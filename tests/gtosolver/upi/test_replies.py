@@ -86,15 +86,18 @@ def test_listings_for_people(upi):
     assert upi("calc_ev_pp OOP r:0:b100") == ["EV: 75.000000", "AsAh: 150.00; 0.25", "QsQh: 0.00; 0.25", ""]
 
 
-def test_a_lines_frequency_is_over_every_runout(upi):
+def test_a_lines_frequency_and_matchups_are_over_every_runout(upi):
     upi("clear_lines", *fault("global-freq"), "add_line 0 0 30", "build_tree")
     for line in ("r:0:c:c:?:b30", "r:0:c:c:As:b30", "r:0:c:c:b30"):
         assert upi.numbers(f"calc_line_freq {line}").item() == pytest.approx(0.25)
+        assert upi.numbers(f"calc_matchups_line {line}").item() == pytest.approx(241 / 4)
     assert upi("calc_line_freq r") == ["1"]
+    assert upi.numbers("calc_matchups_line r:0:c:c:As").item() == pytest.approx(241 / 2)
     upi(*SOLVE)
     cards = upi("show_children r:0:c:c")[1::8]
     each = sum(upi.numbers(f"calc_global_freq {card}:b30").item() for card in cards)
     assert upi.numbers("calc_line_freq r:0:c:c:?:b30").item() == pytest.approx(each / 44)
+    assert upi.numbers("calc_matchups_line r:0:c:c:?:b30").item() == pytest.approx(241 * each / 44)
 
 
 def test_rounding_goes_by_the_largest_remainder_on_one_street_for_one_player(upi):
