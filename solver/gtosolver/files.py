@@ -39,6 +39,7 @@ GAME_KEY = r"""(?im)^[ \t]*(\[[ \t]*["']?preflop["']?[ \t]*[].]|["']?preflop["']
 _APP = "gtodesk"
 _BLOCK_BYTES = 1 << 18
 _HEAD_BYTES = 1 << 20  # A session's first bytes hold a checksum of all the rest, and a lab file is smaller.
+_TRIAL_BYTES = 1 << 15  # as much as SQLite needs just to read a database with a write-ahead log
 _UNFINISHED = re.compile(r"\.[0-9a-f]{12}\.part")
 # A writer holds no lock in the moments after it makes its file and before it renames it.
 _ABANDONED_AFTER_SECONDS = 10
@@ -365,6 +366,28 @@ def file_lock(path: Path) -> Iterator[None]:
 
                 msvcrt.locking(lock.fileno(), msvcrt.LK_LOCK, 1)
         yield
+
+
+def database_failure(error: Exception, path: Path) -> str:
+    """The cause of an SQLite error. Its "disk I/O error" hides the system's, so a trial write asks again."""
+    name = getattr(error, "sqlite_errorname", "")
+    if not name.startswith(("SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")):
+        return str(error)
+    trial = path.with_name(f".{os.urandom(6).hex()}.part")
+    try:
+        trial.write_bytes(os.urandom(_TRIAL_BYTES))
+    except OSError as refusal:
+        return refusal.strerror or str(error)
+    finally:
+        with suppress(OSError):
+            trial.unlink()
+    if sys.platform != "win32":
+        import resource
+
+        limit = resource.getrlimit(resource.RLIMIT_FSIZE)[0]
+        if name.startswith("SQLITE_IOERR") and limit != resource.RLIM_INFINITY:
+            return f"{error}, where `ulimit -f` lets no file grow beyond {limit:,} bytes"
+    return str(error)
 
 
 def _commit(written: Path, target: Path, path: AnyPath) -> None:

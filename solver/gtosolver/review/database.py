@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from gtosolver.errors import InputError
-from gtosolver.files import AnyPath, data_folder, file_lock, make_folders
+from gtosolver.files import AnyPath, data_folder, database_failure, file_lock, make_folders
 
 _Record = TypeVar("_Record")
 
@@ -154,7 +154,8 @@ class HandDatabase:
         except (sqlite3.DatabaseError, Damaged, msgspec.DecodeError, UnicodeDecodeError) as error:
             if getattr(error, "sqlite_errorcode", 0) & 0xFF in _NOT_DAMAGE:
                 raise InputError(
-                    f"The hands in {self.path} cannot be used: {error}. Nothing that was stored is lost."
+                    f"The hands in {self.path} cannot be used: {database_failure(error, self.path)}. "
+                    "Nothing that was stored is lost."
                 ) from error
             raise InputError(
                 f"The hands in {self.path} are damaged: {error}. The file is left as it is. "

@@ -22,7 +22,7 @@ from gtosolver.arrays import Floats
 from gtosolver.cards.cards import cards_text
 from gtosolver.cards.evaluator import Draw, MadeHand
 from gtosolver.errors import InputError
-from gtosolver.files import data_folder
+from gtosolver.files import data_folder, database_failure
 from gtosolver.game.bet_sizes import RIVER
 from gtosolver.game.spot import Spot
 from gtosolver.io.session import SESSION_SUFFIX
@@ -141,7 +141,8 @@ class _Database:
                     self._move_aside()
                     return self._run(job)
             except (OSError, UnicodeEncodeError, sqlite3.Error, _Damaged) as error:
-                raise InputError(f"The trainer's results in {self.path} cannot be used: {error}.") from error
+                cause = database_failure(error, self.path)
+                raise InputError(f"The trainer's results in {self.path} cannot be used: {cause}.") from error
 
     def _run(self, job: Callable[[sqlite3.Connection], _Result]) -> _Result:
         self.path.parent.mkdir(parents=True, exist_ok=True)

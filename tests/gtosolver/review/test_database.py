@@ -1,6 +1,7 @@
 """The file of hands: what it keeps through repeats, deletions, kills and full disks, and what it refuses."""
 
 import csv
+import errno
 import os
 import shutil
 import sqlite3
@@ -32,7 +33,7 @@ from gtosolver.review import (
     list_opponents,
     opponent_report,
 )
-from tests.support.disks import room_for
+from tests.support.disks import read_only_folder, room_for
 from tests.support.played import history, reviewed, rows, written
 from tests.support.solved import DATA
 
@@ -128,10 +129,23 @@ def test_a_kill_loses_nothing_that_was_stored(tmp_path):
 def test_a_full_disk_loses_nothing_that_was_stored(tmp_path):
     database = reviewed(tmp_path, *steals(range(3)))
     before, more = rows(database), written(tmp_path, *steals(range(3, 600)), name="more.txt")
-    with room_for(database.path.stat().st_size), pytest.raises(InputError, match="Nothing that was stored"):
+    size = database.path.stat().st_size
+    with room_for(size), pytest.raises(InputError, match=f"beyond {size:,} bytes. Nothing that was stored"):
         import_hands(database, [more])
     assert (rows(database), len(list_imports(database))) == (before, 1)
     assert import_hands(HandDatabase(database.path), [more]).hands == 597
+
+
+def test_the_system_s_own_refusal_is_named(tmp_path):
+    database = reviewed(tmp_path, *steals([1]))
+    with room_for(0), pytest.raises(InputError, match=os.strerror(errno.EFBIG)):
+        list_imports(database)
+    assert not list(database.path.parent.glob("*.part"))
+    with (
+        read_only_folder({"hands.sqlite": database.path.read_bytes()}) as folder,
+        pytest.raises(InputError, match=os.strerror(errno.EACCES)),
+    ):
+        list_imports(HandDatabase(folder / "hands.sqlite"))
 
 
 def test_two_users_of_one_file_store_each_hand_and_grade_once(tmp_path, monkeypatch):

@@ -1,5 +1,7 @@
 import csv
+import errno
 import io
+import os
 import shutil
 import sqlite3
 import subprocess
@@ -20,6 +22,7 @@ from gtosolver.training.trainer import (
     locate_source,
     reopen_session,
 )
+from tests.support.disks import room_for
 from tests.support.solved import DATA, FLOP, RIVER
 from tests.support.training import open_source, play_hand, save_quick, save_solved, trainer_of
 
@@ -166,6 +169,13 @@ def test_a_newer_file_is_refused_and_left_alone(results):
     with pytest.raises(InputError, match="newer GTO Desk"):
         results.remember("key", "title", None)
     assert results.path.read_bytes() == before
+
+
+def test_the_system_s_own_refusal_is_named(results):
+    before = results.csv_text()
+    with room_for(0), pytest.raises(InputError, match=os.strerror(errno.EFBIG)):
+        results.remember("new key", "title", None)
+    assert results.csv_text() == before
 
 
 def test_a_crash_in_the_middle_of_a_write_loses_nothing_earlier(results):
