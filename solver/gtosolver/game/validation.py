@@ -55,14 +55,16 @@ def sizing_warnings(spot: Spot) -> list[str]:
     Toy games usually have no raises on purpose.
     """
     warnings, wants_raises = stand_in_warnings(spot), spot.deck.has_cards
+    ways = {"all-in when the stack is short": spot.rules.add_all_in, "on the added lines": spot.edits.add}
+    others = " or ".join(way for way, is_open in ways.items() if is_open)
+    exception = f" except {others}" if others else ""
     for street in range(spot.first_street, RIVER + 1):
         sizes, name = spot.sizes[street], STREET_KEYS[street]
-        shove = " except all-in when the stack is short" if spot.rules.add_all_in else ""
         bets = sum(sizes.bets, sizes.donk or ())
         if not bets:
-            warnings.append(f"Nobody can bet on the {name}{shove}: it has no bet size.")
+            warnings.append(f"Nobody can bet on the {name}{exception}: it has no bet size.")
         elif wants_raises and not any(sizes.raises) and any(str(size) != "allin" for size in bets):
-            warnings.append(f"Nobody can raise on the {name}{shove}: it has no raise size.")
+            warnings.append(f"Nobody can raise on the {name}{exception}: it has no raise size.")
     return warnings
 
 

@@ -173,6 +173,13 @@ def test_a_street_without_bets_or_raises_is_pointed_out():
     assert sizing_warnings(spot_from_table(POLAR)) == []
 
 
+def test_the_warning_of_no_bets_allows_for_added_lines():
+    keys = {"board": "Kd8s3c2h2d", "pot": 60, "stack": 100, "oop": "AA", "ip": "QQ"}
+    assert sizing_warnings(spot_from_table(keys | {"edits": {"add": ["b30"]}})) == [
+        "Nobody can bet on the river except on the added lines: it has no bet size."
+    ]
+
+
 def test_a_toy_game():
     hands = [{"name": "nuts", "strength": 9, "weight": 0.5}, {"name": "air", "strength": 0}]
     lock = {"line": "x x * ", "hands": "air", "play": {"x": 1}}
