@@ -83,6 +83,16 @@ class FittedLabel(Label):
         lines = filter(None, (" ".join(words[:count]), " ".join(words[count:])))
         return font, [metrics.elidedText(line, Qt.TextElideMode.ElideRight, room + 1) for line in lines]
 
+    def least_text_width(self) -> int:
+        """In which the two lines hold all the text."""
+        font = self.font()
+        font.setPixelSize(_SMALL_TYPE)
+        advance, words = QFontMetrics(font).horizontalAdvance, self.text().split()
+        return min(
+            max(advance(" ".join(words[:count])), advance(" ".join(words[count:])))
+            for count in range(len(words) + 1)
+        )
+
     def paintEvent(self, event: QPaintEvent) -> None:
         font, lines = self.lines()
         with QPainter(self) as painter:

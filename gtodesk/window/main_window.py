@@ -121,7 +121,8 @@ class MainWindow(QMainWindow):
         centre = container(vbox(self.top_bar, body, self.run_bar, spacing=0, grow=[body]))
         self.setCentralWidget(centre)
         self.toast = Toast(centre, self._toast_room)
-        self.toast.follow(self.run_bar, self.run_bar.report, self.top_bar.jobs)
+        self.toast.follow(self.run_bar, self.run_bar.report, self.top_bar.jobs, self.top_bar.new_button)
+        self.toast.ended.connect(self.top_bar.free_toast_room)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
 
     def _add_commands(self) -> None:
@@ -167,9 +168,10 @@ class MainWindow(QMainWindow):
             self.move(self.screen().availableGeometry().topLeft())
             self.setWindowState(Qt.WindowState.WindowMaximized)
 
-    def _toast_room(self, width: int) -> QRect:
+    def _toast_room(self, wanted: int, least: int) -> QRect:
         if self.run_bar.isHidden():
-            return self.top_bar.toast_room(width)
+            return self.top_bar.make_toast_room(wanted, least)
+        self.top_bar.free_toast_room()
         return self.run_bar.report.geometry().translated(self.run_bar.pos())
 
     def _follow_studies(self) -> None:

@@ -16,6 +16,8 @@ from gtodesk.widgets.controls import Segmented
 from gtodesk.widgets.job_bar import JobsButton
 from gtodesk.widgets.style import icon
 
+_SPACING, _ANY_WIDTH = 4, 100_000
+
 
 class TopBar(QFrame):
     """The menus, the tabs, the Jobs button and the choice of units."""
@@ -43,7 +45,7 @@ class TopBar(QFrame):
         )
         self.units.changed.connect(self._choose_units)
         self.jobs = JobsButton(workspace.scheduler)
-        layout = hbox(self.menus, self.tabs, self.new_button, None, self.jobs, self.units, spacing=4)
+        layout = hbox(self.menus, self.tabs, self.new_button, None, self.jobs, self.units, spacing=_SPACING)
         layout.setContentsMargins(4, 0, 8, 1)
         layout.setAlignment(self.menus, Qt.AlignmentFlag.AlignVCenter)
         self.setLayout(layout)
@@ -51,10 +53,15 @@ class TopBar(QFrame):
         self._show_units()
         preferences.changed.connect(self._show_units)
 
-    def toast_room(self, width: int) -> QRect:
-        """Left of the Jobs button, as far as the menus at most."""
-        left = max(self.menus.geometry().right() + 4, self.jobs.x() - 4 - width)
-        return QRect(left, 0, self.jobs.x() - 4 - left, self.height() - 1)
+    def make_toast_room(self, wanted: int, least: int) -> QRect:
+        """Left of the Jobs button. Tabs that leave less than `least` scroll, until `free_toast_room`."""
+        right, button = self.jobs.x() - _SPACING, self.new_button.width() + 2 * _SPACING
+        self.tabs.setMaximumWidth(max(right - least - button - self.tabs.x(), 1))
+        left = max(self.new_button.geometry().right() + _SPACING, right - wanted)
+        return QRect(left, 0, right - left, self.height() - 1)
+
+    def free_toast_room(self) -> None:
+        self.tabs.setMaximumWidth(_ANY_WIDTH)
 
     def _choose_units(self, units: Units) -> None:
         preferences.units = units

@@ -71,8 +71,11 @@ def test_the_frame_fits_and_a_toast_covers_no_control(qtbot, blank_pages, window
     assert [each.text() for each in window.rail.buttons.values()] == [
         *("Preflop", "Spot", "Explore", "Exploit", "Reports", "Train", "Lab")
     ]
+    for _ in range(3):
+        window.opener.duplicate(window.workspace.current)
     window.workspace.announce(message)
     window.resize(*size)
+    top, tab_widths = window.top_bar, []
     for key in ("setup", "reports"):
         window.show_page(key)
         qtbot.wait(1)
@@ -81,9 +84,12 @@ def test_the_frame_fits_and_a_toast_covers_no_control(qtbot, blank_pages, window
         toast, bar = window.toast, window.run_bar
         assert " ".join(toast.lines()[1]) == message
         controls = [*bar.findChildren(QAbstractButton), *bar.findChildren(QAbstractSpinBox)]
-        for part in (window.pages, window.top_bar.units, window.top_bar.menus, *controls):
+        for part in (window.pages, top.units, top.menus, top.tabs, top.new_button, top.jobs, *controls):
             place = part.rect().translated(part.mapTo(window, part.rect().topLeft()))
             assert not (part.isVisible() and place.intersects(toast.geometry())), part
+        tab_widths.append(top.tabs.width())
+    window.toast.end()
+    qtbot.waitUntil(lambda: top.tabs.width() == tab_widths[0])
 
 
 def test_the_window_never_opens_larger_than_the_screen(qtbot, blank_pages, window, workspace):
