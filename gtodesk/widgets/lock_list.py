@@ -165,7 +165,8 @@ class LockList(QWidget):
         if not indices:
             self.notice.clear()
             return
-        more = f" (And {len(indices) - 1} more.)" if len(indices) > 1 else ""
+        others = len({problems[index] for index in indices}) - 1
+        more = f" (And {others} more.)" if others else ""
         fix: NoticeAction = ("Mend…", lambda: LockEditor(self, self._draft_locks, indices[0]).open())
         if refits := self._draft_locks.refits():
             move = partial(self._draft_locks.replace, refits, "Move locks to new sizes")

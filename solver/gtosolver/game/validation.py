@@ -30,7 +30,8 @@ def validate_spot(spot: Spot) -> tuple[Spot, list[InputError]]:
     except InputError as error:
         line = ""
         errors.append(InputError(f'The line "{spot.line[:200]}" does not fit. {error}', "line"))
-    return replace(tree.spot, locks=locks, models=models, line=line), errors
+    causes = {str(error): error for error in errors}  # A shift's dozens of locks all fail for one.
+    return replace(tree.spot, locks=locks, models=models, line=line), list(causes.values())
 
 
 def check_raise_depth(spot: Spot) -> None:

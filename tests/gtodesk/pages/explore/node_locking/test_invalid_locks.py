@@ -48,6 +48,17 @@ def test_a_misfit_is_named_kept_and_mended(qtbot, mend, lock, named, field, text
     assert not locks.notice.isVisible()
 
 
+def test_misfits_with_one_cause_are_named_once(mend):
+    gone = [{"line": "b75", "play": {"f": share, "c": 1 - share}} for share in (0.25, 0.5, 0.75)]
+    draft, locks, notice = mend([*gone, {"line": "b80", "play": {"f": 1}}])
+    assert [str(error).partition(" does")[0] for error in draft.errors] == [
+        'The lock on "b75"',
+        'The lock on "b80"',
+    ]
+    assert notice.text().endswith("(And 1 more.)")
+    assert locks.notice.text().endswith("(And 1 more.)")
+
+
 def test_a_decimal_comma_in_a_play_is_named(qtbot, mend):
     _, locks, _ = mend([{"line": "b50", "play": {"f": 0.5}}])
     click(qtbot, locks.notice.buttons[0])
