@@ -48,9 +48,9 @@ QUIET_SECONDS = 0.5
 IDLE_SHARE = 0.05
 
 
-def usual_table(pot_type: PotType) -> dict[str, object]:
+def usual_table(pot_type: PotType, blind: str = "BB") -> dict[str, object]:
     game = make_game(players=6, stacks=100)
-    return PreflopSituation(game, ("BTN", "BB"), pot_type).table(shipped_solution(game))
+    return PreflopSituation(game, ("BTN", blind), pot_type).table(shipped_solution(game))
 
 
 # Wide ranges fill the grid, and few sizes keep the solve short.
@@ -60,6 +60,12 @@ SINGLE_RAISED = usual_table(PotType.SINGLE_RAISED) | {
     "flop": {"oop_bet": "", "ip_bet": "33%, 75%", "oop_raise": "60%", "ip_raise": ""},
     "turn": {"bet": "75%", "donk": ""},
     "river": {"bet": "75%", "donk": ""},
+}
+THREE_BET = usual_table(PotType.THREE_BET, "SB") | {
+    "chip": 0.1,
+    "flop": {"oop_bet": "33%, 75%", "ip_bet": "50%", "raise": "allin"},
+    "turn": {"bet": "66%", "donk": ""},
+    "river": {"bet": "allin", "donk": ""},
 }
 FOUR_BET = usual_table(PotType.FOUR_BET) | {
     "flop": {"oop_bet": "", "ip_bet": "25%, allin", "raise": "allin"},
@@ -262,10 +268,12 @@ def worked_study(window: MainWindow) -> None:
     dialog.reject()
 
 
-def solved_report(window: MainWindow) -> ReportsPage:
-    replace_tab(window, Draft(FOUR_BET))
+def solved_report(window: MainWindow, table: dict[str, object]) -> ReportsPage:
+    replace_tab(window, Draft(table))
     window.show_page("reports")
     page = cast(ReportsPage, window.page())
+    if page.form.isHidden():
+        page.form_button.click()
     while not page.form.start_button.isEnabled():
         wait(0.2)
     page.form.start_button.click()
@@ -274,12 +282,12 @@ def solved_report(window: MainWindow) -> ReportsPage:
 
 
 def report(window: MainWindow) -> None:
-    solved_report(window)
+    solved_report(window, THREE_BET)
     shoot(window, "reports")
 
 
 def across_flops(window: MainWindow) -> None:
-    viewer = solved_report(window).viewer
+    viewer = solved_report(window, FOUR_BET).viewer
     viewer.decision.set_value("x")
     viewer.tabs.setCurrentWidget(viewer.simplify)
     settle(window)
