@@ -125,7 +125,11 @@ def draws(lesson, given):
     flush, straight = map(root.ranges[IP].names.index, ("7s3s", "8h7h"))
     always = [frequency(spot, "", 1), frequency(spot, "b50", 2, "AA")]
     for stack, shunned in (("shorter", 1), ("deeper", 0)):
-        always.append(1 - frequency(make_spot(spot, stack=given(stack)), "b50", shunned, "7s3s"))
+        changed = make_spot(spot, stack=given(stack))
+        always.append(1 - frequency(changed, "b50", shunned, "7s3s"))
+        # The stacks are so near that a rougher solve mixes calls and folds at both.
+        with solve(changed, target=100 * given("accuracy"), threads=1) as solution:
+            assert solution.view("b50").strategy[shunned, flush] < 0.02
     assert np.ravel(always) == pytest.approx(1, abs=1e-3)
     free, checked = value(spot), value(with_lock(spot, "", {"x": 1}))
     return {
