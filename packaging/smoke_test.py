@@ -12,9 +12,11 @@ import struct
 import subprocess
 import sys
 import tempfile
+import tomllib
 from pathlib import Path
 
-BUNDLE = Path(__file__).resolve().parents[1] / "dist"
+ROOT = Path(__file__).resolve().parents[1]
+BUNDLE = ROOT / "dist"
 BUNDLE /= "GTO Desk.app/Contents/MacOS" if sys.platform == "darwin" else "gtodesk"
 
 # Half nuts and half air against a bluff-catcher, with one bet of 1.5 pots: worth 80 to the bettor.
@@ -62,7 +64,8 @@ class User:
 
 
 def check_commands(user: User) -> None:
-    assert user.run("gtodesk", "--version").split()[1][0].isdigit(), "the version is unknown"
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    assert user.run("gtodesk", "--version") == f"gtodesk {version}\n", "it is not this checkout's version"
     print(user.run("gtodesk", "selftest").encode("ascii", "replace").decode())
     compiled = user.kernels()
     assert compiled, "no compiled kernel was kept"
