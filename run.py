@@ -20,6 +20,9 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -75,9 +78,10 @@ def main(arguments: list[str]) -> int:
     if reason := refusal(*this_computer(), platform.python_version()):
         sys.exit(reason)
     testing = arguments[:1] == ["test"]
-    if sys.platform == "linux":
-        provide_libraries(libraries_for(arguments))
-    provide_environment(testing)
+    with sole_installer():
+        if sys.platform == "linux":
+            provide_libraries(libraries_for(arguments))
+        provide_environment(testing)
     if testing:
         os.chdir(ROOT)
         os.environ.setdefault("PYTHONUTF8", "1")  # The tests' own files are UTF-8, on Windows too.
@@ -130,6 +134,36 @@ def numbers(version: str) -> list[int]:
 def pytest_arguments(arguments: list[str]) -> list[str]:
     others = [argument for argument in arguments if argument != "--quick"]
     return (others or ALL_TESTS) + (["-m", "quick"] if "--quick" in arguments else [])
+
+
+@contextmanager
+def sole_installer() -> Iterator[None]:
+    """A second start would clear the environment that the first is filling. A killed one holds no lock."""
+    with ExitStack() as stack:
+        with suppress(OSError):  # Some file systems have no locks, and a read-only one needs none.
+            file = stack.enter_context(open(ROOT / ".venv.lock", "ab")).fileno()
+            tries = 0
+            while not try_lock(file):
+                if (tries := tries + 1) == 5:  # A start that installs nothing is gone by now.
+                    print("Waiting for another start of GTO Desk to finish installing.", file=sys.stderr)
+                time.sleep(0.2)
+        yield
+
+
+def try_lock(file: int) -> bool:
+    """It does not wait, since Windows would give up after ten seconds."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(file, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True
 
 
 def libraries_for(arguments: list[str]) -> dict[str, tuple[str, str]]:

@@ -1,5 +1,8 @@
 import os
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
@@ -72,6 +75,7 @@ def checkout(monkeypatch, tmp_path):
         (tmp_path / name).touch()
     for name, path in (("ROOT", tmp_path), ("ENVIRONMENT", tmp_path), ("PYTHON", tmp_path / "python")):
         monkeypatch.setattr(run, name, path)
+    monkeypatch.setattr(run, "hand_over", lambda _: 0)
     return tmp_path
 
 
@@ -86,6 +90,30 @@ def test_installs_again_only_when_the_pins_change(commands, checkout):
         (checkout / "constraints.txt").write_text(pins)
         run.provide_environment(testing=False)
     assert [command[2] for command in commands] == ["venv", "pip", "pip", "pip"]
+
+
+def test_a_second_start_waits_for_the_first_to_install(monkeypatch, capsys, checkout):
+    steps, pauses, second = [], threading.Semaphore(0), []
+
+    def call(command, **_):
+        steps.append(command[2])
+        if len(steps) == 1:
+            second.append(pool.submit(run.main, ["--version"]))
+            assert all(pauses.acquire(timeout=30) for _ in range(5)), "the second start did not wait"
+        return 0
+
+    monkeypatch.setattr(run.subprocess, "call", call)
+    monkeypatch.setattr(run, "time", SimpleNamespace(sleep=lambda _: pauses.release()))
+    with ThreadPoolExecutor() as pool:
+        assert (run.main(["--version"]), second[0].result()) == (0, 0)
+    assert steps == ["venv", "pip"]
+    assert capsys.readouterr().err.count("Waiting for another start") == 1
+
+
+def test_a_checkout_that_cannot_be_locked_still_starts(commands, checkout):
+    (checkout / ".venv.lock").mkdir()
+    assert run.main(["--version"]) == 0
+    assert [command[2] for command in commands] == ["venv", "pip"]
 
 
 def test_without_a_display_no_library_is_asked_for(monkeypatch):
