@@ -1,6 +1,5 @@
 import json
 import shutil
-import sys
 
 import pytest
 
@@ -74,9 +73,9 @@ def test_a_restored_tab_asks_only_if_its_file_has_changed(
     assert open_session(path).notes == {"": "Theirs" if has_changed else "Ours"}
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows renames no folder whose lock file is open.")
 def test_an_autosave_that_failed_is_tried_again(qtbot, window):
     (folder,) = (data_folder() / "recovery").iterdir()
+    window.recovery._lock.unlock()  # Windows renames no folder that holds an open file.
     away = folder.rename(folder.with_name("away"))
     open_table(window, RIVER).set_note("", "Keep me")
     qtbot.waitUntil(window.recovery.notice.isVisible)
