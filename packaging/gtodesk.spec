@@ -16,7 +16,7 @@ LEFT_TO_THE_SYSTEM = ("libstdc++.so.6", "libgcc_s.so.1", "libgbm.so.1")
 work = Path(workpath)
 icon = write_icon(work)
 analysis = Analysis(
-    [str(Path(SPECPATH, "launch.py"))],
+    [str(Path(SPECPATH, name)) for name in ("launch.py", "launch_upi.py")],
     # Pages, commands and the library's public names are imported by name, which no analysis can see.
     hiddenimports=collect_submodules("gtodesk") + collect_submodules("gtosolver"),
     # These include each package's __init__.pyi, in which lazy_loader looks up its exports.
@@ -28,10 +28,18 @@ analysis = Analysis(
 binaries = [entry for entry in analysis.binaries if entry[0] not in LEFT_TO_THE_SYSTEM]
 archive = PYZ(analysis.pure)
 
+# PyInstaller's run-time hooks load Qt and multiprocessing. UPI needs none of them, and must greet at once.
+for_upi = [script for script in analysis.scripts if script[0] == "launch_upi"]
+with_hooks = [script for script in analysis.scripts if script not in for_upi]
+
 # Windows gives a program either a console or none, so the window and the commands are separate programs.
 programs = [
-    EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon, upx=False)
-    for name, console in (("gtodesk-app", False), ("gtodesk", True), ("gtodesk-upi", True))
+    EXE(archive, scripts, exclude_binaries=True, name=name, console=console, icon=icon, upx=False)
+    for name, scripts, console in (
+        ("gtodesk-app", with_hooks, False),
+        ("gtodesk", with_hooks, True),
+        ("gtodesk-upi", for_upi, True),
+    )
 ]
 folder = COLLECT(*programs, binaries, analysis.datas, name="gtodesk", upx=False)
 write_notices(Path(DISTPATH, "gtodesk", "licences"), [*analysis.pure, *binaries])

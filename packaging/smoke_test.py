@@ -12,6 +12,7 @@ import struct
 import subprocess
 import sys
 import tempfile
+import threading
 import tomllib
 from pathlib import Path
 
@@ -70,7 +71,6 @@ def check_commands(user: User) -> None:
     compiled = user.kernels()
     assert compiled, "no compiled kernel was kept"
 
-    (user.home / "spot.toml").write_text(SPOT, encoding="utf-8")
     result = json.loads(user.run("gtodesk", "solve", "spot.toml", "--target=0.02", "-o", "a.gto", "--json"))
     assert abs(result["ev"][0] - 80) < 0.05, result
     user.run("gtodesk", "image", "a.gto", "-o", "a.png", "--size=900x700")
@@ -81,7 +81,34 @@ def check_commands(user: User) -> None:
     (elsewhere := user.home / "elsewhere").mkdir()
     assert "Игрок" in user.run("gtodesk", "solve", "../spot.toml", folder=elsewhere), "a name was garbled"
     assert user.kernels() == compiled, "the kernels were compiled again"
-    assert user.run("gtodesk-upi", typed="clear_lines\nexit\n").splitlines()[3:] == ["clear_lines ok!"]
+
+
+def check_greeting(user: User) -> None:
+    """A client waits a second for each of these, so no large library may load before them."""
+    print("gtodesk-upi, greeting", flush=True)
+    program, pipe = user.programs / "gtodesk-upi", subprocess.PIPE
+    with subprocess.Popen([program], stdin=pipe, stdout=pipe, env=user.environment) as upi:
+        assert upi.stdout
+        (watchdog := threading.Timer(_PATIENCE, upi.kill)).start()
+        try:
+            greeting = [upi.stdout.readline() for _ in range(3)]  # unasked
+            loaded = Path(f"/proc/{upi.pid}/maps").read_bytes() if sys.platform == "linux" else b""
+            answer = upi.communicate(b"set_end_string END\n")[0]
+        finally:
+            watchdog.cancel()
+    assert (greeting[0][:8], greeting[2][:14]) == (b"GTO Desk", b"registered to "), greeting
+    assert answer == b"set_end_string ok!\nEND\n", answer
+    early = [name for name in (b"libQt6", b"/numpy/", b"/llvmlite/") if name in loaded]
+    assert not early, f"{early} loaded before the greeting"
+
+
+def check_upi(user: User) -> None:
+    """It comes first, to compile the kernels in the one program of a bundle that has no run-time hooks."""
+    user.run("gtodesk", "convert", "spot.toml", "--to", "pio", "-o", "tree.txt")
+    typed = "load_script_silent tree.txt\ngo 500 steps\nwait_for_solver\ncalc_results\n"
+    replies = user.run("gtodesk-upi", typed=typed)
+    assert "ERROR" not in replies, replies
+    assert abs(float(replies.rpartition("EV OOP:")[2].split()[0]) - 80) < 0.05, replies
 
 
 def check_preflop(user: User) -> None:
@@ -116,6 +143,9 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="Zoë's home ") as home:
         user = User(options.folder.resolve(), Path(home), options.cache or Path(home, "cache"))
+        (user.home / "spot.toml").write_text(SPOT, encoding="utf-8")
+        check_greeting(user)
+        check_upi(user)
         check_commands(user)
         check_preflop(user)
         if any(user.programs.glob("gtodesk-app*")):
