@@ -246,8 +246,20 @@ def provide_environment(testing: bool) -> None:
                 requirement,
             ]
         )
+        make_paths_relative()
         installed.write_text(pins)
         (ENVIRONMENT / "installed").write_text(pins)  # The tests' packages include the app's.
+
+
+def make_paths_relative() -> None:
+    """pip lists the checkout's folders in UTF-8, which Python 3.11 reads in the system's code page.
+
+    So under a user's folder named Zoë they would not be found. The way up to them is plain ASCII.
+    """
+    packages = Path(sysconfig.get_path("purelib", "venv", {"base": str(ENVIRONMENT)}))
+    for listing in packages.glob("*gtodesk.pth"):
+        folders = listing.read_text("utf-8").splitlines()
+        listing.write_text("".join(f"{os.path.relpath(folder, packages)}\n" for folder in folders), "utf-8")
 
 
 def make_environment() -> None:

@@ -1,6 +1,7 @@
 import os
 import sys
 import threading
+import venv
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
@@ -90,6 +91,17 @@ def test_installs_again_only_when_the_pins_change(commands, checkout):
         (checkout / "constraints.txt").write_text(pins)
         run.provide_environment(testing=False)
     assert [command[2] for command in commands] == ["venv", "pip", "pip", "pip"]
+
+
+def test_a_checkout_under_any_name_is_found_in_any_code_page(monkeypatch, commands, checkout):
+    root = checkout / "Анастасия"
+    monkeypatch.setattr(run, "ENVIRONMENT", root / ".venv")
+    venv.create(root / ".venv")
+    (packages,) = root.glob(".venv/[Ll]ib/**/site-packages")
+    (listing := packages / "_gtodesk.pth").write_text(f"{root}\n{root / 'solver'}", "utf-8")
+    run.provide_environment(testing=False)
+    found = [(packages / line).resolve() for line in listing.read_text("ascii").splitlines()]
+    assert found == [root, root / "solver"]
 
 
 def test_a_second_start_waits_for_the_first_to_install(monkeypatch, capsys, checkout):
