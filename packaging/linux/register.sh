@@ -7,8 +7,11 @@ entry=$data/applications/gtodesk.desktop
 type=$data/mime/packages/gtodesk.xml
 icon=$data/icons/hicolor/scalable/apps/gtodesk.svg
 
-if [ "${1:-}" = --remove ]; then
+if [ "$*" = --remove ]; then
     rm -f "$entry" "$type" "$icon"
+elif [ $# -gt 0 ]; then
+    echo "Usage: register.sh [--remove]" >&2
+    exit 2
 else
     install -D -m 644 "$here/gtodesk.xml" "$type"
     install -D -m 644 "$here/gtodesk.svg" "$icon"
