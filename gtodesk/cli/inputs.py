@@ -101,8 +101,9 @@ def _with_own_ranges(imported: ImportedSpot) -> ImportedSpot:
 
 def read_amount_list(text: str, kind: AmountKind) -> tuple[list[float], tuple[str, ...]]:
     items = text.split(",")
-    is_grouped = ", " in text and re.search(r"[0-9],[0-9]", text)
-    if all(map(_PLAIN_NUMBER.fullmatch, items)) and not is_grouped and not re.search(r"[0-9]-", text):
+    # With spaces after its commas, it is a row as people write it, whose marks may group thousands.
+    may_group = ", " in text and re.search(r"[0-9],[0-9]|[0-9]\.[0-9]{3}(?![0-9eE])", text)
+    if all(map(_PLAIN_NUMBER.fullmatch, items)) and not may_group and not re.search(r"[0-9]-", text):
         return [float(parse_number(each)) for each in items], ("",) * len(items)
     found = read_amounts(read_text(text[1:]) if text.startswith("@") else text, kind)
     return list(map(float, found.amounts)), found.names

@@ -19,6 +19,7 @@ from gtosolver.game import (
     Spot,
     TreeEdits,
     read_spot_table,
+    row_text,
     spot_to_table,
     with_percent_signs,
 )
@@ -67,7 +68,7 @@ class TableDraft(UndoHistory[DraftTable]):
         """A value as a form shows it: empty when absent."""
         value = self._find(key, "")
         if isinstance(value, list):
-            return ", ".join(map(str, value))
+            return row_text(value) if key.startswith("tournament.") else ", ".join(map(str, value))
         return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
     def set(self, key: str, value: Any, label: str = "Edit", *, gesture: str | None = None) -> None:

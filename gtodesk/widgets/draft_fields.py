@@ -11,7 +11,7 @@ from gtodesk.model.draft import TableDraft
 from gtodesk.widgets.basics import named, popup_button
 from gtodesk.widgets.style import set_property
 from gtosolver.errors import InputError
-from gtosolver.game import AmountKind, listed_amounts, number_text, prizes_text
+from gtosolver.game import AmountKind, listed_amounts, number_text, prizes_text, row_text
 
 
 class _SharedUndo(QObject):
@@ -143,6 +143,4 @@ class ListField(QPlainTextEdit):
 
     def _list_text(self, value: list[Any]) -> str:
         amounts = listed_amounts(value, self._kind)
-        return (
-            prizes_text(amounts) if self._kind is AmountKind.PRIZE else ", ".join(map(number_text, amounts))
-        )
+        return prizes_text(amounts) if self._kind is AmountKind.PRIZE else row_text(map(number_text, amounts))

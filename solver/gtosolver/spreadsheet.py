@@ -63,7 +63,7 @@ class NumberFormat(NamedTuple):
             raise InputError("is not a number")
         if len(set(found.values())) > 1 and any(mark in text for mark in self.in_doubt):
             grouped, decimal = sorted(found.values(), key=len)
-            sure = re.sub(r"(?<=\d)(?=%?$)", "0", decimal) if "." in self.in_doubt else decimal
+            sure = _without_three_decimals(decimal) if "." in self.in_doubt else decimal
             raise InputError(f"can be read two ways: write {grouped} or {sure}")
         return found.get(self.decimal) or found.popitem()[1]
 
@@ -114,6 +114,12 @@ def _split(text: str, delimiter: str) -> dict[int, list[str]]:
         while row and not row[-1]:
             row.pop()
     return rows
+
+
+def _without_three_decimals(number: str) -> str:
+    """The same number, in a spelling that cannot be thousands: 12.5 for 12.500, and 1.1250 for 1.125."""
+    shorter = re.sub(r"(?<=\d)0{1,2}(?=%?$)", "", number)
+    return shorter if shorter != number else re.sub(r"(?<=\d)(?=%?$)", "0", number)
 
 
 def _readings(text: str) -> dict[str, str]:

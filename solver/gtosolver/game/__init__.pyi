@@ -1,5 +1,10 @@
 from .actions import Action as Action, ActionKind as ActionKind, TreeEdits as TreeEdits
-from .amount_lists import AmountKind as AmountKind, prizes_text as prizes_text, read_amounts as read_amounts
+from .amount_lists import (
+    AmountKind as AmountKind,
+    prizes_text as prizes_text,
+    read_amounts as read_amounts,
+    row_text as row_text,
+)
 from .bet_sizes import (
     MIN_BARE_BET as MIN_BARE_BET,
     MIN_BARE_RAISE as MIN_BARE_RAISE,

@@ -92,14 +92,15 @@ def read_amounts(text: str, kind: AmountKind) -> AmountList:
         check_players(len(lines), "")
     if len(lines) <= 1 or _is_wrapped(lines):
         cells, delimiter = _cells_of_line(", ".join(line.removesuffix(",") for line in lines))
-        entries, is_headed = _along_row(_Row(0, cells), kind), False
+        entries, is_headed, is_csv = _along_row(_Row(0, cells), kind), False, False
     else:
         rows, delimiter = _rows(text, lines, kind)
         entries, is_headed = _down_column(rows, kind, delimiter)
+        is_csv = delimiter == "," and sum(len(row.cells) > 1 for row in rows) > 1
     if not entries:
         raise InputError(f"There is no {kind.value} in this list.")
     check_players(len(entries), "")
-    amounts = _numbers(entries, delimiter)
+    amounts = _numbers(entries, delimiter, is_csv)
     if kind is AmountKind.PRIZE:
         amounts = _by_place(entries, amounts)
         return AmountList(tuple(amounts), ("",) * len(amounts), is_headed)
@@ -116,10 +117,17 @@ def prizes_text(prizes: Iterable[Fraction]) -> str:
     lines, last = [], 0
     for prize, run in groupby(prizes):
         first, last = last + 1, last + len(list(run))
-        # A fourth decimal keeps 1.125 from reading as thousands.
-        amount = re.sub(r"(?<=\.[0-9]{3})$", "0", number_text(prize))
-        lines.append(f"{first}{f'-{last}' * (last > first)}: {amount}")
+        lines.append(f"{first}{f'-{last}' * (last > first)}: {row_text([number_text(prize)])}")
     return "\n".join(lines)
+
+
+def row_text(amounts: Iterable[object]) -> str:
+    """A row that reads back one way: a fourth decimal keeps 1.125 from reading as thousands.
+
+    >>> row_text([1.125, 40, "2.5"])
+    '1.1250, 40, 2.5'
+    """
+    return ", ".join(re.sub(r"(?<=\.[0-9]{3})$", "0", str(amount)) for amount in amounts)
 
 
 # From text to cells.
@@ -392,8 +400,12 @@ def _column(headings: list[str], rows: list[_Row], kind: AmountKind) -> tuple[in
 # From those cells to numbers.
 
 
-def _numbers(entries: list[_Entry], delimiter: str) -> list[Fraction]:
-    """Chips and money seldom have three decimals, so 1,500 is thousands. 1.500 is in doubt."""
+def _numbers(entries: list[_Entry], delimiter: str, is_csv: bool) -> list[Fraction]:
+    """Chips and money seldom have three decimals, so 1,500 is thousands. 1.500 is in doubt.
+
+    Only a table of comma-separated values settles that: where the comma is the decimal mark, programs part
+    cells with semicolons, but people part a row with commas everywhere.
+    """
     parts = []
     for entry in entries:
         if not _is_amount(entry.amount) or not (found := _AMOUNT.fullmatch(entry.amount)):
@@ -405,11 +417,12 @@ def _numbers(entries: list[_Entry], delimiter: str) -> list[Fraction]:
         raise InputError("Some amounts are in big blinds and some are not: use one or the other.")
     whole = suffixed = NumberFormat.of((found["digits"] for found in parts), ";")
     if whole.in_doubt and delimiter != ";":
-        whole, suffixed = NumberFormat(".", "" if delimiter == "," else "."), NumberFormat()
+        whole, suffixed = NumberFormat(".", "" if is_csv else "."), NumberFormat()
     numbers = []
     for entry, found in zip(entries, parts, strict=True):
+        has_no_thousands = found["times"] or found["unit"] == "%"
         try:
-            number = Fraction((suffixed if found["times"] else whole).plain(found["digits"]))
+            number = Fraction((suffixed if has_no_thousands else whole).plain(found["digits"]))
         except InputError as error:
             raise entry.row.error(f'"{entry.amount}" {error}.') from None
         if number < 0 or found["sign"] not in "+":

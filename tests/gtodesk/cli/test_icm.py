@@ -17,7 +17,7 @@ def values(stacks, prizes="50,30,20"):
 
 
 @pytest.mark.parametrize(
-    "stacks", ["5000,3000,2000", "500,300,200", "5k,3k,2k", "5,000, 3,000, 2,000", "2.5,1.5,1"]
+    "stacks", ["5000,3000,2000", "500,300,200", "5k,3k,2k", "5,000, 3,000, 2,000", "2.5,1.5,1", "5.000,3,2"]
 )
 def test_it_gives_the_values_in_the_order_of_the_stacks(stacks):
     assert values(stacks) == VALUES
@@ -43,6 +43,7 @@ def test_lists_come_from_files_with_their_names(tmp_path):
     ("stacks", "prizes", "cause"),
     [
         ("5,000,300", "1", '--stacks: "5,000,300" reads two ways'),
+        ("12.500, 3.000, 8.250", "1", '--stacks: "12.500" can be read two ways: write 12500 or 12.5.'),
         ("5000,x", "1", '--stacks: "x" is not a number'),
         ("5000,0", "1", "Stack 2 is empty"),
         ("5000,3000", "30,50", "The prizes rise"),

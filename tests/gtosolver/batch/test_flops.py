@@ -132,7 +132,7 @@ def test_a_bad_weight_in_a_table_is_never_taken_for_1(row):
     [
         ("AsKx2c\n\nTh9h8h", "Line 1: .*not a card"),
         ("AK7 rainbow\nTh9h8h", "Line 1: .*not a flop"),
-        ("Flop;Weight\nAsKd2c;1.250", "Line 2: .*two ways: write 1250 or 1.2500"),
+        ("Flop;Weight\nAsKd2c;1.250", "Line 2: .*two ways: write 1250 or 1.25\\b"),
         ("AsKd2c:50%\nTh9h8h:0.5", "Line 2: .*0.5% or 50%"),
         ("Flop,Frequency\nAsKd2c,2", '"Frequency" could hold the weights'),
     ],

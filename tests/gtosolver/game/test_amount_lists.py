@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from gtosolver.errors import InputError
-from gtosolver.game.amount_lists import MAX_LIST_CHARACTERS, AmountKind, prizes_text, read_amounts
+from gtosolver.game.amount_lists import MAX_LIST_CHARACTERS, AmountKind, prizes_text, read_amounts, row_text
 from gtosolver.game.lobby import Lobby, rows_of_players
 from gtosolver.game.spot_file import read_spot_table
 from gtosolver.game.structures import fitted_structure, structure_of, structure_text, typical_structures
@@ -110,7 +110,13 @@ def test_prizes_are_read_in_every_layout(text):
         ("$1,500", PRIZE, [1500]),
         ("1-3: 10", PRIZE, [10, 10, 10]),
         ("1\n2\n3", STACK, [1, 2, 3]),
-        ("12.345, 1e+16, 20", STACK, [12.345, 1e16, 20]),
+        ("12.3450, 1e+16, 20", STACK, [12.345, 1e16, 20]),
+        ("12.5, 3.000, 8.250", STACK, [12.5, 3, 8.25]),
+        ("1.250.000, 3.000", STACK, [1_250_000, 3000]),
+        ("0.125, 3.000", STACK, [0.125, 3]),
+        ("66.667%, 33.333%", PRIZE, [66.667, 33.333]),
+        ("Player,Chips\nAnn,12.500\nBo,3.000", STACK, [12.5, 3]),
+        ("Ann,Bo\n12.500,3.000", STACK, [12.5, 3]),
         ("12.345\n7.5", STACK, [12.345, 7.5]),
         ("1.250M\n900k", STACK, [1_250_000, 900_000]),
         ("Player\tTable\tChips\nAnn\t4\t900", STACK, [900]),
@@ -132,6 +138,14 @@ def test_what_has_one_reading_is_taken(text, kind, expected):
         ("1 500\n2 300", STACK, "one number or several"),
         ("1,500\n2,300\n3,200", STACK, "or a place and a stack"),
         ("5.000\n3.000", STACK, 'Line 1: "5.000" can be read two ways'),
+        ("12.500, 3.000, 8.250", STACK, '"12.500" can be read two ways: write 12500 or 12.5.'),
+        ("12.500,3.000,8.250", STACK, "write 12500 or 12.5."),
+        ("12.500, 3.000,\n800", STACK, "write 12500 or 12.5."),
+        ('"3.000","800"', STACK, "write 3000 or 3.0."),
+        ('"3.000"\n"800"', STACK, "write 3000 or 3.0."),
+        ("Stacks\n3.000,1500,800", STACK, "write 3000 or 3.0."),
+        ("Ann 900, Bo 8.125", STACK, "write 8125 or 8.1250."),
+        ("1.500 €, 400 €", PRIZE, "write 1500 or 1.5."),
         ("1,250k\n900k", STACK, "two ways"),
         ("Ann\t5000\t25\nBo\t3000\t15", STACK, 'could be "5000" or "25"'),
         ("Ann 5,000 (25 BB)\nBo 3,000 (15 BB)", STACK, "could be"),
@@ -172,6 +186,7 @@ def test_what_reads_two_ways_or_none_is_refused(text, kind, cause):
 def test_prizes_read_back_as_they_are_written(prizes):
     prizes = tuple(map(Fraction, prizes))
     assert read_amounts(prizes_text(prizes), PRIZE).amounts == prizes
+    assert read_amounts(row_text(map(float, prizes)), PRIZE).amounts == prizes
 
 
 def test_a_lobby_gives_the_two_players_their_own_rows():

@@ -69,7 +69,7 @@ def test_reads_odd_shapes_and_names(text, columns, payoffs):
         (",X\nA,1e99", "too large"),
         (",X\nA,1/2/3", "more than two payoffs"),
         (',X\nA,"1,000"', 'holds "1,000", which can be read two ways: write 1000 or 1.000'),
-        (";X;Y\nA;1,250;2", 'holds "1,250", which can be read two ways: write 1250 or 1.2500'),
+        (";X;Y\nA;1,250;2", 'holds "1,250", which can be read two ways: write 1250 or 1.25\\b'),
         (";X\nA;1.000", 'holds "1.000", which can be read two ways'),
         (",X,Y\nA,0,-2 / 3\nB,1/1,0", 'holds "-2/3" .* slash .* write -0.666667 for the fraction'),
         (",X,Y\nA,55%,0.4\nB,30%,50%", 'holds "0.4" beside win rates.* write 40% .* or 0.4/-0.4'),

@@ -60,6 +60,17 @@ def pick_rows(dialog, *rows):
         box.activated.emit(box.currentIndex())
 
 
+def test_lists_with_three_decimals_read_back_after_an_edit(qtbot, form, draft):
+    field = {"others": [150.125, 900], "bounties": [1, 1], "other_bounties": [1.125, 2]}
+    draft.update({"chip": 0.001, "tournament": BUBBLE | field})
+    before = draft.spot
+    form.others.setPlainText(form.others.toPlainText() + " ")
+    draft.set("tournament.other_bounties", form.other_bounties.text())
+    assert draft.spot == before is not None
+    form.others.setPlainText("12.500, 3.000")
+    assert "write 12500 or 12.5." in form.others.problem
+
+
 def test_a_bubble_takes_a_click_two_stacks_and_a_structure(qtbot, page, draft):
     form = page.tournament
     assert "Tournament" not in tab_names(page)
