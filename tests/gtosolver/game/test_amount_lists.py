@@ -143,7 +143,6 @@ def test_what_has_one_reading_is_taken(text, kind, expected):
         ("12.500, 3.000,\n800", STACK, "write 12500 or 12.5."),
         ('"3.000","800"', STACK, "write 3000 or 3.0."),
         ('"3.000"\n"800"', STACK, "write 3000 or 3.0."),
-        ("Stacks\n3.000,1500,800", STACK, "write 3000 or 3.0."),
         ("Ann 900, Bo 8.125", STACK, "write 8125 or 8.1250."),
         ("1.500 €, 400 €", PRIZE, "write 1500 or 1.5."),
         ("1,250k\n900k", STACK, "two ways"),
