@@ -4,7 +4,7 @@ Each is a block, and blocks are stacked above and below the figure. A picture tr
 notices, so it says itself how far its numbers can be trusted.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
@@ -354,6 +354,27 @@ def node_warnings(view: NodeView, shown: NodeView | RunoutReport) -> list[str]:
     """`shown` is what the figure draws, which for runouts is a street further than the view."""
     found = rarity(view), origin_remark(view, shown.origin, shown.node.street)
     return [remark.full for remark in found if remark]
+
+
+def departures(subject: AnyView | Spot) -> list[str]:
+    """Each way in which a node, or results from a spot, are not plain GTO."""
+    if isinstance(subject, Spot):
+        count = len(lock_groups(list(map(lock_to_table, subject.locks))))
+        return _lock_departures(count)
+    if not isinstance(subject, NodeView):
+        return _lock_departures(len(subject.game.locks))
+    found = [subject.departure] if subject.departure else departures(subject.spot)
+    return found + ["Quick solve: an estimate."] * subject.is_quick
+
+
+def _lock_departures(count: int) -> list[str]:
+    return [f"With {count} node lock{'s' * (count > 1)}. This is not plain GTO."] if count else []
+
+
+def departure_blocks(lines: Iterable[str]) -> list[Annotation]:
+    """They stand under the title, since small print is cropped or goes unread."""
+    text = "\n".join(filter(None, lines))
+    return [Paragraph(text, 14, lambda theme: theme.warning, bold=True)] if text else []
 
 
 def accuracy_text(view: NodeView) -> str:

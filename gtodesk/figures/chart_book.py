@@ -9,7 +9,14 @@ from pathlib import Path
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from gtodesk.figures.annotations import Footer, Headline, paint_stack, stack_height
+from gtodesk.figures.annotations import (
+    Footer,
+    Headline,
+    departure_blocks,
+    departures,
+    paint_stack,
+    stack_height,
+)
 from gtodesk.figures.drawing import RIGHT, draw_text, split_columns, split_rows, text_width
 from gtodesk.figures.hand_grid import HandGrid
 from gtodesk.figures.picture import PRODUCT, render_pdf
@@ -72,11 +79,10 @@ class _ChartPage:
 
     def paint(self, painter: QPainter, box: QRectF, theme: Theme) -> None:
         box = box.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
-        headline = Headline(self.charts[0][0].section, self.charts[0][1].game.title)
-        body = box.adjusted(
-            0, stack_height([headline], box.width()), 0, -stack_height([self.footer], box.width())
-        )
-        paint_stack(painter, [headline], box, theme)
+        first, view = self.charts[0]
+        above = [Headline(first.section, view.game.title), *departure_blocks(departures(view))]
+        body = box.adjusted(0, stack_height(above, box.width()), 0, -stack_height([self.footer], box.width()))
+        paint_stack(painter, above, box, theme)
         paint_stack(painter, [self.footer], body.translated(0, body.height() + 10), theme)
         rows = split_rows(body, (body.height() - _GAP) // _ROWS, gap=_GAP)
         places = [place for row in rows for place in split_columns(row, _COLUMNS, gap=_GAP)]

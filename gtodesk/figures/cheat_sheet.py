@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from gtodesk.figures.annotations import Annotation, Paragraph, rake_facts
+from gtodesk.figures.annotations import Annotation, Paragraph, departures, rake_facts
 from gtodesk.figures.drawing import (
     CARD_ASPECT,
     RIGHT,
@@ -211,14 +211,14 @@ def cheat_sheet(result: Simplification, units: Units | None = None) -> CheatShee
 
 
 def spot_facts(labels: Labels, node: Node) -> str:
-    """The pot and the stacks at a decision, and the rake or the tournament."""
+    """The pot and the stacks at a decision, the rake or the tournament, and any locks."""
     spot, chips = labels.spot, labels.chips
     facts = [f"Pot {chips(node.contested_pot)}"]
     for player in PLAYERS:
         name, seat = labels.player(player), PLAYER_KEYS[player].upper()
         facts.append(f"{name if name == seat else f'{name} ({seat})'} {chips(node.behind(player))} behind")
     facts += [f"{chips(node.to_call)} to call"] if node.to_call else []
-    return " · ".join(filter(None, [*facts, *rake_facts(spot), tournament_text(spot)]))
+    return " · ".join(filter(None, [*facts, *rake_facts(spot), tournament_text(spot), *departures(spot)]))
 
 
 def _muted(theme: Theme) -> QColor:

@@ -476,3 +476,11 @@ def draw_colour_scale(
         # Each step covers the rest of the bar, which leaves no seams in a vector picture.
         rest = bar.adjusted(bar.width() * step / _SCALE_STEPS, 0, 0, 0)
         painter.fillRect(rest, heat.colour_at(step / (_SCALE_STEPS - 1), theme))
+
+
+class PaintedGrid(HandGrid):
+    """A user's guess at a decision, so that its picture does not pass for the solved strategy."""
+
+    @property
+    def title(self) -> str:
+        return f"{super().title}, as painted in a drill"

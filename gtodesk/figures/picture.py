@@ -31,6 +31,8 @@ from gtodesk.figures.annotations import (
     Paragraph,
     UserNote,
     accuracy_text,
+    departure_blocks,
+    departures,
     node_warnings,
     paint_stack,
     stack_height,
@@ -48,12 +50,16 @@ from gtodesk.model.preflop_texts import accuracy_facts, limit_text
 from gtosolver.cards import PLAYERS
 from gtosolver.errors import InputError
 from gtosolver.files import atomic_write
+from gtosolver.game import Spot
 from gtosolver.progress import NO_PROGRESS, ProgressToken
 from gtosolver.reports import AnyView, PerAction, category_table, hand_table, range_holds, remarks
 from gtosolver.solution import NodeView
 
 PRODUCT = "GTO Desk"
 MIN_PIXELS, MAX_PIXELS = 200, 8000
+
+Subject = AnyView | Spot
+"""What a figure is about: a node, or the spot that its results come from."""
 
 _MARGIN = 20
 _SIDE_GAP = 24
@@ -109,10 +115,10 @@ def side_width(width: float) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """A figure with its annotations. With a `view`, they give its place in the hand and the accuracy."""
+    """A figure with its annotations. For a node, they give its place in the hand and the accuracy."""
 
     figure: Figure
-    view: AnyView | None = None
+    view: Subject | None = None
     units: Units = Units.CHIPS
     caption: str = ""
     note: str | None = None
@@ -203,7 +209,10 @@ class Picture:
         """Each solve in the picture, with its name if there are two."""
         if isinstance(self.figure, ComparisonFigure):
             return list(zip(self.figure.names, self.figure.comparison.views, strict=True))
-        return [] if self.view is None else [("", self.view)]
+        if self.view is None or isinstance(self.view, Spot):
+            return []
+        # A grid may show locks that its node was not solved with.
+        return [("", self.figure.view if isinstance(self.figure, HandGrid) else self.view)]
 
     @cached_property
     def _above(self) -> list[Annotation]:
@@ -212,7 +221,14 @@ class Picture:
             headlines = [Headline(spot_name)] if spot_name else []
         else:
             headlines = [Headline(self.title, spot_name)]
-        return [*headlines, *self._situations()]
+        return [*headlines, *departure_blocks(self._departures()), *self._situations()]
+
+    def _departures(self) -> Iterator[str]:
+        if isinstance(self.view, Spot):
+            yield " ".join(departures(self.view))
+        for name, view in self._views:
+            if found := departures(view):
+                yield f"{name}: " * bool(name) + " ".join(found)
 
     def _situations(self) -> Iterator[Annotation]:
         situations = {_situation_key(view): (name, view) for name, view in self._views}
@@ -252,10 +268,10 @@ class Picture:
         return [*(each for each in paragraphs if each.text.strip()), Footer("\n".join(facts), self.mark)]
 
 
-def _game_name(view: AnyView) -> str:
-    return (
-        (view.spot.title or " vs ".join(view.spot.names)) if isinstance(view, NodeView) else view.game.title
-    )
+def _game_name(subject: Subject) -> str:
+    if isinstance(subject, NodeView):
+        subject = subject.spot
+    return (subject.title or " vs ".join(subject.names)) if isinstance(subject, Spot) else subject.game.title
 
 
 def _situation_key(view: AnyView) -> tuple[object, ...]:

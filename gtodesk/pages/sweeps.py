@@ -333,7 +333,9 @@ class SweepResults(ResultView):
         self.evs, self.frequencies, self.table = evs, frequencies, table
         self.player = Segmented([("OOP's EV", OOP), ("IP's EV", IP)])
         self.export_button = ExportButton(
-            lambda: [(part.figure, None) for part in (self.evs, self.frequencies, self.table) if part.figure]
+            lambda: [
+                (part.figure, part.view) for part in (self.evs, self.frequencies, self.table) if part.figure
+            ]
         )
         self.buttons.addWidget(self.player)
         for chart in (self.evs, self.frequencies):
@@ -345,11 +347,13 @@ class SweepResults(ResultView):
         for each in PLAYERS:
             self.player.button(each).setText(escape_ampersands(f"{result.spot.names[each][:24]}'s EV"))
         evs, frequencies = sweep_charts(result, player, money)
-        self.evs.set_figure(evs)
-        self.frequencies.set_figure(frequencies)
+        self.evs.set_figure(evs, result.spot)
+        self.frequencies.set_figure(frequencies, result.spot)
         title = f"Sweep of {result.subject}"
         self.table.ticked = [result.value_text(point.value) for point in best_points(result.points, player)]
-        self.table.set_figure(TableFigure(title, result.table(player), Labels(result.spot, money)))
+        self.table.set_figure(
+            TableFigure(title, result.table(player), Labels(result.spot, money)), result.spot
+        )
         self.say(*sweep_answer(result, player, money))
 
     def _pick_at(self, chart: FigureView, point: QPointF) -> None:

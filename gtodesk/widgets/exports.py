@@ -29,6 +29,7 @@ from gtodesk.figures.picture import (
     PictureFormat,
     PicturePage,
     PictureSize,
+    Subject,
     render_image,
     save_picture,
 )
@@ -53,6 +54,7 @@ from gtodesk.widgets.style import current_theme, set_property
 from gtosolver.cards import card_name
 from gtosolver.errors import InputError
 from gtosolver.files import write_csv
+from gtosolver.game import Spot
 from gtosolver.progress import ProgressToken
 from gtosolver.reports import AnyView, board_of, find_hand, node_csv, range_holds
 
@@ -68,7 +70,7 @@ _PageFactory = Callable[[], tuple[PicturePage, Canvas]]
 class ExportButton(QPushButton):
     """`figures` is asked each time the menu opens, for what is on show and the node that each is about."""
 
-    def __init__(self, figures: Callable[[], Sequence[tuple[Figure, AnyView | None]]]) -> None:
+    def __init__(self, figures: Callable[[], Sequence[tuple[Figure, Subject | None]]]) -> None:
         super().__init__("Export  ")
         self._figures = figures
         self.setMenu(lazy_menu(QMenu(self), self._fill))
@@ -85,11 +87,11 @@ class ExportButton(QPushButton):
             menu.addAction("Nothing to export yet").setEnabled(False)
 
 
-def strategy_first(figures: Sequence[tuple[Figure, AnyView | None]]) -> list[tuple[Figure, AnyView | None]]:
+def strategy_first(figures: Sequence[tuple[Figure, Subject | None]]) -> list[tuple[Figure, Subject | None]]:
     return sorted(figures, key=lambda each: not isinstance(each[0], HandGrid))
 
 
-def add_figures(menu: QMenu, parent: QWidget, figures: Sequence[tuple[Figure, AnyView | None]]) -> None:
+def add_figures(menu: QMenu, parent: QWidget, figures: Sequence[tuple[Figure, Subject | None]]) -> None:
     """The strategy's picture, which is what is mostly wanted, and then a submenu for each figure."""
     figures = strategy_first(figures)
     if figures and isinstance(figures[0][0], HandGrid):
@@ -102,26 +104,30 @@ def add_figures(menu: QMenu, parent: QWidget, figures: Sequence[tuple[Figure, An
         fill_export_menu(menu.addMenu(escape_ampersands(figure.title)), parent, figure, view)
 
 
-def fill_export_menu(menu: QMenu, parent: QWidget, figure: Figure, view: AnyView | None) -> None:
-    """`view` is the node that the figure is about, if there is one."""
+def fill_export_menu(menu: QMenu, parent: QWidget, figure: Figure, view: Subject | None) -> None:
+    """`view` is the node or the spot that the figure is about, if there is one."""
     menu.addAction("Save picture…", lambda: PictureDialog(parent, figure, view).open())
     menu.addAction("Copy picture", lambda: copy_as_last_time(parent, figure, view))
     menu.addAction("Save as CSV…", lambda: save_csv(parent, figure, view))
-    menu.addAction("Copy for a spreadsheet", lambda: copy_text(node_csv(figure.table(), view, "\t")))
+    menu.addAction("Copy for a spreadsheet", lambda: copy_text(node_csv(figure.table(), _node(view), "\t")))
 
 
-def show_export_menu(parent: QWidget, point: QPoint, figure: Figure, view: AnyView | None) -> None:
+def show_export_menu(parent: QWidget, point: QPoint, figure: Figure, view: Subject | None) -> None:
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     fill_export_menu(menu, parent, figure, view)
     menu.popup(point)
 
 
-def save_csv(parent: QWidget, figure: Figure, view: AnyView | None) -> None:
+def save_csv(parent: QWidget, figure: Figure, view: Subject | None) -> None:
     name = f"{file_stem(figure.title)}.csv"
     if path := dialogs.save_path(parent, "Save as CSV", name, "CSV tables (*.csv)"):
         table = figure.table()
-        Task(parent, lambda _: write_csv(path, node_csv(table, view)))
+        Task(parent, lambda _: write_csv(path, node_csv(table, _node(view))))
+
+
+def _node(subject: Subject | None) -> AnyView | None:
+    return None if isinstance(subject, Spot) else subject
 
 
 def copy_text(text: str) -> None:
@@ -133,9 +139,9 @@ def file_stem(title: str) -> str:
     return " ".join("".join(each if each.isalnum() or each == "." else " " for each in title).split())[:80]
 
 
-def _picture_name(figure: Figure, view: AnyView | None) -> str:
+def _picture_name(figure: Figure, view: Subject | None) -> str:
     """With the board and the line, so that pictures of different nodes do not replace one another."""
-    if view is None:
+    if view is None or isinstance(view, Spot):
         return file_stem(figure.title)
     return file_stem(f"{''.join(map(card_name, board_of(view)))} {view.line} {figure.title}")
 
@@ -243,7 +249,7 @@ class PreviewDialog(QDialog):
 class PictureDialog(PreviewDialog):
     """Saves or copies a picture. Its format, size and theme are remembered for the next one."""
 
-    def __init__(self, parent: QWidget, figure: Figure, view: AnyView | None, name: str = "") -> None:
+    def __init__(self, parent: QWidget, figure: Figure, view: Subject | None, name: str = "") -> None:
         super().__init__(parent, "Export a picture", _was_dark())
         self._plain = Picture(figure, view, preferences.units)
         self._name = file_stem(name) or _picture_name(figure, view)
@@ -349,7 +355,7 @@ class PictureDialog(PreviewDialog):
         preferences.remember("picture.size", "x".join(sides))
 
 
-def copy_as_last_time(parent: QWidget, figure: Figure, view: AnyView | None) -> None:
+def copy_as_last_time(parent: QWidget, figure: Figure, view: Subject | None) -> None:
     """Copy at once, in the size and the theme of the last picture."""
     picture = Picture(figure, view, preferences.units)
     theme = make_theme(_was_dark(), preferences.colour_blind)

@@ -35,6 +35,7 @@ from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView, QToolTip, QW
 from gtodesk.figures.drawing import CENTRE, Figure, GridGeometry, draw_text, outline, split_rows, text_width
 from gtodesk.figures.hand_grid import HandGrid, Measure
 from gtodesk.figures.node_reports import ComparisonFigure
+from gtodesk.figures.picture import Subject
 from gtodesk.figures.tables import (
     HEADING_HEIGHT,
     PADDING,
@@ -72,7 +73,7 @@ class FigureView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.figure: Figure | None = None
-        self.view: AnyView | None = None
+        self.view: Subject | None = None
         self._pixmap = QPixmap()
         self._painted_for: tuple[object, ...] = ()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -82,7 +83,7 @@ class FigureView(QWidget):
     def box(self) -> QRectF:
         return QRectF(self.rect()).adjusted(1, 1, -1, -1)
 
-    def set_figure(self, figure: Figure | None, view: AnyView | None = None) -> None:
+    def set_figure(self, figure: Figure | None, view: Subject | None = None) -> None:
         self.figure, self.view, self._painted_for = figure, view, ()
         self.setAccessibleName(figure.title if figure else "")
         self.update()
@@ -250,7 +251,7 @@ class TableView(RowTable):
     def __init__(self) -> None:
         super().__init__()
         self.figure: TableFigure | None = None
-        self.view: AnyView | None = None
+        self.view: Subject | None = None
         self.ticked: Collection[str] = ()
         self.spared: tuple[str, ...] = ()  # the columns that give way, in turn, to spare a scroll bar
         self.sorted_by: tuple[str, bool] | None = None
@@ -276,7 +277,7 @@ class TableView(RowTable):
         """Whether it has just been shown, and its cells are still to come."""
         return self._after_showing.is_waiting
 
-    def set_figure(self, figure: TableFigure | None, view: AnyView | None = None) -> None:
+    def set_figure(self, figure: TableFigure | None, view: Subject | None = None) -> None:
         self._given, self.view = figure, view
         if figure is not None:
             names = [column.name for column in figure.rows.columns]
@@ -522,7 +523,8 @@ class ComparisonView(QWidget):
         self.grids.set_figure(
             ComparisonFigure(comparison, labels, names, measure, self._difference()), rougher
         )
-        self.table.set_figure(TableFigure("Differences", comparison.table, labels[1]), rougher)
+        title = f"Differences: {names[1]} minus {names[0]}"
+        self.table.set_figure(TableFigure(title, comparison.table, labels[1]), rougher)
 
 
 def _is_quick(view: AnyView) -> bool:
@@ -533,7 +535,7 @@ def _named_for_kind(name: str, view: AnyView) -> str:
     return f"Quick solve: {name}" if _is_quick(view) else name
 
 
-def visible_figures(owner: QWidget) -> list[tuple[Figure, AnyView | None]]:
+def visible_figures(owner: QWidget) -> list[tuple[Figure, Subject | None]]:
     """Every visible chart and table in `owner`, with the node that it is about."""
     views: list[FigureView | TableView] = [*owner.findChildren(FigureView), *owner.findChildren(TableView)]
     return [(view.figure, view.view) for view in views if view.figure and view.isVisible()]

@@ -14,6 +14,7 @@ import pyqtgraph as pg
 
 from gtodesk.figures.charts import AXIS_WIDTH, AxisScale, Chart
 from gtodesk.figures.drawing import Figure
+from gtodesk.figures.picture import Subject
 from gtodesk.figures.theme import font
 from gtodesk.tasks import DeferredRedraw
 from gtodesk.widgets.basics import plain_tooltip, vbox
@@ -138,7 +139,7 @@ class _Plot(pg.PlotWidget):  # type: ignore[misc]
             self.chart.draw_marks(painter, in_pixels, current_theme())
 
 
-def figures_on_show(page: QWidget) -> list[tuple[Figure, AnyView | None]]:
+def figures_on_show(page: QWidget) -> list[tuple[Figure, Subject | None]]:
     """As `visible_figures`, with the live charts, and in the page's order."""
     views = [it for it in page.findChildren(QWidget) if isinstance(it, FigureView | TableView | LiveChart)]
     return [(view.figure, view.view) for view in views if view.figure and view.isVisible()]

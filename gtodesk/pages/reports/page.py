@@ -8,7 +8,9 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from gtodesk.figures.cheat_sheet import CheatSheet
 from gtodesk.figures.drawing import Figure
+from gtodesk.figures.picture import Subject
 from gtodesk.model.labels import Labels
 from gtodesk.model.preferences import preferences
 from gtodesk.model.scheduler import Job, error_message
@@ -317,8 +319,11 @@ class ReportViewer(QWidget):
                 other.stop()
         tab.follow(ReportScope(self.snapshot, candidate, self.decision.value(), self.textures.kinds))
 
-    def _figures(self) -> Sequence[tuple[Figure, None]]:
-        return [(figure, None) for figure in self.tab.figures() if figure and self.tab.result]
+    def _figures(self) -> Sequence[tuple[Figure, Subject | None]]:
+        if not (self.tab.result and self.tab.scope):
+            return []
+        spot = self.tab.scope.batch.plan.spot  # which a sheet describes by itself
+        return [(it, None if isinstance(it, CheatSheet) else spot) for it in self.tab.figures() if it]
 
     def _offer_pio_csv(self) -> None:
         if self.tab.report() is not None:

@@ -247,7 +247,7 @@ class _BoardTab(ReportTab):
     def draw(self, scope: ReportScope, result: _BoardRows) -> None:
         report, rows, flops = result
         title = scope.title(scope.subject(report.node), flops, report.is_quick)
-        self.table.set_figure(TableFigure(title, rows, _labels_at(report.spot, report.node)))
+        self.table.set_figure(TableFigure(title, rows, _labels_at(report.spot, report.node)), report.spot)
         names = [each.name for each in rows.columns[1:] if each.action is None]
         self.measure.offer([(name, name) for name in names])
         self._draw_chart()
@@ -265,7 +265,7 @@ class _BoardTab(ReportTab):
         labels, is_by_flop = _labels_at(report.spot, report.node), rows.columns[0].kind is ColumnKind.CARDS
         if is_by_flop and self.table.sorted_by is None:
             rows = rows.take(np.append(0, 1 + np.argsort(-measured(rows, measure)[1:], kind="stable")))
-        self.chart.set_figure(BoardChart(f"{measure}: {shown.title}", rows, labels, measure))
+        self.chart.set_figure(BoardChart(f"{measure}: {shown.title}", rows, labels, measure), report.spot)
         hint = "Double-click a group to see its flops." * isinstance(self.grouping.value(), Texture)
         self.answer.say(
             board_answer(report, None if is_by_flop else self.result.rows, measure, labels),
@@ -427,11 +427,13 @@ class HandsTab(ReportTab):
         labels = _labels_at(report.spot, report.node)
         title = scope.title(scope.subject(report.node), len(report.flops), report.is_quick)
         name = labels.player(result.player)
-        self.grid.set_figure(AveragedGrid(f"{name} {measure.value}: {title}", result, labels, measure))
+        self.grid.set_figure(
+            AveragedGrid(f"{name} {measure.value}: {title}", result, labels, measure), report.spot
+        )
         rows, title = result.category_table(), f"{name} categories: {title}"
         brief = tuple(each for each in rows.columns if each.name in ("Category", STRATEGY, "Share"))
-        self.kinds.set_figure(TableFigure(title, replace(rows, columns=brief), labels))
-        self.table.set_figure(TableFigure(title, rows, labels))
+        self.kinds.set_figure(TableFigure(title, replace(rows, columns=brief), labels), report.spot)
+        self.table.set_figure(TableFigure(title, rows, labels), report.spot)
         self.answer.say(hands_answer(result, labels))
 
     def figures(self) -> Sequence[Figure | None]:
@@ -468,8 +470,8 @@ class SizesTab(ReportTab):
         title = scope.title(
             f"{spot.names[result.comparison.player]} bet sizes", len(result.flops), result.is_quick
         )
-        self.chart.set_figure(size_chart(f"EV loss of {title}", result))
-        self.table.set_figure(TableFigure(title, result.table(texture), Labels.for_spot(spot)))
+        self.chart.set_figure(size_chart(f"EV loss of {title}", result), spot)
+        self.table.set_figure(TableFigure(title, result.table(texture), Labels.for_spot(spot)), spot)
         self._summarise(result, texture)
 
     def figures(self) -> Sequence[Figure | None]:

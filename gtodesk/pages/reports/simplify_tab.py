@@ -113,7 +113,8 @@ class SimplifyTab(ReportTab):
             (self.flop_table, "flop", result.flop_table()),
         ):
             view.set_figure(
-                TableFigure(scope.title(f"Loss by {name}: {subject}", flops, False), rows, labels)
+                TableFigure(scope.title(f"Loss by {name}: {subject}", flops, False), rows, labels),
+                labels.spot,
             )
         self.answer.say(groups_answer(result), " ".join([groups_remark(result), *result.warnings]))
 

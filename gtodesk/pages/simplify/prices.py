@@ -72,8 +72,8 @@ class PricesPart(QWidget):
             self.answer.say(*price_answer(last))
             self.further_button.setVisible(not last.price.exact)
             chart = price_chart([each for each in prices if is_same_game(each.spot, last.spot)], last)
-            self.chart.set_figure(chart)
-            self.table.set_figure(TableFigure("Prices", chart.rows, Labels.for_spot(last.spot)))
+            self.chart.set_figure(chart, last.spot)
+            self.table.set_figure(TableFigure("Prices", chart.rows, Labels.for_spot(last.spot)), last.spot)
 
     def _make_buttons(self, names: list[str]) -> None:
         self._names, self.buttons, content = names, {}, QWidget()

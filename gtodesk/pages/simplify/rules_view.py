@@ -79,7 +79,7 @@ class RulesView(ResultView):
         self.slider.blockSignals(False)
         self.slider.setEnabled(len(sets) > 1)
         for each in (self.chart, self.curve):
-            each.set_figure(rules_chart(found))
+            each.set_figure(rules_chart(found), found.spot)
         if (drawn := (found.curve, found.rules, preferences.units)) != self._drawn:
             self._drawn, self._action = drawn, None
             self._show_rules(found)
@@ -115,7 +115,9 @@ class RulesView(ResultView):
         self._full_name.setText("Full, from a quick solve" if curve.is_quick else "Full")
         wrong = curve.mistakes(rules, _MOST_MISTAKES)
         self._caption.setText(_MISTAKES if len(wrong) else _NO_MISTAKES)
-        self.mistakes.set_figure(TableFigure("Mistakes of the rules", wrong, Labels.of(view, curve.hero)))
+        self.mistakes.set_figure(
+            TableFigure("Mistakes of the rules", wrong, Labels.of(view, curve.hero)), view
+        )
         self._show_grids()
 
     def _show_grids(self) -> None:

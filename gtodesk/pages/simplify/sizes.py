@@ -115,9 +115,9 @@ class SizesPart(QWidget):
         choice, desk = found.choice, self.desk
         can_apply, (sentence, remark) = not desk.model.standing(found).is_stale, sizes_answer(found)
         self.answer.say(sentence, remark + " Click a row to apply it." * can_apply)
-        self.chart.set_figure(chart := sizes_chart(found))
+        self.chart.set_figure(chart := sizes_chart(found), found.spot)
         self.chart.setCursor(Qt.CursorShape.PointingHandCursor if can_apply else Qt.CursorShape.ArrowCursor)
-        self.table.set_figure(TableFigure(chart.title, chart.rows, PlainLabels("{:z.3f}".format)))
+        self.table.set_figure(TableFigure(chart.title, chart.rows, PlainLabels("{:z.3f}".format)), found.spot)
         self.further_button.setVisible(bool(choice.further_target))
         self.full_button.setVisible(choice.is_quick)
         spot = desk.study.draft.spot

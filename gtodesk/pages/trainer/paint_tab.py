@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
-from gtodesk.figures.hand_grid import HandGrid
+from gtodesk.figures.hand_grid import PaintedGrid
 from gtodesk.model.labels import NodeLabels, percent
 from gtodesk.model.preferences import DASH
 from gtodesk.model.preflop_texts import story_text
@@ -169,7 +169,7 @@ class PaintTab(DrillTab):
         else:
             self.bar.offer(view, labels, self._action)
             blind = painting.blind_view
-            self.grid.set_figure(HandGrid(blind, labels, painting.player, height=FillMode.FULL), blind)
+            self.grid.set_figure(PaintedGrid(blind, labels, painting.player, height=FillMode.FULL), blind)
 
     def _lay_out(self) -> None:
         brush = (Label("How often", "muted"), self.frequency, self.undo_button)

@@ -37,6 +37,7 @@ _TIE_TOLERANCE = 1e-5  # in pots: losses this close are a tie, and tied hands mo
 
 _FREQUENCY_STEPS = 10_000  # frequencies are written to four decimals
 _MAX_LISTED_COMBOS = 3
+_STORED_ERROR = 0.01  # what a session's rounding can do to a frequency
 _MAX_UNFOLDED = 4  # locks without a name on one line: an earlier release's shift made hundreds
 _MAX_NEW_LINES = 8
 # A leak is locked against every size at once, so wide ranges are rounded to keep the locks few.
@@ -360,7 +361,12 @@ class EditableLocks:
         if strategy is None:
             return view, np.zeros(view.strategy.shape[1], bool)
         locked = (strategy[0] != UNLOCKED) & view.strategy.any(axis=0)
-        return replace(view, strategy=np.where(locked, strategy, view.strategy)), locked
+        strategy = np.where(locked, strategy, view.strategy)
+        is_solved = np.allclose(strategy, view.strategy, atol=_STORED_ERROR)
+        departure = (
+            view.departure if is_solved else "With node locks that are not solved yet. This is not GTO."
+        )
+        return replace(view, strategy=strategy, departure=departure), locked
 
     def tables_with(self, new: Sequence[Lock], name: str = "") -> list[Any]:
         """The tables once these locks are added, less those that they wholly replace.

@@ -107,10 +107,16 @@ def write_strategy(
 
 
 def copied_solution(
-    spot: Spot, solver: Solver, tables: Sequence[StrategyTable], threads: int | None, progress: ProgressToken
+    spot: Spot,
+    solver: Solver,
+    tables: Sequence[StrategyTable],
+    threads: int | None,
+    departure: str,
+    progress: ProgressToken,
 ) -> SolverSolution:
     """A solution that outlives `solver`, from one of its tables for each player. The caller closes it."""
     copy = SolverSolution.start(spot, threads, isomorphism=solver.isomorphism)
+    copy.departure = departure
     with copy.closing_on_failure():
         for player, table in enumerate(tables):
             for runouts in sibling_runouts(solver, progress.step(player, len(tables))):

@@ -62,6 +62,8 @@ CHECKPOINT_SECONDS = 120.0
 _MAX_CHECKPOINT_FRACTION = 0.1  # of the solving time, however large the tree and slow the disk
 
 _MAX_ITERATIONS = 10**12
+_MAX_DEPARTURE = 400  # characters
+_UNKNOWN_DEPARTURE = "A fixed strategy, such as an exploit. This is not GTO."  # Release 0.1.0 stored none.
 _CACHED_BLOCKS = 16
 _SAMPLED_RUNOUTS = (1, 6, 24)  # by the number of cards dealt
 _INDEX_BYTES_A_BLOCK = 28  # mostly its checksum, which does not compress
@@ -132,6 +134,9 @@ class StoredSolution(Solution):
         self.checks, self.accuracy, self.seconds = record.checks, record.accuracy, record.seconds
         self.quick = record.quick
         self.is_equilibrium = bool(self.accuracy or self.quick)  # Only a solve has either.
+        self.departure = (
+            "" if self.is_equilibrium else record.departure[:_MAX_DEPARTURE] or _UNKNOWN_DEPARTURE
+        )
         if self.quick and (self.accuracy or self.last_depth or not 0 <= self.quick.target < 1e6):
             raise reader.damaged("its quick solve is not one")
         if not 0 <= self.last_depth < self.spot.deck.streets or not 0 <= self._iteration <= _MAX_ITERATIONS:
@@ -387,6 +392,7 @@ class _SolutionWriter:
             resumable=self._resumable,
             streets=[],
             quick=solution.quick,
+            departure=solution.departure,
         )
 
     def start(self, writer: BlockWriter) -> list[Runout]:

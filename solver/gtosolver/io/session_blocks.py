@@ -302,6 +302,7 @@ class SolutionRecord(Struct, rename={"suit_permutations": "swaps"}):
     resumable: bool
     streets: list[StreetRecord]
     quick: QuickEstimate | None = None
+    departure: str = ""
 
 
 class ExtraRecord(Struct):

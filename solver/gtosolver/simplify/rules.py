@@ -122,6 +122,7 @@ class RuleCurve:
             strategy=strategy,
             action_ev=self.action_ev,
             values_iteration=0,
+            departure=f"{self.spot.names[hero]} plays simple rules. This is not GTO." if rules else "",
         )
 
     @cached_property

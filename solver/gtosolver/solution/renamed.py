@@ -23,7 +23,7 @@ class RenamedSolution(Solution):
         self._solved, self._renaming = solved, renaming
         self.last_depth, self.is_equilibrium = min(last_depth, solved.last_depth), solved.is_equilibrium
         self.checks, self.accuracy, self.quick = solved.checks, solved.accuracy, solved.quick
-        self.seconds = solved.seconds
+        self.seconds, self.departure = solved.seconds, solved.departure
         # Hands are in the standard order, which is also that of their masks.
         self._hands = [
             np.searchsorted(card_masks(solved.spot.deck.hands(p)), card_masks(renaming[spot.deck.hands(p)]))

@@ -73,6 +73,8 @@ class Solution(ABC):
         """The time spent solving."""
         self.is_equilibrium = False
         """False for a strategy that is not meant to be one, such as an exploit or a model's."""
+        self.departure = ""
+        """What such a strategy is, in a sentence that its views carry."""
         self.is_running = False
         """True between the iterations of a solve, whose strategy is then shown as it stands."""
         self.threads: int | None = None
@@ -105,7 +107,10 @@ class Solution(ABC):
         position = locate(self.tree, line)
         iteration = self.iteration
         state = self.arrival(position, values if resolve is None else resolve, progress)
-        return build_view(self.spot, position, state, iteration, self.accuracy, bool(self.quick), values)
+        is_quick = bool(self.quick)
+        return build_view(
+            self.spot, position, state, iteration, self.accuracy, is_quick, values, self.departure
+        )
 
     def arrival(
         self, position: Position, resolve: bool = True, progress: ProgressToken = NO_PROGRESS
@@ -215,11 +220,15 @@ class TableSolution(Solution):
     """Two tables of one solver, played against each other. The solver stays its owner's to close."""
 
     def __init__(
-        self, solver: Solver, tables: tuple[StrategyTable, StrategyTable], accuracy: Accuracy | None = None
+        self,
+        solver: Solver,
+        tables: tuple[StrategyTable, StrategyTable],
+        accuracy: Accuracy | None = None,
+        departure: str = "",
     ) -> None:
         super().__init__(solver.tree, solver.rows)
         self.solver = solver
-        self.accuracy = accuracy
+        self.accuracy, self.departure = accuracy, departure
         self._tables = tables
         # The iteration is only there to tell one cached result from another.
         self._solved_evs = functools.lru_cache(_CACHED_STREETS)(

@@ -142,6 +142,8 @@ class NodeView:
     origin: StrategyOrigin = StrategyOrigin.SOLVED
     is_quick: bool = False
     """From a quick solve, which has no `accuracy`. Its first street's EVs are estimates."""
+    departure: str = ""
+    """Where the strategy is not a solve's, such as an exploit, a sentence that says what it is."""
 
     def __post_init__(self) -> None:
         frozen(self.strategy)
@@ -229,6 +231,7 @@ def build_view(
     accuracy: Accuracy | None,
     is_quick: bool,
     values: bool,
+    departure: str = "",
 ) -> NodeView:
     oop, ip = (_range_view(spot, position, player, state.reaches) for player in PLAYERS)
     if payoffs := spot.tournament_payoffs:
@@ -248,6 +251,7 @@ def build_view(
         accuracy=accuracy,
         origin=state.origin,
         is_quick=is_quick,
+        departure=departure,
     )
     return _evaluated(state.source, view) if values and state.source else view
 

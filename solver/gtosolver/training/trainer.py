@@ -260,7 +260,12 @@ def copy_solution(solution: Solution, progress: ProgressToken) -> Solution:
     assert isinstance(solution, SolverSolution)
     solver = solution.solver
     return copied_solution(
-        solution.spot, solver, (solver.average, solver.average), solution.threads, progress
+        solution.spot,
+        solver,
+        (solver.average, solver.average),
+        solution.threads,
+        solution.departure,
+        progress,
     )
 
 

@@ -7,11 +7,13 @@ import pytest
 from PySide6.QtGui import QImage
 
 from gtodesk.figures.theme import make_theme
+from gtosolver.game.spot_file import table_text
 from gtosolver.io.session import Session, save_session
 from gtosolver.solution.solution import solve
 from tests.support.cli import run_cli
 from tests.support.pictures import after, pdf_pages, svg_texts
 from tests.support.solved import DATA, TURN, spot_of
+from tests.support.worked_spots import WIGGLE_ROOM
 
 TOY = DATA / "sessions" / "1-toy.gto"
 
@@ -53,6 +55,21 @@ def test_the_legend_agrees_with_show(session, draw):
         f"{f:.1%}" for f in shown["frequencies"][:2]
     ]
     assert "Well?" in texts
+
+
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [
+        (["--risk", 1], "Exploit by IP of OOP's node locks. This is not plain GTO."),
+        (["--model", "Fish 2"], "Safest exploit by IP of OOP's model “Fish 2”. This is not plain GTO."),
+    ],
+)
+def test_a_saved_exploit_says_what_it_is(tmp_path, draw, flags, said):
+    table = WIGGLE_ROOM | {"names": ["OOP", "IP"], "lock": WIGGLE_ROOM["model"][0]["lock"]}
+    (spot := tmp_path / "spot.toml").write_text(table_text(table), "utf-8")
+    assert run_cli("exploit", spot, "--hero", "ip", *flags, "-o", saved := tmp_path / "a.gto").code == 0
+    for view in ("strategy", "ranges", "combos"):
+        assert said in " ".join(draw(saved, "--view", view)[:4])
 
 
 @pytest.mark.quick

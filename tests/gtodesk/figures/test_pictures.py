@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import count
 from xml.etree import ElementTree
 
 import pytest
@@ -6,6 +7,7 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from gtodesk.figures.annotations import wrap
+from gtodesk.figures.cheat_sheet import spot_facts
 from gtodesk.figures.hand_grid import HandGrid
 from gtodesk.figures.node_reports import ComparisonFigure
 from gtodesk.figures.picture import (
@@ -19,15 +21,17 @@ from gtodesk.figures.picture import (
     render_image,
     save_picture,
 )
+from gtodesk.figures.study_sheet import PAPER, StudySheet
 from gtodesk.figures.tables import TableFigure
 from gtodesk.figures.theme import make_theme
 from gtodesk.model.preferences import Units
 from gtosolver.errors import Cancelled, InputError
+from gtosolver.game import Lock
 from gtosolver.progress import ProgressToken
 from gtosolver.reports.compare import NodeComparison
 from gtosolver.reports.node_report import find_hand, hand_table
 from gtosolver.solution.view import StrategyOrigin
-from tests.support.pictures import SVG, after, pdf_pages, svg_texts
+from tests.support.pictures import SVG, after, page_texts, pdf_pages, svg_texts
 
 pytestmark = pytest.mark.quick
 
@@ -93,6 +97,26 @@ def test_doubtful_numbers_carry_their_warnings(turn):
     words = " ".join(svg_texts(svg(grid(doubtful))))
     for warning in ("never taken", "lacks this strategy's river", "Exploitability not measured"):
         assert warning in words
+
+
+def test_whatever_is_not_plain_gto_says_so_under_the_title(turn):
+    def under_title(picture):
+        return svg_texts(svg(picture))[2]
+
+    view, locks = turn.view(), "With 1 node lock. This is not plain GTO."
+    spot = replace(view.spot, locks=(Lock("b50", (("c", 1.0),)),))
+    exploit = replace(view, spot=spot, departure="An exploit.")
+    assert under_title(grid(view)) == "K"
+    assert under_title(grid(replace(view, spot=spot))) == locks
+    assert under_title(grid(replace(view, spot=spot, is_quick=True))) == f"{locks} Quick solve: an estimate."
+    assert under_title(replace(grid(exploit), view=view)) == "An exploit."
+    labels = labels_in(view, Units.CHIPS)
+    assert under_title(Picture(TableFigure("Sweep", hand_table(view, 0), labels), spot)) == locks
+    pair = ComparisonFigure(NodeComparison((view, exploit), 0), (labels, labels), ("One", "Two"))
+    assert under_title(Picture(pair, view)) == "Two: An exploit."
+    [page] = StudySheet().pages(exploit, count(1))
+    assert page_texts(page, PAPER)[2] == "An exploit."
+    assert spot_facts(replace(labels, spot=spot), view.node).endswith(locks)
 
 
 def test_users_text_stays_text_in_svg(turn):

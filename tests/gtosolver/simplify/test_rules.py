@@ -106,6 +106,7 @@ def test_a_line_that_is_never_taken_gets_rules_for_the_ranges_that_would_come():
     spot = gto.with_lock(spot_of(RIVER), "", {"x": 1})
     curve = find_rules(spot, "b50", 3)
     view = curve.view(curve.sets[-1])
+    assert ("plays simple rules" in view.departure, curve.view().departure) == (True, "")
     assert curve.chance == 0
     assert view.strategy[0, view.ranges[gto.IP].names.index("5s5h")] == 0  # a set does not fold
 

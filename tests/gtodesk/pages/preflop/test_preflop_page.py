@@ -6,6 +6,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from gtodesk.figures.chart_book import ChartBook
+from gtodesk.figures.picture import Picture
+from gtodesk.figures.study_sheet import PAPER
 from gtodesk.model import storage
 from gtodesk.model.library import range_library
 from gtodesk.model.preflop_study import PreflopWork, Solved
@@ -17,7 +20,9 @@ from gtosolver.cards import Range, parse_cards
 from gtosolver.game import table_text
 from gtosolver.io import open_session, save_session
 from gtosolver.preflop.solution import RefinedFlop
+from gtosolver.reports import chart_lines
 from tests.support.explorer import choose_entry
+from tests.support.pictures import page_texts
 from tests.support.window import (
     PATIENCE,
     RIVER,
@@ -161,6 +166,12 @@ def test_a_lock_is_solved_compared_with_the_unlocked_game_and_undone(qtbot, play
     assert player.solve().frequencies[1] > 0.99  # Against so tight a caller, any hand shoves.
     assert player.take("All-in").frequencies[1] == pytest.approx(18 / 1326, abs=1e-3)
     assert page.results.table.rows.column("Change by locks")[0] > 0.3
+    solution, said = player.part.solution, "With 1 node lock. This is not plain GTO."
+    for sheet in (
+        Picture(page.grid.figure, page.grid.view),
+        ChartBook(solution, chart_lines(solution, 0.1), 0.1).page(0),
+    ):
+        assert said in page_texts(sheet, PAPER)[:3]
     click(qtbot, page.compare_button)
     assert page.compare.headline.text().startswith("SB gains about")
     assert page.compare.comparison.table.rows.column("Call change")[0] < -0.2
