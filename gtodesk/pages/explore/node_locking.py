@@ -117,6 +117,7 @@ class LocksPanel(LivePanel):
         self.setContentsMargins(0, 6, 0, 0)
         self.tools.chosen.connect(self._start_afresh)
         self.tools.applied.connect(self._apply)
+        self.tools.hands.textChanged.connect(lambda: self.refresh_soon())
         selection.study.comparison_requested.connect(self._resolve)
         self.list.picked.connect(self._go_to_lock)
 
@@ -217,6 +218,8 @@ class LocksPanel(LivePanel):
             now = percent(self._frequencies(view)[self.tools.action.currentIndex()])
             runout = ", on this runout only" if view.spot.deck.has_cards and view.position.dealt else ""
             return f"Now {now} of {whom}. The hands that lose least move first{runout}."
+        if tool is LockTool.NUMBERS and self.tools.hands.text().strip():
+            return "For the hands that are typed, whatever is selected."
         return f"For {whom}. Select hands with the filters, or by a click on the grid."
 
     def _hands(self, view: NodeView) -> Bools:
@@ -477,6 +480,7 @@ class LockComparison:
             if self._before is None and solve is not None and solve.has_strategy and not solve.is_fixed:
                 solve.stop()  # or the new solve would queue behind it
                 self._before = self._workspace.keep_solve(study)
+            study.keeps_line = True  # The comparison is about the locks, not about a played hand.
             self._workspace.request_solve(study)
         return self._before
 

@@ -47,6 +47,7 @@ def test_a_stroke_is_one_edit_that_shows_undoes_solves_and_is_saved(qtbot, windo
         qtbot.mouseMove(grid, centre_of_hand(grid, cell))
     qtbot.waitUntil(lambda: play_of(explorer.grid.view, "Ts9s")[1] == pytest.approx(0.75))
     assert study.draft.get("lock") is None
+    assert explorer.grid.view.departure == "With node locks that are not solved yet. This is not GTO."
     qtbot.mouseRelease(grid, LEFT, pos=centre_of_hand(grid, "22"))
     marked = np.array(explorer.view.ranges[1].names)[explorer.grid.marked]
     assert {hand[::2] for hand in marked} == {"T9", "99", "55"}  # the drag to 22 jumped over 55
@@ -143,11 +144,22 @@ def test_a_leak_against_every_size_is_one_entry_that_is_removed_whole(qtbot, loc
     assert not explorer.study.draft.get("lock")
 
 
+def test_a_played_hand_does_not_draw_the_comparison_away_from_the_locks(qtbot, locking):
+    explorer, panel = locking({**RIVER, "line": "x x"}, "b50")
+    click(qtbot, panel.leak_buttons["over-folds"])
+    qtbot.waitUntil(lambda: explorer.study.is_stale)
+    resolve(qtbot, explorer, panel)
+    compare = explorer.page.compare
+    qtbot.waitUntil(lambda: compare.effect is not None)
+    qtbot.waitUntil(lambda: explorer.study.line == compare.effect.line)
+
+
 def test_numbers_for_typed_or_pinned_hands_on_one_runout_or_all(qtbot, locking):
     explorer, panel = locking(TURN, "x x 2d b50")
     tools, draft, tree = panel.tools, explorer.study.draft, explorer.study.solve.tree
     click(qtbot, tools.tool.button(LockTool.NUMBERS))
     type_into(qtbot, tools.hands, "9s9h")
+    qtbot.waitUntil(lambda: panel.hint.text().startswith("For the hands that are typed"))
     for box, text in zip(tools.numbers, ("20", "70", "0"), strict=True):
         type_into(qtbot, box, text)
     explorer.press("Return")
