@@ -357,14 +357,13 @@ def node_warnings(view: NodeView, shown: NodeView | RunoutReport) -> list[str]:
 
 
 def departures(subject: AnyView | Spot) -> list[str]:
-    """Each way in which a node, or results from a spot, are not plain GTO."""
+    """How a node, or results from a spot, are not plain GTO. A quick solve has a warning of its own."""
     if isinstance(subject, Spot):
         count = len(lock_groups(list(map(lock_to_table, subject.locks))))
         return _lock_departures(count)
     if not isinstance(subject, NodeView):
         return _lock_departures(len(subject.game.locks))
-    found = [subject.departure] if subject.departure else departures(subject.spot)
-    return found + ["Quick solve: an estimate."] * subject.is_quick
+    return [subject.departure] if subject.departure else departures(subject.spot)
 
 
 def _lock_departures(count: int) -> list[str]:

@@ -99,7 +99,7 @@ def test_doubtful_numbers_carry_their_warnings(turn):
         assert warning in words
 
 
-def test_whatever_is_not_plain_gto_says_so_under_the_title(turn):
+def test_whatever_is_not_plain_gto_says_so(turn):
     def under_title(picture):
         return svg_texts(svg(picture))[2]
 
@@ -108,7 +108,7 @@ def test_whatever_is_not_plain_gto_says_so_under_the_title(turn):
     exploit = replace(view, spot=spot, departure="An exploit.")
     assert under_title(grid(view)) == "K"
     assert under_title(grid(replace(view, spot=spot))) == locks
-    assert under_title(grid(replace(view, spot=spot, is_quick=True))) == f"{locks} Quick solve: an estimate."
+    assert any("This is a quick solve" in text for text in svg_texts(svg(grid(replace(view, is_quick=True)))))
     assert under_title(replace(grid(exploit), view=view)) == "An exploit."
     labels = labels_in(view, Units.CHIPS)
     assert under_title(Picture(TableFigure("Sweep", hand_table(view, 0), labels), spot)) == locks
