@@ -103,7 +103,8 @@ class Explorer:
 def choose_entry(menu, *path):
     """Choose an entry of a menu by the starts of its texts."""
     menu.aboutToShow.emit()
+    chosen = []  # Before 6.11, PySide drops a submenu along with the action that gave it.
     for start in path:
-        action = next(each for each in menu.actions() if each.text().startswith(start))
-        menu = action.menu()
-    action.trigger()
+        chosen.append(next(each for each in menu.actions() if each.text().startswith(start)))
+        menu = chosen[-1].menu()
+    chosen[-1].trigger()
