@@ -60,6 +60,16 @@ def test_redirected_output_is_utf_8_under_any_code_page():
     assert "Игрок♠".encode() in subprocess.run(command, capture_output=True, env=environment).stderr
 
 
+def test_a_reader_that_has_gone_is_no_failure():
+    reading, writing = os.pipe()
+    os.close(reading)
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    with open(writing, "wb") as pipe:
+        command = [sys.executable, "-m", "gtodesk", "range", "AA"]
+        done = subprocess.run(command, stdout=pipe, stderr=subprocess.PIPE, env=environment)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
 @pytest.mark.parametrize(
     ("text", "name"),
     [

@@ -4,6 +4,7 @@ Results go to standard output, and everything else to standard error. A program 
 one message that names the cause.
 """
 
+import errno
 import io
 import json
 import math
@@ -128,10 +129,16 @@ def _prepare_streams() -> None:
 
 
 def _check_output() -> None:
-    """A reader that has seen enough, such as `head`, is no failure."""
     if sys.stdout is not None:
         sys.stdout.flush()
-    if (failure := output_failure()) and not isinstance(failure, BrokenPipeError):
+    report_output_failure(output_failure())
+
+
+def report_output_failure(failure: OSError | None) -> None:
+    """A reader that has seen enough, such as `head`, is no failure. Windows calls it an invalid argument."""
+    if failure is None or (sys.platform == "win32" and failure.errno == errno.EINVAL):
+        return
+    if not isinstance(failure, BrokenPipeError):
         raise InputError(f"Cannot write standard output: {failure.strerror}.")
 
 

@@ -12,7 +12,6 @@ import signal
 import sys
 from contextlib import closing, suppress
 
-from gtosolver.errors import InputError
 from gtosolver.upi import GREETING, Interpreter, read_lines
 
 _STANDARD_OUTPUT = 1
@@ -32,7 +31,7 @@ def command() -> None:
     if line.startswith("set_end_string "):
         interpreter.run(line)
         line = ""
-    from gtodesk.cli.output import failures_as_messages
+    from gtodesk.cli.output import failures_as_messages, report_output_failure
 
     with failures_as_messages("upi"), closing(interpreter):
         logging.getLogger().addHandler(_ErrorLog(logging.WARNING))
@@ -40,8 +39,7 @@ def command() -> None:
         interpreter.run(line)
         while not interpreter.has_exited and (line := next(lines, "")):
             interpreter.run(line)
-        if outlet.failure and not isinstance(outlet.failure, BrokenPipeError):
-            raise InputError(f"Cannot write standard output: {outlet.failure.strerror}.")
+        report_output_failure(outlet.failure)
 
 
 def _decoded(line: str) -> str:

@@ -15,8 +15,6 @@ from tests.support.cli import run_cli
 from tests.support.solved import TURN
 from tests.support.upi import SCRIPT
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="The client is given a shell script to start.")
-
 # Each node's id, its line, and what OOP and IP have put in.
 NODES = [
     ("r:0", "", (0, 0)),
@@ -27,6 +25,8 @@ NODES = [
 
 @pytest.fixture
 def client(tmp_path):
+    if os.name == "nt":
+        pytest.skip("The client is given a shell script to start.")
     program = tmp_path / "gtodesk.exe"
     search_path, python = shlex.quote(os.pathsep.join(sys.path)), shlex.quote(sys.executable)
     program.write_text(f"#!/bin/sh\nPYTHONPATH={search_path} exec {python} -m gtodesk upi\n")
