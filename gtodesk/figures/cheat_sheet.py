@@ -32,7 +32,7 @@ from gtosolver.files import atomic_write
 from gtosolver.game import Action, BettingTree, Node, locate
 from gtosolver.progress import NO_PROGRESS, ProgressToken
 from gtosolver.reports import Column, ColumnKind, ReportTable
-from gtosolver.simplify import Rule, Simplification, StreetMenu
+from gtosolver.simplify import Rule, Simplification, StreetMenu, without_rules
 
 PAPER = Canvas(794, 1123, 1.0)
 """A4 upright."""
@@ -182,7 +182,8 @@ def placed_sections(
 
 def cheat_sheet(result: Simplification, units: Units | None = None) -> CheatSheet:
     """Of one decision. Without `units`, amounts are in those that the user has chosen."""
-    spot, hero, curve, rules = result.spot, result.hero, result.curve, result.rules
+    spot = without_rules(result.spot, result.line)  # so that only the user's own locks are counted
+    hero, curve, rules = result.hero, result.curve, result.rules
     position, labels = locate(BettingTree(spot), result.line), Labels.for_spot(spot, None, units)
     node, rows, grid, notes = position.node, tuple[SheetRule, ...](), None, []
     if curve and rules:
@@ -213,7 +214,7 @@ def cheat_sheet(result: Simplification, units: Units | None = None) -> CheatShee
 def spot_facts(labels: Labels, node: Node) -> str:
     """The pot and the stacks at a decision, the rake or the tournament, and any locks."""
     spot, chips = labels.spot, labels.chips
-    facts = [f"Pot {chips(node.contested_pot)}"]
+    facts = ["Simplified play, not GTO", f"Pot {chips(node.contested_pot)}"]
     for player in PLAYERS:
         name, seat = labels.player(player), PLAYER_KEYS[player].upper()
         facts.append(f"{name if name == seat else f'{name} ({seat})'} {chips(node.behind(player))} behind")

@@ -28,6 +28,7 @@ def test_the_sheet_has_each_rule_with_its_share_and_the_loss(result):
     for rule, share in zip(result.rules.rules, shares, strict=True):
         assert f"{rule.group} {rule.play_text} {share:.0%}" in words
     assert all(text in words for text in ("<b>Mine</b>", result.loss.text, "AKs"))
+    assert ("Simplified play, not GTO" in words, "node lock" in words) == (True, False)
     (section,) = sheet.sections
     played = sum(share * rule.mix[-1] for rule, share in zip(section.rules, shares, strict=True))
     assert section.grid.view.frequencies[-1] == pytest.approx(played)
