@@ -21,7 +21,7 @@ from gtosolver.progress import NO_PROGRESS
 STEPS = ((1e-4, 240), (1e-5, 48), (1e-6, 12), (0, 4))
 """A decision that is reached this often has frequencies in so many steps, which keeps the files small."""
 SELDOM = 0.005
-LARGE_TABLE_ITERATIONS = 500
+LARGE_TABLE_ITERATIONS = 1000
 
 
 def rounded(solution: PreflopSolution) -> AnyArray:

@@ -76,16 +76,13 @@ class PreflopPasses:
         discounts: AnyArray = _NO_DISCOUNTS,
         tremble: float = 0.0,
     ) -> float:
-        """The hero's EV. With `tremble` added to each frequency, it also meets moves that were given up."""
+        """The hero's EV, if at least the share `tremble` of each range takes each move."""
         game, tables, shared = self._game, _equities(), (self.values, self._visited, hero)
-        added, played = source if average is None else average, source
-        if tremble:
-            played = self.strategy(source)
-            played += np.float32(tremble)
+        played = source, source if average is None else average, weight, tremble
 
         def work(task: tuple[int, int, AnyArray]) -> None:
             first, last, decisions = task
-            kernels.descend(game, tables, played, added, weight, *shared, first, last, 0, self._scratch())
+            kernels.descend(game, tables, *played, *shared, first, last, 0, self._scratch())
             kernels.ascend(game, source, *shared, decisions, mode, discounts, self._scratch())
 
         list((self._pool.map if len(self._tasks) > 1 else map)(work, self._tasks))
@@ -105,7 +102,7 @@ class PreflopPasses:
         last, decisions = int(self.tree.end[node]), self._decisions
         self.values[[node, *self.tree.children(node)]] = np.nan  # for a line too rare to show in a float
         shared = self.values, self._visited, seat, node, last, node, self._scratch()
-        kernels.descend(self._game, _equities(), strategy, strategy, 0.0, *shared)
+        kernels.descend(self._game, _equities(), strategy, strategy, 0.0, 0.0, *shared)
         self._ascend(
             seat, strategy, decisions[slice(*np.searchsorted(decisions, (node, last)))], kernels.EVALUATE
         )
@@ -167,14 +164,17 @@ class PreflopPasses:
 def leaf_ranges(tree: PreflopTree, strategy: AnyArray) -> AnyArray:
     """(nodes, classes): the range of the seat that has just moved, as flops are valued for it.
 
-    Playable hands slip into every action now and then, so that a line which nobody takes has a range too.
+    Playable hands slip into every action now and then, so that a rare line has a range that the model knows.
     """
     strength = class_equities(np.ones(CLASSES, np.float32))
-    reach: AnyArray = strategy + (_SLIP * np.clip(10 * strength - 4.8, 0.02, 1)).astype(np.float32)
-    reach[0] = 1
-    for nodes in tree.levels[1:]:
-        reach[nodes] *= reach[tree.last_moves[tree.parent[nodes], tree.mover[nodes]]]
-    return reach
+    return tree.reaches(strategy + (_SLIP * np.clip(10 * strength - 4.8, 0.02, 1)).astype(np.float32))
+
+
+def opposing_frequencies(tree: PreflopTree, strategy: AnyArray) -> Floats:
+    """For each move, how often the other seats play to its decision. It ignores card removal."""
+    shares = (tree.reaches(strategy.copy()) @ PRIOR.astype(np.float32))[tree.last_moves]
+    shares[np.arange(tree.size), tree.mover] = 1
+    return np.asarray(shares.prod(axis=1, dtype=np.float64))
 
 
 @cache

@@ -2,6 +2,10 @@
 
 The flops are valued again now and then, for the ranges of the average strategy. So the solve looks for a
 fixed point: ranges that are an equilibrium for the values which they lead to.
+
+Plain CFR stops training the answers to a move once all hands give it up. Poor answers then misprice the move,
+and can keep a good one out for ever. So each range trembles into every move, and regrets fade as their line
+grows rarer, or those of the first iterations would outweigh all that the trembles teach.
 """
 
 import math
@@ -17,7 +21,7 @@ from gtosolver.errors import Cancelled, InputError
 from gtosolver.preflop.classes import CLASSES
 from gtosolver.preflop.game import BIG_BLIND, PreflopGame
 from gtosolver.preflop.locks import check_locks_apply
-from gtosolver.preflop.solution import PreflopAccuracy, PreflopSolution, RefinedFlop
+from gtosolver.preflop.solution import RARE_ACTION, PreflopAccuracy, PreflopSolution, RefinedFlop
 from gtosolver.preflop.tree import MAX_NODES, PreflopTree, build_tree, estimate_nodes, what_to_cut
 from gtosolver.progress import NO_PROGRESS, ProgressToken
 
@@ -27,9 +31,13 @@ REAL_DEALS = 1_000_000
 """For each seat."""
 
 _ALPHA, _BETA, _GAMMA = 1.5, 0.3, 3.0
-_TREMBLE = 0.01
+_TREMBLE = RARE_ACTION / 2  # A line that lives by trembles alone is marked as rare.
+_FULL_TREMBLES = 160  # iterations. After them trembles shrink as the gains do, which their cost is part of.
 _CHECK_GROWTH, _MIN_CHECK_GAP, _MAX_CHECK_GAP = 0.2, 4, 36
-_VALUING_GAP = 12  # iterations
+_MIN_VALUING_GAP, _MAX_VALUING_GAP = (
+    2,
+    12,
+)  # iterations. Fresh values settle sooner, but cost a large tree dear.
 _OPTIMISM = 0.2  # The average lags. Without some of the current strategy, ranges and their values circle.
 _TABLES = 10  # of a float for each node and class, at the peak
 _ESTIMATE_SLACK = 1.5
@@ -92,7 +100,7 @@ def solve_preflop(
     check_size(game)
     await_kernels(progress)
     from gtosolver.engine.kernels.preflop import UPDATE_REGRETS  # numba is slow to import
-    from gtosolver.preflop.passes import PreflopPasses
+    from gtosolver.preflop.passes import PreflopPasses, opposing_frequencies
 
     began, limit = time.perf_counter(), MAX_PREFLOP_ITERATIONS if iterations is None else iterations
     tree, refined = tree or build_tree(game), refined or {}
@@ -101,6 +109,7 @@ def solve_preflop(
     corrections = {node: each.correction for node, each in refined.items()}
     regrets, average = passes.new_table(), passes.new_table()
     history, done, due, fraction = tuple[PreflopAccuracy, ...](), 0, 0, 0.0
+    often, valuing_gap = np.ones(tree.size), min(max(tree.size // 100, _MIN_VALUING_GAP), _MAX_VALUING_GAP)
     try:
         while True:
             is_last = done == limit or progress.hurried.is_set()
@@ -118,7 +127,9 @@ def solve_preflop(
                 if on_check and done:
                     on_check(solution)
                 due += min(max(int(_CHECK_GROWTH * done), _MIN_CHECK_GAP), _MAX_CHECK_GAP)
-            if done and (done - history[-1].iteration) % _VALUING_GAP == 0 and passes.payoffs.needs_ranges:
+                before, often = often, opposing_frequencies(tree, strategy) + 1e-300
+                regrets *= np.minimum(often / before, 1).astype(np.float32)[:, None]
+            if done and (done - history[-1].iteration) % valuing_gap == 0 and passes.payoffs.needs_ranges:
                 ahead = (1 - _OPTIMISM) * passes.strategy(average) + _OPTIMISM * passes.strategy(regrets)
                 passes.follow(ahead, corrections, progress)
             # The gains fall about as the iterations to the minus 1.5.
@@ -129,8 +140,7 @@ def solve_preflop(
             progress.report(_SOLVING_SHARE * fraction, "Solving")
             discounts = np.array([done**power / (done**power + 1) for power in (_ALPHA, _BETA)], np.float32)
             done += 1
-            # A move that all hands give up would keep a random answer, and under ICM never come back.
-            weight, tremble = (done / 100) ** _GAMMA, _TREMBLE / done**2 * (done in (1, due))
+            weight, tremble = (done / 100) ** _GAMMA, _TREMBLE * min(_FULL_TREMBLES / done, 1) ** 1.5
             for seat in range(game.players):
                 passes.run(seat, regrets, UPDATE_REGRETS, average, weight, discounts, tremble)
         if not deals or progress.hurried.is_set():

@@ -118,6 +118,13 @@ class PreflopTree:
         weights[1:] /= sums[self.parent[1:]]
         return weights
 
+    def reaches(self, strategy: AnyArray) -> AnyArray:
+        """Turn a strategy, in place, into the range of the seat that has just moved at each node."""
+        strategy[0] = 1
+        for nodes in self.levels[1:]:
+            strategy[nodes] *= strategy[self.last_moves[self.parent[nodes], self.mover[nodes]]]
+        return strategy
+
     def locate(self, line: str) -> PreflopPosition:
         return _follow(self.game, line, self)
 

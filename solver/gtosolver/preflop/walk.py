@@ -15,7 +15,7 @@ from gtosolver.preflop.classes import CLASSES, PRIOR
 from gtosolver.preflop.solution import PreflopSolution
 
 SOUND_FREQUENCY = 0.01
-"""The range of an action that is taken less often is mostly what early iterations left."""
+"""The range of an action that is taken less often is mostly trembles, and what early iterations left."""
 SOUND_CALL_SHARE = 0.1
 """Of the hands that go on. Fewer calls are the edge of a raise-or-fold strategy, and no calling range."""
 

@@ -41,7 +41,6 @@ class Reason(Enum):
     OFF_LINE = "the solved game does not play an earlier limp, call or raise"
     NO_ACTION = "the solved game does not offer this action"
     FAR_SIZE = "the solved game has no raise near this size"
-    UNANSWERED = "the solved game never takes this action, and has no sound answer to it"
     NO_VALUE = "the solver never comes here"
     FREE_FOLD = "a fold where checking was free"
 

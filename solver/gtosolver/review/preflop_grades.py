@@ -20,7 +20,6 @@ from gtosolver.io.solved_games import nearest_common_game
 from gtosolver.preflop.classes import PRIOR, unblocked_share
 from gtosolver.preflop.game import BIG_BLIND, FACINGS, PreflopGame
 from gtosolver.preflop.played import FAR_GAP, FollowedHand, PlayedPreflop, follow_to, size_gap
-from gtosolver.preflop.solution import RARE_ACTION
 from gtosolver.preflop.walk import PreflopWalk
 from gtosolver.progress import ProgressToken
 from gtosolver.review.decisions import Caveat, Decision, Move, Reason, action_text, caveats_text
@@ -104,8 +103,6 @@ class PreflopJudge:
         gap = size_gap(last, taken, followed.unit) if is_raise else 0.0
         if gap > FAR_GAP:
             return Decision.of(move, Reason.FAR_SIZE)
-        if _is_unanswered(last.node, taken):
-            return Decision.of(move, Reason.UNANSWERED)
         view = self._view(last.node.line)
         if np.isnan(view.action_ev[:, question.combo]).any():
             return Decision.of(move, Reason.NO_VALUE)
@@ -153,16 +150,6 @@ def _why_not_placed(question: Question, followed: FollowedHand) -> Reason | None
     if last.node is None:
         return Reason.OFF_LINE
     return Reason.NO_ACTION if len(last.node.actions) < 2 else None
-
-
-def _is_unanswered(node: PreflopWalk, taken: int) -> bool:
-    """Answers to a call or a small raise that no hand makes are what early iterations left.
-
-    They are far too loose, and overstate its cost. Those to an all-in are sound enough to grade by.
-    """
-    action = node.actions[taken]
-    is_small = action.kind in (ActionKind.CALL, ActionKind.RAISE) and not action.all_in
-    return is_small and node.frequencies[taken] < RARE_ACTION and bool(node.take(taken).actions)
 
 
 def _depth_gap(depth: float, game: PreflopGame) -> float:

@@ -6,8 +6,10 @@ from random import Random
 import numpy as np
 import pytest
 
+from gtosolver.arrays import weighted_mean
 from gtosolver.errors import Cancelled, InputError
 from gtosolver.preflop import betting, by_class, game_from_table, make_game, solve_preflop
+from gtosolver.preflop.solution import RARE_ACTION
 from gtosolver.preflop.tree import estimate_nodes
 from gtosolver.progress import ProgressToken
 from tests.support.preflop import BUBBLE, lines_of, random_table, reopened, solved
@@ -72,6 +74,29 @@ def test_a_line_that_is_locked_away_has_no_evs_for_those_who_would_meet_it():
     assert np.isnan(solution.view("r2").action_ev).all()
     never_called = solved(2, 10, 5, push_fold=True, lock=[{"line": "a", "never": "call"}]).view("a c")
     assert np.isnan(never_called.ranges[0].ev).all()
+
+
+@pytest.mark.parametrize(("players", "stacks", "ante"), [(4, 20, 0.125), (2, 7, 0)])
+def test_a_move_that_no_hand_makes_is_well_answered(players, stacks, ante):
+    solution = solved(players, stacks, 250, ante=ante)
+    views = [solution.view(line) for line in lines_of(solution)]
+    losses = [
+        weighted_mean(view.action_ev.max(axis=0) - own.ev, own.reach) / view.pot
+        for view in views
+        if view.line_frequency < 0.01 and view.actions
+        for own in [view.ranges[view.actor]]
+    ]
+    assert losses
+    assert np.mean(losses) < 0.001
+    assert max(losses) < 0.01
+
+
+def test_trembles_come_from_the_hands_that_lose_least_and_keep_to_locks():
+    view = solved(4, 20, 250, ante=0.125, lock=[{"line": "", "hands": "AQs", "never": "allin"}]).view()
+    losses, moving_in = view.action_ev.max(axis=0) - view.action_ev[-1], view.strategy[-1]
+    assert RARE_ACTION / 10 < view.frequencies[-1] < RARE_ACTION
+    assert weighted_mean(losses, moving_in) < losses.mean() / 2
+    assert not moving_in[view.locked].any()
 
 
 def test_random_games_solve_and_can_be_viewed_and_stored(tmp_path):

@@ -98,14 +98,13 @@ def test_a_grade_says_that_a_deep_raiser_is_still_in_or_the_small_blind_is_anoth
     assert caveats == ["", Caveat.OTHER_DEPTH.value, Caveat.OTHER_POSTS.value]
 
 
-def test_an_action_that_no_hand_takes_is_not_graded_by_unsolved_answers(tmp_path):
-    """Most of the table moves in on this raise, which would cost nines 1.9 bb."""
+def test_a_min_raise_at_ten_big_blinds_costs_nines_next_to_nothing(tmp_path):
+    """Against untrained answers, where most of the table moves in, it would cost 1.9 bb."""
     small, all_in = (
         history(number, f"r{size} f f f f f f f", "UTG", "9c9d", players=8, stack=10)
         for number, size in enumerate((2, 10))
     )
-    database = reviewed(tmp_path, small, all_in)
-    assert [(row.cost, row.reason) for row in rows(database)] == [(None, Reason.UNANSWERED.value), (0, "")]
+    assert [row.cost for row in rows(reviewed(tmp_path, small, all_in))] == [pytest.approx(0, abs=0.1), 0]
 
 
 def test_hands_that_are_chosen_by_their_grades_have_no_rate(tmp_path):

@@ -29,6 +29,8 @@ _NEGLIGIBLE = np.float32(1e-20)
 _ZERO, _ONE, _QUARTER = np.float32(0), np.float32(1), np.float32(0.25)
 _UNBLOCKED = np.float32(1225 / 1326)
 _OWN_FLOOR = np.float32(1e-3)  # so that a hand which never comes still shows what it has learnt
+_SMALL_LOSS = np.float32(0.1)  # of the range's mean: a hand that loses so much trembles a quarter as often
+_MAX_TREMBLE = np.float32(0.1)  # of one hand
 _ROW, _COLUMN = np.divmod(np.arange(_CLASSES), _RANKS)
 _COMBOS = np.select([_ROW == _COLUMN, _ROW < _COLUMN], [6, 4], 12).astype(np.float32)
 _SUITS_HELD = np.array([mask.bit_count() for mask in range(16)], np.int32)
@@ -111,7 +113,7 @@ def compile_kernels() -> None:
     none, seats, visited = np.full(1, -1, np.int32), np.zeros((1, 1), np.int32), np.zeros(1, np.uint8)
     game = Game(none, none, none, none, none, none, none, row, table, seats, cube, none, table)
     tables, scratch = Equities(table, table, table, table, table, table, cube), new_scratch(_RANKS, 2, 1)
-    descend(game, tables, table, table, 0.0, table, visited, 0, 0, 0, 0, scratch)
+    descend(game, tables, table, table, 0.0, 0.0, table, visited, 0, 0, 0, 0, scratch)
     ascend(game, table, table, visited, 0, none[:0], EVALUATE, np.ones(2, np.float32), scratch)
     normalise(game, table, table, scratch)
     deal(game, tables, table, np.zeros((1, 1)), 0, 0, np.zeros(1, np.uint64), scratch)
@@ -124,6 +126,7 @@ def descend(
     source: AnyArray,
     average: AnyArray,
     weight: float,
+    tremble: float,
     values: AnyArray,
     visited: AnyArray,
     hero: int,
@@ -134,8 +137,8 @@ def descend(
 ) -> None:
     """Value the leaves numbered from `first` to before `last`, and mark the decisions there that are reached.
 
-    `source` is regrets or an average. With a `weight`, the hero's strategy is added to `average`. Values are
-    given that the node `given` is reached.
+    `source` is regrets or an average, and with a `tremble` it must be regrets. With a `weight`, the hero's
+    strategy is added to `average`. Values are given that the node `given` is reached.
     """
     visited[first:last] = 0
     for cell in range(_CLASSES):
@@ -171,6 +174,8 @@ def descend(
             _value_terminal(game, tables, node, hero, values[node], scratch)
         else:
             _decide(game, source, node, hero, scratch)
+            if tremble:
+                _tremble(game, source, node, np.float32(tremble), scratch)
             if is_own:
                 visited[node] = 1
         node += 1
@@ -187,6 +192,47 @@ def _decide(game: Game, source: AnyArray, node: int, hero: int, scratch: Scratch
         _remove_cards(tilted, per_whole, scratch.work[0])
         for cell in range(_CLASSES):
             per_whole[cell] = scratch.chance[depth, cell] / max(per_whole[cell], _NEGLIGIBLE)
+
+
+@subroutine
+def _tremble(game: Game, regrets: AnyArray, node: int, least: np.float32, scratch: Scratch) -> None:
+    """Have the `least` share of the range take each move that needs an answer, led by hands that lose least.
+
+    A negative regret is soon forgotten, so it stands for what the move has lately lost.
+    """
+    depth, combos, added = game.depth[node], scratch.work[0], scratch.work[1]
+    played, reach = scratch.strategy[depth], scratch.reach[scratch.slot[depth, game.actor[node]]]
+    for cell in range(_CLASSES):
+        combos[cell] = reach[cell] * _COMBOS[cell]
+    total = _dot(reach, _COMBOS)
+    action, child = 0, node + 1
+    while child < game.end[node] and total > _NEGLIGIBLE:
+        lacking = least * total - _dot(combos, played[action]) if game.actor[child] >= 0 else _ZERO
+        if lacking > 0:
+            lock = game.locks[game.lock_row[child]]
+            for cell in range(_CLASSES):
+                added[cell] = max(-regrets[child, cell], _ZERO)
+            small = _SMALL_LOSS * _dot(combos, added) / total + np.float32(1e-30)
+            for cell in range(_CLASSES):
+                nearness = small / (small + added[cell])
+                added[cell] = nearness * nearness if lock[cell] < 0 else _ZERO
+            scale = lacking / max(_dot(combos, added), _NEGLIGIBLE * total)
+            for cell in range(_CLASSES):
+                added[cell] = min(scale * added[cell], _MAX_TREMBLE)
+            for other in range(len(played)):
+                for cell in range(_CLASSES):
+                    played[other, cell] += added[cell] * (np.float32(other == action) - played[other, cell])
+        action, child = action + 1, game.end[child]
+
+
+@inline
+def _dot(one: AnyArray, other: AnyArray) -> np.float32:
+    """Over the classes, in four sums that need not wait for each other."""
+    a, b, c, d = one[_CLASSES - 1] * other[_CLASSES - 1], _ZERO, _ZERO, _ZERO
+    for cell in range(0, _CLASSES - 1, 4):
+        a, b = a + one[cell] * other[cell], b + one[cell + 1] * other[cell + 1]
+        c, d = c + one[cell + 2] * other[cell + 2], d + one[cell + 3] * other[cell + 3]
+    return np.float32((a + b) + (c + d))
 
 
 @subroutine
