@@ -2,7 +2,7 @@
 
 python solver/scripts/solve_common_games.py
 
-It takes half an hour of one core. Run `first_example.py` afterwards.
+It takes about 40 minutes of one core. Run `first_example.py` afterwards.
 """
 
 from dataclasses import replace
@@ -21,7 +21,6 @@ from gtosolver.progress import NO_PROGRESS
 STEPS = ((1e-4, 240), (1e-5, 48), (1e-6, 12), (0, 4))
 """A decision that is reached this often has frequencies in so many steps, which keeps the files small."""
 SELDOM = 0.005
-LARGE_TABLE_ITERATIONS = 1000
 
 
 def rounded(solution: PreflopSolution) -> AnyArray:
@@ -43,7 +42,7 @@ def main() -> None:
     for game in common_games():
         if (path := common_game_path(game)).exists():
             continue
-        solved = solve_preflop(game, iterations=LARGE_TABLE_ITERATIONS if game.players > 6 else None, deals=0)
+        solved = solve_preflop(game, deals=0)
         solution = replace(solved, strategy=rounded(solved))
         # What is stated is measured on what is stored.
         passes = solution.passes()
