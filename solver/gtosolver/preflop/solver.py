@@ -32,12 +32,12 @@ REAL_DEALS = 1_000_000
 
 _ALPHA, _BETA, _GAMMA = 1.5, 0.3, 3.0
 _TREMBLE = RARE_ACTION / 2  # A line that lives by trembles alone is marked as rare.
-_FULL_TREMBLES = 160  # iterations. After them trembles shrink as the gains do, which their cost is part of.
+# The iterations of full trembles, and the power by which they then shrink, since the gains count their cost.
+_CHIP_TREMBLES = 160, 1.5  # as the gains do
+_TOURNAMENT_TREMBLES = 60, 6.0  # On a bubble, a wrong all-in can cost 100 times its chips.
 _CHECK_GROWTH, _MIN_CHECK_GAP, _MAX_CHECK_GAP = 0.2, 4, 36
-_MIN_VALUING_GAP, _MAX_VALUING_GAP = (
-    2,
-    12,
-)  # iterations. Fresh values settle sooner, but cost a large tree dear.
+# In iterations. Fresh values settle sooner, but cost a large tree dear.
+_MIN_VALUING_GAP, _MAX_VALUING_GAP = 2, 12
 _OPTIMISM = 0.2  # The average lags. Without some of the current strategy, ranges and their values circle.
 _TABLES = 10  # of a float for each node and class, at the peak
 _ESTIMATE_SLACK = 1.5
@@ -110,6 +110,7 @@ def solve_preflop(
     regrets, average = passes.new_table(), passes.new_table()
     history, done, due, fraction = tuple[PreflopAccuracy, ...](), 0, 0, 0.0
     often, valuing_gap = np.ones(tree.size), min(max(tree.size // 100, _MIN_VALUING_GAP), _MAX_VALUING_GAP)
+    full_trembles, shrinking = _TOURNAMENT_TREMBLES if game.tournament else _CHIP_TREMBLES
     try:
         while True:
             is_last = done == limit or progress.hurried.is_set()
@@ -140,7 +141,7 @@ def solve_preflop(
             progress.report(_SOLVING_SHARE * fraction, "Solving")
             discounts = np.array([done**power / (done**power + 1) for power in (_ALPHA, _BETA)], np.float32)
             done += 1
-            weight, tremble = (done / 100) ** _GAMMA, _TREMBLE * min(_FULL_TREMBLES / done, 1) ** 1.5
+            weight, tremble = (done / 100) ** _GAMMA, _TREMBLE * min(full_trembles / done, 1) ** shrinking
             for seat in range(game.players):
                 passes.run(seat, regrets, UPDATE_REGRETS, average, weight, discounts, tremble)
         if not deals or progress.hurried.is_set():

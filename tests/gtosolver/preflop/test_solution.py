@@ -10,6 +10,7 @@ from gtosolver.arrays import weighted_mean
 from gtosolver.errors import Cancelled, InputError
 from gtosolver.preflop import betting, by_class, game_from_table, make_game, solve_preflop
 from gtosolver.preflop.solution import RARE_ACTION
+from gtosolver.preflop.solver import default_target
 from gtosolver.preflop.tree import estimate_nodes
 from gtosolver.progress import ProgressToken
 from tests.support.preflop import BUBBLE, lines_of, random_table, reopened, solved
@@ -97,6 +98,12 @@ def test_trembles_come_from_the_hands_that_lose_least_and_keep_to_locks():
     assert RARE_ACTION / 10 < view.frequencies[-1] < RARE_ACTION
     assert weighted_mean(losses, moving_in) < losses.mean() / 2
     assert not moving_in[view.locked].any()
+
+
+@pytest.mark.parametrize("stacks", [[2, 40, 15, 10], [40, 40, 30, 10]])
+def test_trembles_do_not_keep_a_satellite_from_its_target(stacks):
+    game = make_game(players=4, stacks=stacks, push_fold=True, tournament={"prizes": [1, 1, 1]})
+    assert solve_preflop(game, threads=1, deals=0).accuracy.total_gain <= default_target(game)
 
 
 def test_random_games_solve_and_can_be_viewed_and_stored(tmp_path):
