@@ -7,7 +7,7 @@ import json
 
 import pytest
 
-from gtosolver.io.session import open_session
+from gtosolver.io.session import Session, open_session, save_session
 from gtosolver.solution.solution import solve
 from tests.support.solved import DATA, by_hand
 
@@ -38,3 +38,14 @@ def test_the_full_one_keeps_its_extra_and_solves_further():
     with solve(session.solution, 0, 40) as further:
         assert further.iteration == 48
         assert further.accuracy.exploitability_percent < saved.exploitability_percent / 4
+
+
+def test_an_exploit_that_did_not_say_what_it_is_does_not_pass_for_gto(tmp_path):
+    session, said = (
+        open_session(FOLDER / "1-full.gto"),
+        "A fixed strategy, such as an exploit. This is not GTO.",
+    )
+    exploit = session.extras[0].solution
+    assert (exploit.view("x").departure, session.solution.view("x").departure) == (said, "")
+    save_session(Session({}, exploit), tmp_path / "again.gto")
+    assert open_session(tmp_path / "again.gto").solution.view().departure == said
