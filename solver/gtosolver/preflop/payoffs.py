@@ -69,7 +69,7 @@ class PreflopPayoffs:
     def __init__(self, tree: PreflopTree, progress: ProgressToken = NO_PROGRESS) -> None:
         self.tree, game, terminals = tree, tree.game, tree.terminals
         self.prizes = TablePrizes(game) if game.tournament else None
-        self._is_icm = bool(game.tournament and not game.tournament.is_linear)
+        self.is_icm = bool(game.tournament and not game.tournament.is_linear)
         live, self._bets = tree.live(terminals), tree.bets(terminals)
         order = np.argsort(~live, axis=1, kind="stable")[:, [0, 1, min(2, game.players - 1)]]
         self._is_in = np.arange(MAX_IN_POT) < live.sum(axis=1, keepdims=True)
@@ -80,7 +80,7 @@ class PreflopPayoffs:
         self.results = np.zeros((len(terminals), len(_ORDERS), game.players), np.float32)
         """(terminals, orders, seats), if any flop were checked down."""
         self._tie_gains = np.zeros(self.seats_in.shape, np.float32)
-        self._risked = self.results.copy() if self._is_icm else self.results
+        self._risked = self.results.copy() if self.is_icm else self.results
         for first in range(0, len(terminals), _CHUNK):
             progress.check()
             self._settle(np.arange(first, min(first + _CHUNK, len(terminals))))
@@ -98,7 +98,7 @@ class PreflopPayoffs:
 
     @property
     def needs_ranges(self) -> bool:
-        return self._is_icm or bool(self._sees_flop.any())
+        return self.is_icm or bool(self._sees_flop.any())
 
     def follow(
         self, reach: AnyArray, model: FlopModel, corrections: Mapping[int, AnyArray], progress: ProgressToken
@@ -109,7 +109,7 @@ class PreflopPayoffs:
         """
         tree = self.tree
         moves = np.take_along_axis(tree.last_moves[tree.terminals], np.maximum(self.seats_in, 0), axis=1)
-        if self._is_icm:
+        if self.is_icm:
             beats = _range_equities(reach, moves)
             self._fill_terms(beats)
             self._fill_fold_values(reach, beats)
@@ -156,11 +156,11 @@ class PreflopPayoffs:
     def _settle(self, found: Ints) -> None:
         for number, order in enumerate(_ORDERS):
             self.results[found, number] = self._blinds(found, order)
-            if self._is_icm:
+            if self.is_icm:
                 self._risked[found, number] = self._with_stacking_off(
                     found, order, self.results[found, number]
                 )
-        if self._is_icm:
+        if self.is_icm:
             ties = self._blinds(found, _ORDERS[0], is_tie=True) - self.results[found].mean(axis=1)
             is_all_in = (self._is_in[found].sum(axis=1) == 2) & ~self._sees_flop[found]
             self._tie_gains[found] = (
@@ -187,7 +187,7 @@ class PreflopPayoffs:
             results[rows, winners] += main * (1 - rake) / (1 + is_tie)
         results[rows, best_covering(np.maximum(np.sort(own, axis=1)[:, 1], 0))] += side * (1 - rake)
         results[rows, seats[rows, own.argmax(axis=1)]] += rest - (rest - uncalled) * rake
-        if not self._is_icm or not self.prizes:
+        if not self.is_icm or not self.prizes:
             return np.asarray(results / BIG_BLIND)
         return self.prizes.blinds(results, np.column_stack([best_covering(levels) for levels in bets.T]))
 
@@ -222,7 +222,7 @@ class PreflopPayoffs:
             terms[:, 1] = risk * np.where(is_three_way, over_one, first - last)
             terms[:, 2] = risk * over_other * is_three_way
             terms[:, 3] = risk * (first - last - over_one - over_other) * is_three_way
-            self._pot_worth[:, place] = first - last if self._is_icm else self._pots / BIG_BLIND
+            self._pot_worth[:, place] = first - last if self.is_icm else self._pots / BIG_BLIND
             self._risks[:, place] = risk
 
     def _fill_fold_values(self, reach: AnyArray, beats: AnyArray) -> None:

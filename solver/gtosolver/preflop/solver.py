@@ -34,7 +34,7 @@ _ALPHA, _BETA, _GAMMA = 1.5, 0.3, 3.0
 _TREMBLE = RARE_ACTION / 2  # A line that lives by trembles alone is marked as rare.
 # The iterations of full trembles, and the power by which they then shrink, since the gains count their cost.
 _CHIP_TREMBLES = 160, 1.5  # as the gains do
-_TOURNAMENT_TREMBLES = 60, 6.0  # On a bubble, a wrong all-in can cost 100 times its chips.
+_ICM_TREMBLES = 60, 6.0  # On a bubble, a wrong all-in can cost 100 times its chips.
 _CHECK_GROWTH, _MIN_CHECK_GAP, _MAX_CHECK_GAP = 0.2, 4, 36
 # In iterations. Fresh values settle sooner, but cost a large tree dear.
 _MIN_VALUING_GAP, _MAX_VALUING_GAP = 2, 12
@@ -110,7 +110,7 @@ def solve_preflop(
     regrets, average = passes.new_table(), passes.new_table()
     history, done, due, fraction = tuple[PreflopAccuracy, ...](), 0, 0, 0.0
     often, valuing_gap = np.ones(tree.size), min(max(tree.size // 100, _MIN_VALUING_GAP), _MAX_VALUING_GAP)
-    full_trembles, shrinking = _TOURNAMENT_TREMBLES if game.tournament else _CHIP_TREMBLES
+    full_trembles, shrinking = _ICM_TREMBLES if passes.payoffs.is_icm else _CHIP_TREMBLES
     try:
         while True:
             is_last = done == limit or progress.hurried.is_set()

@@ -18,7 +18,7 @@ from tests.support.preflop import BUBBLE, lines_of, random_table, reopened, solv
 
 @pytest.fixture(scope="module")
 def three_way():
-    return solved(3, [25, 9, 18], 60, ante=0.1)
+    return solved(3, [25, 9, 18], 70, ante=0.1)
 
 
 def test_an_action_is_worth_its_node_less_what_it_costs(three_way):
@@ -163,7 +163,7 @@ def test_a_senseless_goal_is_refused(keys):
 
 
 def test_winner_takes_all_is_played_as_chips(three_way):
-    solution = solved(3, [25, 9, 18], 60, ante=0.1, tournament={"others": [48], "prizes": [1000]})
+    solution = solved(3, [25, 9, 18], 70, ante=0.1, tournament={"others": [48], "prizes": [1000]})
     assert np.array_equal(solution.strategy, three_way.strategy)
     assert solution.prize_ev == pytest.approx(10 * (np.array([25, 9, 18]) + three_way.accuracy.ev))
 
