@@ -8,6 +8,8 @@ from gtodesk.model.events import Event
 
 UNDO_DEPTH = 500
 _Value = TypeVar("_Value")
+_Origin = tuple[str, Path | None, str, _Value]
+_REPLACE = "Replace the game"
 
 
 class UndoHistory(Generic[_Value]):
@@ -77,6 +79,8 @@ class Document(UndoHistory[_Value]):
         self.path: Path | None = None
         self.fingerprint = ""  # of that file, as it was saved
         self._saved = value
+        self._earlier: list[_Origin[_Value]] = []
+        self._later: list[_Origin[_Value]] = []
 
     @property
     def is_modified(self) -> bool:
@@ -86,11 +90,31 @@ class Document(UndoHistory[_Value]):
         self.title, self.path, self._saved = title, None, value
         self.reset(value)
 
-    def recover(self, value: _Value, title: str) -> None:
-        """As an edit, so that it counts as unsaved and Undo brings back what was open."""
-        self.title, self.path = title, None
-        self.edit(value)
+    def replace(self, value: _Value, title: str) -> None:
+        """Another game, as an edit: it counts as unsaved, and Undo brings back what was open."""
+        if value != self.value:
+            self._earlier.append(self._origin)
+            self.title, self.path = title, None
+            self.edit(value, _REPLACE)
+
+    def undo(self) -> None:
+        if self.undo_label == _REPLACE:
+            self._swap_origin(self._earlier, self._later)
+        super().undo()
+
+    def redo(self) -> None:
+        if self.redo_label == _REPLACE:
+            self._swap_origin(self._later, self._earlier)
+        super().redo()
 
     def mark_saved(self, path: Path, fingerprint: str) -> None:
         self.title, self.path, self.fingerprint, self._saved = path.stem, path, fingerprint, self.value
         self.changed.emit()
+
+    @property
+    def _origin(self) -> _Origin[_Value]:
+        return self.title, self.path, self.fingerprint, self._saved
+
+    def _swap_origin(self, source: list[_Origin[_Value]], target: list[_Origin[_Value]]) -> None:
+        target.append(self._origin)
+        self.title, self.path, self.fingerprint, self._saved = source.pop()

@@ -130,9 +130,11 @@ class GameEditor(Panel, Generic[_Value]):
         self._title.setText(document.title + " •" * document.is_modified)
         self.table.set_sheet(self.shown())
 
-    def change(self, make: Callable[..., _Value], *arguments: object) -> None:
+    def change(self, make: Callable[..., _Value], *arguments: object, title: str = "") -> None:
+        """With a `title`, the result is another game."""
         try:
-            self.document.edit(make(*arguments))
+            value = make(*arguments)
+            self.document.replace(value, title) if title else self.document.edit(value)
         except InputError as error:
             dialogs.tell(self, "The table was not changed", str(error))
 
@@ -222,9 +224,14 @@ class GameEditor(Panel, Generic[_Value]):
             self.open_file(path, path.stem)
 
     def _paste(self, row: int, column: int, text: str) -> None:
+        def take(pasted: Pasted) -> None:
+            old = self.shown()  # With the same names, it is this game back from a spreadsheet.
+            is_new = isinstance(pasted, Sheet) and (pasted.rows, pasted.columns) != (old.rows, old.columns)
+            self.change(self.with_pasted, row, column, pasted, title="Pasted game" * is_new)
+
         self._reader.run(
             lambda _: parse_pasted(text),
-            partial(self.change, self.with_pasted, row, column),
+            take,
             partial(dialogs.tell_failure, self, "Could not paste"),
         )
 

@@ -1,6 +1,7 @@
 """The Lab page: a tab for each kind of small game. It opens on poker."""
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from gtodesk.model.undo import Document
@@ -67,13 +68,22 @@ class LabPage(QWidget):
     def confirm_close(self) -> bool:
         return self.matrix.editor.confirm_close() and self.skill.editor.confirm_close()
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The table shows a selected cell even while the keyboard is elsewhere."""
+        tab = self.tabs.currentWidget()
+        if event.matches(QKeySequence.StandardKey.Paste) and isinstance(tab, MatrixTab | SkillTab):
+            tab.editor.table.setFocus()
+            tab.editor.table.paste()
+        else:
+            super().keyPressEvent(event)
+
     def _announce_history(self) -> None:
         self.history_changed.emit()
 
     def _recover(self, game: Sheet | SkillFile, title: str) -> None:
         if isinstance(game, Sheet):
             self.tabs.setCurrentWidget(self.matrix)
-            self.matrix.editor.document.recover(game, title)
+            self.matrix.editor.document.replace(game, title)
         else:
             self.tabs.setCurrentWidget(self.skill)
-            self.skill.editor.document.recover(game, title)
+            self.skill.editor.document.replace(game, title)

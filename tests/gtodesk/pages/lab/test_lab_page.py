@@ -9,7 +9,7 @@ from gtosolver.cards.decks import IP
 from gtosolver.lab.matrix_games import load_matrix_game
 from gtosolver.lab.skill_models import load_skill_file
 from tests.support.lab import cells, paste, settle, type_cell
-from tests.support.window import click, view_of, wait_for_end
+from tests.support.window import click, press, view_of, wait_for_end
 
 
 @pytest.fixture
@@ -50,6 +50,35 @@ def test_a_table_is_pasted_edited_saved_and_undone(qtbot, lab, answers, tmp_path
     assert load_matrix_game(tmp_path / "game.csv").table(0).tolist() == [[-1.5, 1], [0, -1]]
     lab.history.undo()
     assert (editor.table.sheet.cells[1], editor.document.is_modified) == (("0", "0"), True)
+
+
+def test_a_game_is_pasted_without_a_click_and_undo_brings_the_old_title_back(
+    qtbot, window, answers, tmp_path
+):
+    window.show_page("lab")
+    lab = window.page()
+    visit(qtbot, lab, lab.matrix)
+    document, text = lab.history, "\tCall\tFold\nBluff\t-1\t1\nCheck\t0\t{}\n"
+    answers.give(path := tmp_path / "old.csv")
+    lab.save(ask=False)
+
+    def paste_by_key(text):
+        QApplication.clipboard().setText(text)
+        press(qtbot, window, "Ctrl+V")
+        settle(qtbot, lab)
+
+    assert window.focusWidget() is not lab.matrix.editor.table
+    paste_by_key(text.format(0))
+    assert (document.value.rows, document.title, document.path) == (("Bluff", "Check"), "Pasted game", None)
+    document.undo()
+    assert (document.title, document.path, document.is_modified) == ("old", path, False)
+    document.redo()
+    assert (document.title, document.path, document.is_modified) == ("Pasted game", None, True)
+    answers.give(tmp_path / "new.csv")
+    lab.save(ask=False)
+    paste_by_key(text.format(5))
+    assert (document.value.cells[1][1], document.title) == ("5", "new")
+    lab.save(ask=False)
 
 
 def test_cells_copy_and_paste_as_in_a_spreadsheet(qtbot, lab):
