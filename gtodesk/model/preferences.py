@@ -74,8 +74,8 @@ class MoneyFormat:
         """Percentages are of `pot`, or else of the starting pot. Money needs to know whose EVs they are."""
         start, payoffs = spot.money(spot.pot), spot.tournament_payoffs
         plain = cls(units, spot.money(spot.big_blind) if spot.big_blind else None, pot or start)
-        if payoffs is None:
-            return plain
+        if payoffs is None:  # With no prize money, EVs go as pots and bets do.
+            return replace(plain, units=Units.BIG_BLINDS) if units is Units.MONEY else plain
         plain = replace(plain, is_equal_worth=not payoffs.is_constant_sum)
         if hands is None:
             return replace(plain, pot_worth=start if plain.pot == start else None)

@@ -78,7 +78,8 @@ class TopBar(QFrame):
                 "This spot has no big blind, so it is shown in chips. Give it one in Spot."
             )
         elif units is Units.MONEY and study is not None and not study.draft.get("tournament"):
-            self._workspace.announce("Only a tournament has prize money, so this spot is shown in chips.")
+            shown = "big blinds" if study.draft.text("big_blind") else "chips"
+            self._workspace.announce(f"Only a tournament has prize money, so this spot is shown in {shown}.")
 
 
 class StudyTabs(QTabBar):
