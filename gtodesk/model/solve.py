@@ -54,6 +54,7 @@ class Solve:
         self.tree = BettingTree(source) if isinstance(source, Spot) else source.tree
         self.is_fixed = not isinstance(source, Spot) and not source.is_equilibrium
         """An exploit, an opponent model or a worst case, which solving the spot would not bring back."""
+        self.departure = "" if isinstance(source, Spot) else source.departure  # which of them, in a sentence
         self.is_recalled = False  # from the store, and not solved further since
         self.keeping: Keeping | None = None  # of the strategy on show, in the store
         self.runner: Runner | None = None

@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFormLayout, QMenu, QWidget
 
+from gtodesk.model.drill_texts import drill_texts
 from gtodesk.model.labels import Labels
 from gtodesk.model.preferences import preferences
 from gtodesk.widgets.basics import (
@@ -124,7 +125,8 @@ class DrillOptions(QWidget):
             categories = CATEGORIES if source.spot.deck.has_cards else ()
             self.category.offer([("Any", ""), *((name, name) for name in categories)])
         self.opponent_box.offer(
-            [("GTO", None), *((each.name, each) for each in self.opponents)], by_text=True
+            [(drill_texts(source, None).strategy, None), *((each.name, each) for each in self.opponents)],
+            by_text=True,
         )
         self._offer_seats()
         self._show_rows()
@@ -137,7 +139,7 @@ class DrillOptions(QWidget):
         self._offer_seats()
 
     def choose_drill(self, drill: Drill) -> None:
-        """Against GTO. What is under Options stays the user's."""
+        """Against no model. What is under Options stays the user's."""
         self.choose_opponent(None)
         self.scope.set_value(drill.scope)
         for box, value in (

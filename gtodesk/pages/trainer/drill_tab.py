@@ -25,6 +25,7 @@ from gtodesk.figures.drawing import (
 from gtodesk.figures.tables import grade_fill
 from gtodesk.figures.theme import Theme, mix_colours, text_colour_on
 from gtodesk.model import storage
+from gtodesk.model.drill_texts import DrillTexts, drill_texts
 from gtodesk.model.labels import Labels, NodeLabels, PreflopLabels, percent, prize_text
 from gtodesk.model.preferences import MoneyFormat, Units, preferences
 from gtodesk.model.scheduler import Job, Scheduler
@@ -278,11 +279,11 @@ class DrillTab(QWidget):
     parts_changed = Signal()
     failed = Signal(object)
 
-    def __init__(self, controller: TrainerController, title: str, invitation: str) -> None:
+    def __init__(self, controller: TrainerController) -> None:
         super().__init__()
         self.controller = controller
         self.trainer: AnyTrainer | None = None
-        self.content, self.empty = QWidget(), EmptyState(title, invitation)
+        self.content, self.empty = QWidget(), EmptyState()
         self.start_button = button("Start", self.start_requested.emit, "primary")
         self.job_bar, self.has_content, self._is_cramped = JobBar(), False, False
         self.job_bar.changed.connect(lambda: self.start_button.setEnabled(not self.is_busy))
@@ -298,6 +299,16 @@ class DrillTab(QWidget):
     @property
     def is_busy(self) -> bool:
         return self.job_bar.is_busy
+
+    @property
+    def texts(self) -> DrillTexts:
+        """Of the drill under way, whatever has been chosen since."""
+        trainer = self.trainer
+        return drill_texts(trainer.source, trainer.solutions.opponent) if trainer else DrillTexts()
+
+    def invite(self, texts: DrillTexts) -> None:
+        """Say what Start would begin."""
+        raise NotImplementedError
 
     def adapt(self, drill: Drill) -> Drill:
         """The part of the chosen drill that applies to this tab."""

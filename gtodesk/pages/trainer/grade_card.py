@@ -1,4 +1,4 @@
-"""A decision's grade, with how often GTO takes each action and what each is worth."""
+"""A decision's grade, with how often the drill's strategy takes each action and what each is worth."""
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -17,6 +17,7 @@ from gtodesk.figures.drawing import (
     text_width,
 )
 from gtodesk.figures.theme import Theme, mix_colours, text_colour_on
+from gtodesk.model.drill_texts import DrillTexts
 from gtodesk.model.labels import NodeLabels, percent
 from gtodesk.model.preferences import DASH
 from gtodesk.pages.trainer.drill_tab import grade_colour, hand_labels
@@ -43,10 +44,14 @@ class GradeCard(QWidget):
         super().__init__()
         self.graded: tuple[AnyHand, GradedDecision] | None = None
         self.setMinimumWidth(310)
-        self.show_grade(None)
+        self.show_grade(None, DrillTexts())
 
-    def show_grade(self, graded: tuple[AnyHand, GradedDecision] | None) -> None:
+    def show_grade(self, graded: tuple[AnyHand, GradedDecision] | None, texts: DrillTexts) -> None:
         self.graded = graded
+        self.prompt, self.captions = (
+            f"Act, and see how {texts.phrase} plays it.",
+            (texts.strategy, "EV", "EV loss"),
+        )
         rows = max(3, len(graded[1].evs) if graded else 0)
         self.setFixedHeight(GRADE_HEIGHT + _CAPTIONS_HEIGHT + rows * _ACTION_HEIGHT + _NOTE_HEIGHT)
         self.setAccessibleName(f"{graded[1].grade.value}. {_loss_text(*graded)}" if graded else "")
@@ -57,7 +62,7 @@ class GradeCard(QWidget):
         theme, box = current_theme(), QRectF(self.rect())
         with QPainter(self) as painter:
             if self.graded is None:
-                draw_text(painter, box, "Act, and see how GTO plays it.", theme.muted, 13, CENTRE)
+                draw_text(painter, box, self.prompt, theme.muted, 13, CENTRE)
                 return
             hand, decision = self.graded
             head, rest = split_rows(box, GRADE_HEIGHT)
@@ -65,7 +70,8 @@ class GradeCard(QWidget):
             captions, rest = split_rows(rest, _CAPTIONS_HEIGHT)
             labels = hand_labels(hand, decision.view)
             width = _number_width(labels, decision)
-            for slot, caption in zip(_columns(captions, width)[1:], ("GTO", "EV", "EV loss"), strict=True):
+            name, frequency, *amounts = _columns(captions, width)
+            for slot, caption in zip((name.united(frequency), *amounts), self.captions, strict=True):
                 draw_text(painter, slot, caption, theme.muted, 11, RIGHT)
             for action in range(len(decision.evs)):
                 line, rest = split_rows(rest, _ACTION_HEIGHT)
@@ -85,7 +91,7 @@ def _grade_note(hand: AnyHand, decision: GradedDecision) -> str:
     is_quick = isinstance(view, NodeView) and view.is_quick
     prefix = "Quick solve. " if is_quick else ""
     if not is_trained(view, decision.hand):
-        why = "A rare spot, not solved yet" if isinstance(view, NodeView) else "GTO almost never gets here"
+        why = "A rare spot, not solved yet" if isinstance(view, NodeView) else "Almost never reached"
         return f"{why}: graded by EV alone."
     if decision.roll is not None and decision.best != decision.action:
         called_for = hand_labels(hand, view).action(view.actions[decision.best])

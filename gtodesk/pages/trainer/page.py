@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from gtodesk.model.drill_texts import drill_texts
 from gtodesk.model.library import saved_opponents
 from gtodesk.model.study import Study
 from gtodesk.model.workspace import Workspace
@@ -27,6 +28,7 @@ from gtodesk.widgets.basics import (
     tabbed,
     vbox,
 )
+from gtodesk.widgets.controls import DropDown
 from gtosolver.cards import PLAYERS
 from gtosolver.training import (
     AnySource,
@@ -67,6 +69,9 @@ class TrainerPage(QWidget):
             tab.start_requested.connect(self.start)
             tab.parts_changed.connect(self._arrange)
             tab.failed.connect(self.picker.show_error)
+        lists = (each.view() for each in self._choices.findChildren(DropDown))
+        for popup in (*lists, self.picker.menu, self.options.menu, self.options.line_menu):
+            popup.installEventFilter(self)
         self.picker.changed.connect(self._follow_source)
         self.past.replay_requested.connect(
             lambda hand: self.picker.choose_for(hand, partial(self._replay, hand))
@@ -91,6 +96,11 @@ class TrainerPage(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Hide:
+            QTimer.singleShot(0, self, self._return_keys)  # after any choice that closed the list
+        return False
 
     def start(self) -> None:
         if isinstance(self.picker.source, RuleSource):  # A painting is judged by EVs, which rules lack.
@@ -167,6 +177,7 @@ class TrainerPage(QWidget):
     def _lay_out(self) -> None:
         foot = hbox(self.options.menu_button, self.start_button, grow=[self.start_button])
         self._choices.body.addLayout(vbox(self.picker, self.options, foot, self._hint, None, spacing=8))
+        self._choices.header.addWidget(self.picker.more_button)  # The list needs the whole width.
         self._choices.setFixedWidth(_OPTIONS_WIDTH)
         self._corner = container(hbox(self.play.header, self.choices_button, spacing=2))
         self.tabs.setCornerWidget(self._corner)
@@ -179,6 +190,11 @@ class TrainerPage(QWidget):
         self._wants_choices = not self._wants_choices
         self._arrange()
         self.setFocus()
+
+    def _return_keys(self) -> None:
+        """A list that closes with nothing changed leaves the keyboard to the drill."""
+        if self._drill_tab.content.isVisible() and self._hint.isHidden():
+            self.setFocus()
 
     def _arrange(self) -> None:
         tab = self._drill_tab
@@ -229,6 +245,7 @@ class TrainerPage(QWidget):
     def _refresh(self) -> None:
         tab, drill, source = self._drill_tab, self.options.drill, self.picker.source
         trainer, chosen = tab.trainer, (source, self.options.opponent, drill and tab.adapt(drill))
+        tab.invite(drill_texts(source, self.options.opponent))
         self.start_button.setText("Start again" if trainer else "Start")
         self.start_button.setEnabled(drill is not None)
         tab.start_button.setEnabled(drill is not None)

@@ -1,4 +1,4 @@
-"""Painting a whole range's strategy at a node, and seeing it beside GTO."""
+"""Painting a whole range's strategy at a node, and seeing it beside the drill's."""
 
 from dataclasses import replace
 from functools import partial
@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
 from gtodesk.figures.hand_grid import PaintedGrid
+from gtodesk.model.drill_texts import DrillTexts
 from gtodesk.model.labels import NodeLabels, percent
 from gtodesk.model.preferences import DASH
 from gtodesk.model.preflop_texts import story_text
@@ -46,19 +47,14 @@ from gtosolver.training import (
     loss_if_opponent_adapts,
 )
 
-_STATS = ("Same as GTO", "EV loss against GTO", "EV loss if they adapt")
+_STATS = ("Same as {0.phrase}", "EV loss against {0.opponent}", "EV loss if they adapt")
 
 
 class PaintTab(DrillTab):
     KEYS = (("Return", "Compare the painting, or go to the next spot"), ("Backspace", "Take back a stroke"))
 
     def __init__(self, controller: TrainerController) -> None:
-        super().__init__(
-            controller,
-            "Paint a whole range",
-            "Say how every hand plays at one decision. Then see where GTO differs, "
-            "and what you lose to an opponent who adapts.",
-        )
+        super().__init__(controller)
         self.hand: AnyHand | None = None
         self.is_compared = False
         self.adapted_loss: BoundedEv | None = None
@@ -88,6 +84,13 @@ class PaintTab(DrillTab):
     @property
     def painting(self) -> PaintedStrategy | None:
         return self._strokes.value
+
+    def invite(self, texts: DrillTexts) -> None:
+        self.empty.set_text(
+            "Paint a whole range",
+            f"Say how every hand plays at one decision. Then compare that with {texts.phrase}, "
+            "and see what you lose to an opponent who adapts.",
+        )
 
     def adapt(self, drill: Drill) -> Drill:
         return replace(
@@ -184,7 +187,11 @@ class PaintTab(DrillTab):
         adapted = "…" if self.is_busy else DASH
         if loss := self.adapted_loss:
             adapted = f"{labels.money.text(loss.ev)} ± {labels.money.text(loss.margin)}"
-        self.comparison.set_views(painting.solved, painting.view, ("GTO", "Yours"), painting.player)
+        for name, tile in self.stats.tiles.items():
+            tile.name.setText(name.format(self.texts))
+        self.comparison.set_views(
+            painting.solved, painting.view, (self.texts.strategy, "Yours"), painting.player
+        )
         agreement = percent(painting.agreement, decimals=0)
         self.stats.show_values(agreement, labels.money.text(painting.loss), adapted)
 

@@ -1,4 +1,4 @@
-"""Playing hands against GTO or by rules: dealing, acting, and showing each decision's grade and chart."""
+"""Playing a drill's hands: dealing, acting, and showing each decision's grade and chart."""
 
 from functools import partial
 
@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 
 from gtodesk.figures.hand_grid import HandGrid
+from gtodesk.model.drill_texts import DrillTexts
 from gtodesk.model.scheduler import Job
 from gtodesk.pages.trainer.drill_tab import (
     ActionBar,
@@ -49,11 +50,7 @@ class PlayTab(DrillTab):
     )
 
     def __init__(self, controller: TrainerController) -> None:
-        super().__init__(
-            controller,
-            "Play against GTO",
-            "Drill decisions or whole hands, preflop or from a solved spot, graded by their EV loss.",
-        )
+        super().__init__(controller)
         self.hand: AnyHand | None = None
         self.graded: tuple[AnyHand, GradedDecision] | None = None
         self.score = SittingScore()
@@ -85,6 +82,9 @@ class PlayTab(DrillTab):
         layout.setStretch(0, 9)
         layout.setStretch(1, 5)
         self.content.setLayout(layout)
+
+    def invite(self, texts: DrillTexts) -> None:
+        self.empty.set_text(texts.title, texts.invitation)
 
     def end(self) -> None:
         super().end()
@@ -177,7 +177,7 @@ class PlayTab(DrillTab):
         self.rules_button.setText("Unpin the rules" if self._wants_rules else "Pin the rules")
 
     def _show_grade(self) -> None:
-        self.grade_card.show_grade(self.graded)
+        self.grade_card.show_grade(self.graded, self.texts)
         waiting = self.hand.view if self.hand else None
         # The grid of the node that now waits would give the answer away.
         if self.graded is None or (waiting and _is_same_node(waiting, self.graded[1].view)):

@@ -47,7 +47,7 @@ from gtosolver.training import (
 )
 
 _LEAK_ROW_HEIGHT, _NUMBER_WIDTH = 23, 66
-_PAST_COLUMNS = ("Grade", "EV loss", "Seat", "Hand", "Street", "You", "GTO", "Game")
+_PAST_COLUMNS = ("Grade", "EV loss", "Seat", "Hand", "Street", "You", "Best", "Game")
 _VERBS = {"f": "Fold", "x": "Check", "c": "Call", "b": "Bet", "r": "Raise", "a": "All-in"}
 _WAGER = re.compile(r"[bra]([0-9]{1,15}(?:\.[0-9]+)?)")
 _UNITS = {LossUnit.POTS: "pots/100", LossUnit.BIG_BLINDS: "bb/100"}
@@ -276,7 +276,7 @@ def _past_cells(hand: PastHand) -> list[str]:
             return f"{_VERBS[word[0]]} {amount(float(size[1]))}"
         return _VERBS.get(word, word)
 
-    source = " against ".join(filter(None, (hand.title, hand.opponent)))
-    cards = (hand.spot.hand, " ".join(filter(None, (hand.street, hand.spot.board))))
+    source = f"{hand.title}, max exploit of “{hand.opponent}”" if hand.opponent else hand.title
+    cards = (hand.spot.hand, " ".join(filter(None, (hand.street, hand.board))))
     loss = amount(hand.loss) if hand.loss else DASH
     return [hand.grade.value, loss, hand.position, *cards, action(hand.action), action(hand.best), source]

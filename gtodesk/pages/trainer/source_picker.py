@@ -21,7 +21,6 @@ from gtodesk.widgets import dialogs
 from gtodesk.widgets.basics import (
     Label,
     Notice,
-    hbox,
     lazy_menu,
     menu_button,
     vbox,
@@ -76,8 +75,10 @@ class SourcePicker(QWidget):
         self._found_rules: RuleSource | None = None  # the last that were sent here from Simplify
         self.choice, self.about = DropDown("What to drill", letters=0), Label(role="caption", wrap=True)
         self.menu = lazy_menu(QMenu(self), self._fill_menu)
-        more = menu_button("More", self.menu, tip="Every preflop game, stored solve, report and session")
-        self.setLayout(vbox(hbox(self.choice, more, spacing=4, grow=[self.choice]), self.about, spacing=4))
+        self.more_button = menu_button(
+            "More", self.menu, tip="Every preflop game, stored solve, report and session"
+        )
+        self.setLayout(vbox(self.choice, self.about, spacing=4))
         self.choice.activated.connect(lambda: self._choose(self.choice.value()))
         preferences.changed.connect(self.refresh)
         controller.with_results(TrainingHistory.known, self._take_known)
@@ -254,6 +255,8 @@ class SourcePicker(QWidget):
             return "All-in or fold." if game.push_fold else "Preflop, and on to the river in whole hands."
         if isinstance(self.source, RuleSource):
             return "One decision, graded by its simple rules and not by EV."
+        if self.source.departure:
+            return self.source.departure
         if self.open_solve is not None and self.open_solve.is_quick:
             return _QUICK_GRADES
         if self.open_solve is not None and self.open_solve.is_under_way:
@@ -295,7 +298,7 @@ class SourcePicker(QWidget):
         if solve is not self.open_solve or (
             isinstance(self.source, DrillSource) and models != self.source.models
         ):
-            self._take(running_source(solve.runner, study.title, models, study.path), solve)
+            self._take(running_source(solve.runner, study.title, models, study.path, solve.departure), solve)
 
     def _opened(self, sources: list[AnySource]) -> None:
         self._notice.clear()

@@ -6,6 +6,7 @@ they would make progress look like decline.
 
 import enum
 import itertools
+import re
 import sqlite3
 import threading
 import time
@@ -38,6 +39,7 @@ from gtosolver.training.rule_drills import RuleHand
 
 _Result = TypeVar("_Result")
 _APPLICATION_ID = 0x47544F44  # "GTOD"
+_CARD = re.compile(r"\b[2-9TJQKA][cdhs]\b")
 
 # One step for each version. A released step never changes: a new version appends its own.
 _MIGRATIONS = (
@@ -262,6 +264,11 @@ class PastHand(NamedTuple):
     loss: float
     """Of the whole hand, in the spot's chips."""
     big_blind: float | None
+
+    @property
+    def board(self) -> str:
+        """At the decision: the starting board, and the cards of its line."""
+        return "".join((self.spot.board, *_CARD.findall(self.spot.line)))
 
 
 def starting_board(spot: Spot) -> str:

@@ -320,7 +320,7 @@ class PreflopDealer:
                 "Nearly every hand of this drill is an obvious fold. Let them in, or widen it."
             )
         raise NothingToDeal(
-            "GTO play almost never comes to this decision. To drill it anyway, give its line."
+            "The solution almost never comes to this decision. To drill it anyway, give its line."
         )
 
     def deal_again(

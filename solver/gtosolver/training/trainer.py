@@ -118,6 +118,8 @@ class DrillSource:
     path: Path | None
     is_quick: bool = False
     """Whether its files hold quick solves. An open solve can change its kind, so ask that itself."""
+    departure: str = ""
+    """What its strategy is, if that is an exploit or another that no solve of the spot gives."""
 
     @property
     def opponents(self) -> list[DrillOpponent]:
@@ -161,11 +163,19 @@ def locate_source(key: str, path: Path) -> AnySource:
 
 
 def running_source(
-    runner: Runner, title: str, models: tuple[OpponentModel, ...], path: Path | None
+    runner: Runner, title: str, models: tuple[OpponentModel, ...], path: Path | None, departure: str = ""
 ) -> DrillSource:
     spot, handle = runner.spot, _BorrowedSolution(runner)
     return DrillSource(
-        game_key(spot), title, spot, models, {starting_board(spot): 1.0}, lambda _: handle, {}, path
+        game_key(spot),
+        title,
+        spot,
+        models,
+        {starting_board(spot): 1.0},
+        lambda _: handle,
+        {},
+        path,
+        departure=departure,
     )
 
 
@@ -190,9 +200,10 @@ def _session_source(session: Session, path: Path) -> DrillSource:
     spot, edited = session.solution.spot, read_spot_table(session.inputs).spot
     models = edited.models if edited and game_key(edited) == game_key(spot) else spot.models
     board = starting_board(spot)
-    return _of_files(
+    source = _of_files(
         game_key(spot), spot, models, {board: 1.0}, {board: path}, path, bool(session.solution.quick)
     )
+    return replace(source, departure=session.solution.departure)
 
 
 def _batch_source(path: Path) -> DrillSource:

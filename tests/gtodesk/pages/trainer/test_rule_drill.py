@@ -54,6 +54,7 @@ def test_a_tabs_locked_rules_are_drilled_and_only_their_mistakes_are_kept(qtbot,
     page.tabs.setCurrentWidget(page.paint)
     page.start()
     hand = dealt(qtbot, play)
+    assert play.empty._title.text() == "Play by simple rules"
     qtbot.keyClick(play, Qt.Key.Key_R)
     assert [row.rule.play for row in play.rule_card.rows] == ["bet 50%", "check"]
     name = hand.name(hand.seat)

@@ -1,22 +1,23 @@
 import csv
+import re
 import shutil
 import threading
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QScrollArea
+from PySide6.QtWidgets import QApplication, QLabel, QScrollArea
 
 from gtodesk.model import storage
 from gtodesk.model.labels import Labels
 from gtodesk.model.preferences import Units, preferences
 from gtodesk.pages.explore.page import ViewMode
 from gtosolver.batch import reports_folder
-from gtosolver.cards.cards import CELL_NAMES, CELL_OF_COMBO
+from gtosolver.cards.cards import CELL_NAMES, CELL_OF_COMBO, cards_text
 from gtosolver.cards.decks import IP, OOP
 from gtosolver.io.session import PreflopSession, Session, open_session, open_solution, save_session
 from gtosolver.io.store import SolveStore
 from gtosolver.solution.view import StrategyOrigin
-from gtosolver.training import FlopHand, preflop_trainer
+from gtosolver.training import FlopHand, OpenSolutions, common_sources, preflop_trainer
 from gtosolver.training.drills import DrillScope
 from gtosolver.training.history import LossUnit, TrainingHistory, leak_report
 from tests.support.batches import LATER_SIZES, SPOT
@@ -175,6 +176,76 @@ def test_an_open_solve_is_drilled_against_a_model_until_it_is_closed(user, files
     assert shown.action_ev[:, verdict.hand] == pytest.approx(verdict.evs, abs=1e-3)
     workspace.close(study)
     assert page.play.trainer is None
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "opponent"),
+    [
+        ("plain", "GTO", "GTO"),
+        ("model", "Max exploit", "the model"),
+        ("exploit's file", "Fixed strategy", "the fixed strategy"),
+        ("exploit's tab", "Fixed strategy", "the fixed strategy"),
+        ("locks", "Locked solve", "the locked solve"),
+    ],
+)
+def test_only_gto_is_called_gto(user, files, tmp_path, kind, name, opponent):
+    path = files["river"]
+    if kind == "locks":
+        locks = [{"line": "", "hands": "AA", "play": {"x": 1}}]
+        path = save_solved({**RIVER, "lock": locks}, tmp_path / "locked.gto")
+    elif "exploit" in kind:
+        source, path = open_source(path), tmp_path / "exploit.gto"
+        with OpenSolutions(source, source.opponents[0]) as solutions:
+            solutions.run(*source.weights, IP, lambda it: save_session(Session({}, it), path))
+    if kind == "exploit's tab":
+        user.window.workspace.open_solution(open_solution(path), "Mine")
+    page = user.visit() if kind == "exploit's tab" else user.open(path)
+    if kind == "model":
+        pick_item(page.options.opponent_box, "Folds too much")
+    assert page.picker.about.text().startswith("Max exploit by IP") == ("exploit" in kind)
+    assert f"Play against {opponent}" in [each.text() for each in page.play.findChildren(QLabel)]
+    user.start()
+    user.press("1")
+    card = page.play.grade_card
+    assert (card.captions[0], name.lower() in card.prompt.lower()) == (name, True)
+    page.tabs.setCurrentWidget(page.paint)
+    user.start()
+    user.press("Return")
+    said = [each.text() for each in page.findChildren(QLabel)] + [page.options.opponent_box.currentText()]
+    assert f"EV loss against {opponent}" in said
+    assert any(re.search("(?<!not )(?<!not plain )GTO", each) for each in said) == (kind == "plain")
+    page.tabs.setCurrentWidget(page.past)
+    user.wait(lambda: bool(page.past.hands))
+    assert page.past.rows.headerItem().text(6) == "Best"
+    assert ("max exploit of “Folds too much”" in page.past.rows.topLevelItem(0).text(7)) == (kind == "model")
+
+
+def test_a_river_decision_keeps_its_keys_its_units_and_its_board(user, tmp_path):
+    preferences.units = Units.MONEY
+    page = user.open(save_solved({**TURN, "big_blind": 2}, tmp_path / "cash.gto"))
+    pick_item(page.options.street, "River")
+    user.start()
+    while page.play.hand.graded(worst := int(page.play.hand.graded(0).evs.argmin())).grade.is_right:
+        page.play.deal()
+        user.settle()
+    for box in (page.picker.choice, page.options.seat):
+        box.setFocus()
+        box.showPopup()
+        user.qtbot.keyClick(box.view(), Qt.Key.Key_Escape)
+        user.wait(lambda: user.window.focusWidget() is page.play)
+    hand = page.play.hand
+    user.press(str(worst + 1))
+    assert page.play.score_line.text().endswith(" bb/100")
+    assert page.play.grade_card.accessibleName().endswith(" bb")
+    page.tabs.setCurrentWidget(page.past)
+    user.wait(lambda: bool(page.past.hands))
+    assert (len(hand.board), page.past.rows.topLevelItem(0).text(4)) == (5, f"River {cards_text(hand.board)}")
+
+
+def test_the_list_has_room_for_the_depth_of_every_common_game(user):
+    box = user.visit().picker.choice
+    QApplication.processEvents()
+    assert max(box.fontMetrics().horizontalAdvance(it.title) for it in common_sources()) < box.width() - 40
 
 
 @pytest.mark.parametrize(("name", "hand"), [("river", "AA"), ("toy", None)])
