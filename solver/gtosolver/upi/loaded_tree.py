@@ -11,7 +11,7 @@ from gtosolver.cards.equity import matchups
 from gtosolver.engine.convergence import MAX_ITERATIONS, Accuracy, Progress, SolveState
 from gtosolver.engine.memory import check_memory
 from gtosolver.errors import InputError
-from gtosolver.game.node_locking import LockLookup
+from gtosolver.game.node_locking import ANY_CARD, LockLookup
 from gtosolver.game.payoffs import Rake
 from gtosolver.game.spot import Lock, Spot
 from gtosolver.game.tournament import Tournament
@@ -272,5 +272,5 @@ def _measure(solution: Solution) -> tuple[Accuracy, float]:
 def _covers(line: str, position: Position) -> bool:
     words, wanted = line.split(), position.line.split()
     return len(words) == len(wanted) and all(
-        word in ("*", other) for word, other in zip(words, wanted, strict=True)
+        word in (ANY_CARD, other) for word, other in zip(words, wanted, strict=True)
     )
